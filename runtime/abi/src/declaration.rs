@@ -1,0 +1,124 @@
+//! How the device build describes a kernel to the compiler.
+
+use crate::Axes;
+
+/// A `&'static [T]` with a fixed layout.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct List<T: 'static> {
+    data: *const T,
+    len: usize,
+}
+
+// SAFETY: a `List` is a shared slice.
+unsafe impl<T: Sync> Sync for List<T> {}
+
+impl<T> List<T> {
+    pub const DATA_OFFSET: usize = std::mem::offset_of!(Self, data);
+    pub const LEN_OFFSET: usize = std::mem::offset_of!(Self, len);
+
+    pub const fn new(items: &'static [T]) -> Self {
+        Self {
+            data: items.as_ptr(),
+            len: items.len(),
+        }
+    }
+
+    pub const fn as_slice(&self) -> &'static [T] {
+        // SAFETY: the parts come from `new`, or from the compiler, which emits a constant array.
+        unsafe { std::slice::from_raw_parts(self.data, self.len) }
+    }
+}
+
+/// UTF-8 text.
+pub type Text = List<u8>;
+
+/// One instance of a kernel, as a static of the device build.
+#[repr(C)]
+pub struct Declaration {
+    /// An `unsafe extern "C" fn` that runs one item. It takes one pointer for each of `params`,
+    /// the argument's [`Arg::data`](crate::Arg::data), and asks [`QUERY_SYMBOL`] for the rest.
+    pub entry: *const (),
+    /// The path of the kernel with its generic arguments, as in `kernels::sums<f32, 4>`.
+    pub name: Text,
+    pub rank: usize,
+    /// The group shape that `group = ...` fixes, or all zeros.
+    pub group: Axes,
+    pub sub_group: usize,
+    pub float: FloatMode,
+    /// The parameters after the `Item`.
+    pub params: List<Param>,
+}
+
+// SAFETY: `entry` points to code.
+unsafe impl Sync for Declaration {}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Param {
+    pub name: Text,
+    pub kind: ParamKind,
+    /// Zero for a value.
+    pub rank: usize,
+    /// The size of the value, or of one element.
+    pub size: usize,
+    pub align: usize,
+}
+
+#[repr(usize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParamKind {
+    Value,
+    /// A slice or a `View`. Nothing writes it during the launch.
+    Read,
+    /// A `ViewMut`. It overlaps no other argument.
+    Write,
+}
+
+impl ParamKind {
+    pub const ALL: [Self; 3] = [Self::Value, Self::Read, Self::Write];
+}
+
+#[repr(usize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FloatMode {
+    Strict,
+    Contract,
+    Fast,
+}
+
+impl FloatMode {
+    pub const ALL: [Self; 3] = [Self::Strict, Self::Contract, Self::Fast];
+}
+
+/// The name of `extern "C" fn(query: Query, param: usize, axis: usize) -> usize`, which only the
+/// compiler implements. Its arguments must be constants once all calls are inlined.
+pub const QUERY_SYMBOL: &str = "precast_query";
+
+/// What an item can ask about one axis.
+#[repr(usize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Query {
+    GlobalId,
+    LocalId,
+    GroupId,
+    /// The first global id of the range.
+    Start,
+    /// The range's length, without padding.
+    Extent,
+    GroupSize,
+    /// The extent of the view at index `param`. The other queries ignore `param`.
+    Shape,
+}
+
+impl Query {
+    pub const ALL: [Self; 7] = [
+        Self::GlobalId,
+        Self::LocalId,
+        Self::GroupId,
+        Self::Start,
+        Self::Extent,
+        Self::GroupSize,
+        Self::Shape,
+    ];
+}

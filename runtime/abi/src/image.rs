@@ -1,0 +1,127 @@
+//! The compiled form of a kernel, and how the runtime calls it.
+
+use crate::{Axes, List, Text};
+
+/// A level of the instruction set for which kernels are compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Variant {
+    X86_64,
+    X86_64V3,
+    X86_64V4,
+}
+
+impl Variant {
+    /// From the oldest to the newest, as in [`Image::code`].
+    pub const ALL: [Self; 3] = [Self::X86_64, Self::X86_64V3, Self::X86_64V4];
+
+    /// The name that `PRECAST_CPU` and LLVM know it by.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::X86_64 => "x86-64",
+            Self::X86_64V3 => "x86-64-v3",
+            Self::X86_64V4 => "x86-64-v4",
+        }
+    }
+}
+
+/// One argument of a launch.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Arg {
+    /// The value, or the first element of a dense row-major view. Aligned and not null.
+    pub data: *mut u8,
+    /// A view's extents, each at most `isize::MAX`.
+    pub shape: Axes,
+}
+
+/// What is the same for all items of a launch.
+///
+/// No extent or group size is zero, and `start + extent + group_size` does not overflow.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Launch {
+    pub args: *const Arg,
+    pub start: Axes,
+    pub extent: Axes,
+    pub group_size: Axes,
+}
+
+/// The items whose global ids lie in `start..end` on every axis. It is never empty, lies within
+/// the launch's range, and need not follow the borders of groups.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tile {
+    pub start: Axes,
+    pub end: Axes,
+}
+
+/// A panic, as compiled code reports it.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Fault {
+    /// An index into [`Image::sites`].
+    pub site: usize,
+    pub values: [u64; Site::VALUES],
+    /// The global id of the item.
+    pub item: Axes,
+}
+
+/// A place where a kernel can panic.
+#[repr(C)]
+pub struct Site {
+    /// `file:line:column`.
+    pub location: Text,
+    /// The message. A byte below [`Site::VALUES`] stands for that entry of [`Fault::values`].
+    pub message: Text,
+}
+
+impl Site {
+    pub const VALUES: usize = 3;
+}
+
+/// Runs the items of a tile, and returns `true` unless one panicked. Then it has filled in the
+/// fault, and other items of the tile may or may not have run.
+///
+/// `scratch` is [`Code::scratch_bytes`] of memory that no other thread uses, with any contents,
+/// aligned to [`Code::SCRATCH_ALIGN`].
+pub type RunFn = unsafe extern "C" fn(
+    launch: *const Launch,
+    tile: *const Tile,
+    scratch: *mut u8,
+    fault: *mut Fault,
+) -> bool;
+
+/// Whether [`Code::interior`] may run this tile, and so any part of it.
+pub type ProveFn = unsafe extern "C" fn(launch: *const Launch, tile: *const Tile) -> bool;
+
+/// About how many scalar instructions the heaviest item of the tile runs: at least 1, and
+/// `u64::MAX` if that depends on the data.
+pub type WorkFn = unsafe extern "C" fn(launch: *const Launch, tile: *const Tile) -> u64;
+
+/// A kernel compiled for one [`Variant`].
+#[repr(C)]
+pub struct Code {
+    /// The body without the checks that [`Image::prove`] makes needless.
+    pub interior: RunFn,
+    /// The body with every check, for any tile.
+    pub edge: RunFn,
+    pub scratch_bytes: usize,
+    /// Items per vector instruction; 1 for scalar code.
+    pub lanes: usize,
+    /// Items per round of the innermost loop. Rows run best in multiples of it.
+    pub step: usize,
+}
+
+impl Code {
+    pub const SCRATCH_ALIGN: usize = 4096;
+}
+
+/// One instance of a kernel, as a constant in the objects that the build links in.
+#[repr(C)]
+pub struct Image {
+    pub prove: ProveFn,
+    pub work: WorkFn,
+    /// Indexed by [`Variant`].
+    pub code: [&'static Code; Variant::ALL.len()],
+    pub sites: List<Site>,
+}

@@ -1,0 +1,22 @@
+//! What Precast's macro, compiler and runtime agree on. None of it is meant for users.
+//!
+//! A kernel crate is compiled twice. In the *device* build, `#[kernel]` exports a
+//! [`Declaration`] for each instance of a kernel. The compiler reads it from the bitcode and
+//! emits an [`Image`] under the same symbol, which the launcher of the *host* build links to.
+
+mod declaration;
+pub mod env;
+mod image;
+pub mod layouts;
+
+pub use declaration::{Declaration, FloatMode, List, Param, ParamKind, QUERY_SYMBOL, Query, Text};
+pub use image::{Arg, Code, Fault, Image, Launch, ProveFn, RunFn, Site, Tile, Variant, WorkFn};
+
+/// The most axes that a range or a view has.
+pub const MAX_RANK: usize = 6;
+
+/// The most items in a group.
+pub const MAX_GROUP_ITEMS: usize = 4096;
+
+/// One number per axis. Entries past the rank mean nothing.
+pub type Axes = [usize; MAX_RANK];
