@@ -1,0 +1,1 @@
+//! Data-parallel kernels in safe Rust, compiled ahead of time.
