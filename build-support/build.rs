@@ -1,5 +1,8 @@
 //! Links the LLVM that the Rust toolchain ships, which always reads its own rustc's bitcode.
 
+#[cfg(not(unix))]
+compile_error!("Precast builds kernels on Linux only");
+
 use std::ffi::c_uint;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -110,15 +113,9 @@ fn ask_rustc(flag: &str) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
-#[cfg(unix)]
 fn replace_link(target: &Path, link: &Path) -> io::Result<()> {
     if link.is_symlink() {
         fs::remove_file(link)?;
     }
     std::os::unix::fs::symlink(target, link)
-}
-
-#[cfg(not(unix))]
-fn replace_link(_: &Path, _: &Path) -> io::Result<()> {
-    Err(io::Error::other("Precast builds kernels on Linux only"))
 }

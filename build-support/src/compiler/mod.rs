@@ -1,5 +1,7 @@
 //! From the device build's bitcode to native objects.
 
+#![expect(dead_code, reason = "there is no back end to read the input")]
+
 use precast_abi::layouts::Layout;
 use std::fmt;
 use std::path::{Path, PathBuf};

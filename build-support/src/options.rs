@@ -1,0 +1,107 @@
+//! What a build script can choose.
+
+use crate::Error;
+use crate::outer::directives;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Options for compiling a crate's kernels.
+///
+/// ```no_run
+/// precast_build::Build::new()
+///     .host_only("image")
+///     .cfg("wide_tiles")
+///     .env("TILE", "32")
+///     .compile();
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Build {
+    pub(crate) host_only: BTreeSet<String>,
+    pub(crate) cfgs: BTreeSet<Cfg>,
+    pub(crate) variables: BTreeMap<String, String>,
+}
+
+impl Build {
+    /// The default options: every normal dependency, and no further cfgs or variables.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Leaves a dependency out of the kernels' build, which saves compiling it twice.
+    ///
+    /// `dependency` is its key in `[dependencies]`. Put the library code that uses it under
+    /// `#[cfg(not(precast_device))]`.
+    pub fn host_only(&mut self, dependency: impl Into<String>) -> &mut Self {
+        self.host_only.insert(dependency.into());
+        self
+    }
+
+    /// Sets `#[cfg(name)]` for both the kernels and the host code of this crate.
+    ///
+    /// A `cargo::rustc-cfg` that the script prints itself reaches only the host code.
+    pub fn cfg(&mut self, name: impl Into<String>) -> &mut Self {
+        let (name, value) = (name.into(), None);
+        self.cfgs.insert(Cfg { name, value });
+        self
+    }
+
+    /// Sets `#[cfg(name = "value")]`, as [`cfg`](Self::cfg) does.
+    pub fn cfg_value(&mut self, name: impl Into<String>, value: impl Into<String>) -> &mut Self {
+        let (name, value) = (name.into(), Some(value.into()));
+        self.cfgs.insert(Cfg { name, value });
+        self
+    }
+
+    /// Sets a variable that `env!` sees in both the kernels and the host code of this crate.
+    ///
+    /// A `cargo::rustc-env` that the script prints itself reaches only the host code. Cargo can't
+    /// pass on a value that has a line break or ends in white space, so that fails the build.
+    pub fn env(&mut self, name: impl Into<String>, value: impl Into<String>) -> &mut Self {
+        self.variables.insert(name.into(), value.into());
+        self
+    }
+
+    /// Compiles the kernels and links them into the crate.
+    ///
+    /// A failure is reported to Cargo, which fails the build once the script has ended.
+    pub fn compile(&self) {
+        if let Err(error) = self.try_compile() {
+            directives::report(&error);
+        }
+    }
+
+    /// Like [`compile`](Self::compile), but leaves reporting a failure to the caller.
+    ///
+    /// # Errors
+    ///
+    /// If the package or target can't have kernels, if Cargo fails, or if a kernel does what
+    /// kernels may not do. An error that rustc finds in the crate is not one of them: rustc
+    /// reports it when Cargo goes on to compile the crate.
+    pub fn try_compile(&self) -> Result<(), Error> {
+        crate::pipeline::run(self)
+    }
+}
+
+/// A configuration option of rustc.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Cfg {
+    pub name: String,
+    pub value: Option<String>,
+}
+
+impl Cfg {
+    /// As `--cfg` takes it.
+    pub fn spec(&self) -> String {
+        match &self.value {
+            Some(value) => format!("{}={value:?}", self.name),
+            None => self.name.clone(),
+        }
+    }
+
+    /// As `--check-cfg` takes it.
+    pub fn declaration(&self) -> String {
+        match self.value {
+            Some(_) => format!("cfg({}, values(any()))", self.name),
+            None => format!("cfg({})", self.name),
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! What Cargo's environment variables tell a build script.
+
+use crate::error::{Error, Result};
+use precast_abi::env::VERSION;
+use std::collections::BTreeSet;
+use std::env;
+use std::path::PathBuf;
+
+pub const RUNTIME_PACKAGE: &str = "precast";
+
+/// How the variables for the runtime's `links` metadata start, in every release series.
+const RUNTIME_METADATA: &str = "DEP_PRECAST_";
+
+pub struct Script {
+    pub name: String,
+    pub version: String,
+    pub manifest_path: PathBuf,
+    pub out_dir: PathBuf,
+    pub features: BTreeSet<String>,
+    pub target: String,
+    pub rustflags: Vec<String>,
+    pub jobs: usize,
+    pub cargo: PathBuf,
+    pub rustc: PathBuf,
+    /// Whether the crate is being built as a dependency of another crate's kernels.
+    pub in_inner_build: bool,
+    pub on_docs_rs: bool,
+}
+
+impl Script {
+    pub fn from_env() -> Result<Self> {
+        let jobs = variable("NUM_JOBS")?.parse();
+        Ok(Self {
+            name: variable("CARGO_PKG_NAME")?,
+            version: variable("CARGO_PKG_VERSION")?,
+            manifest_path: variable("CARGO_MANIFEST_PATH")?.into(),
+            out_dir: variable("OUT_DIR")?.into(),
+            features: list("CARGO_CFG_FEATURE", ',')?,
+            target: variable("TARGET")?,
+            rustflags: list("CARGO_ENCODED_RUSTFLAGS", '\x1f')?,
+            jobs: jobs.map_err(|cause| Error::new(format!("cannot parse NUM_JOBS: {cause}")))?,
+            cargo: variable("CARGO")?.into(),
+            rustc: variable("RUSTC")?.into(),
+            in_inner_build: env::var_os("CARGO_CFG_PRECAST_DEVICE").is_some(),
+            on_docs_rs: env::var_os("DOCS_RS").is_some(),
+        })
+    }
+
+    pub fn check_target(&self) -> Result<()> {
+        let target = &self.target;
+        let is_x86_64 = variable("CARGO_CFG_TARGET_ARCH")? == "x86_64"
+            && variable("CARGO_CFG_TARGET_POINTER_WIDTH")? == "64";
+        if is_x86_64 && variable("CARGO_CFG_TARGET_OS")? == "linux" {
+            return Ok(());
+        }
+        Err(Error::new(format!(
+            "Precast compiles kernels for x86-64 Linux only, but the target is {target}"
+        )))
+    }
+}
+
+/// The copy of `precast` that the host build links.
+pub struct Runtime {
+    /// The folder of its manifest.
+    pub root: PathBuf,
+    /// A folder that all kernel crates of the build share.
+    pub scratch: PathBuf,
+}
+
+impl Runtime {
+    /// `None` if the crate doesn't depend on the runtime in this build.
+    pub fn from_env() -> Result<Option<Self>> {
+        let Some(prefix) = variable_names().find_map(|name| {
+            let prefix = name.strip_suffix("SCRATCH")?;
+            prefix
+                .starts_with(RUNTIME_METADATA)
+                .then(|| prefix.to_owned())
+        }) else {
+            return Ok(None);
+        };
+        let metadata = |key| variable(&format!("{prefix}{key}"));
+        let version = metadata("VERSION")?;
+        if version != VERSION {
+            return Err(Error::new(format!(
+                "`precast` is version {version}, but `precast-build` is version {VERSION}\n\
+                 ask for the same version of both, and run `cargo update precast precast-build`"
+            )));
+        }
+        Ok(Some(Self {
+            root: metadata("ROOT")?.into(),
+            scratch: metadata("SCRATCH")?.into(),
+        }))
+    }
+}
+
+/// The names of this process's variables. All that Cargo sets or reads are UTF-8.
+pub fn variable_names() -> impl Iterator<Item = String> {
+    env::vars_os().filter_map(|(name, _)| name.into_string().ok())
+}
+
+pub fn variable(name: &str) -> Result<String> {
+    env::var(name).map_err(|cause| {
+        Error::new(format!(
+            "cannot read {name}: {cause}\n`precast-build` must be called from a build script"
+        ))
+    })
+}
+
+fn list<T: FromIterator<String>>(name: &str, separator: char) -> Result<T> {
+    let text = variable(name)?;
+    Ok(text.split_terminator(separator).map(Into::into).collect())
+}
