@@ -1,0 +1,15 @@
+//! The twins of the kernels in `suite.cl`: the same algorithms and group shapes, in safe Rust.
+//!
+//! OpenCL's first axis is the fastest and Precast's last, so every shape here is reversed.
+
+mod indexing;
+mod math;
+mod matrices;
+mod stencils;
+mod streaming;
+
+pub use indexing::*;
+pub use math::*;
+pub use matrices::*;
+pub use stencils::*;
+pub use streaming::*;

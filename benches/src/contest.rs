@@ -1,0 +1,110 @@
+//! Runs one workload on every contestant: first for its result, then for its time.
+
+use anyhow::{Context, Result};
+use precast::Device;
+
+use crate::array::{Array, Element};
+use crate::check::Tolerance;
+use crate::peers::Peer;
+use crate::timing::{Entrant, Times, race};
+use crate::twin::Twin;
+
+pub const PRECAST: &str = "Precast";
+pub const PLAIN_RUST: &str = "Rust";
+
+/// A workload, written three times over the same inputs.
+pub struct Case<'a, T> {
+    /// What every contestant finds in the output before its checked launch.
+    pub output: Array<T>,
+    pub tolerance: Tolerance,
+    pub precast: PrecastLaunch<'a, T>,
+    pub opencl: Twin<'a>,
+    /// The reference, on rayon.
+    pub plain: &'a dyn Fn(&mut [T]),
+}
+
+type PrecastLaunch<'a, T> = &'a dyn Fn(&Device, &mut [T]) -> Result<(), precast::Error>;
+
+pub struct Contest {
+    pub device: Device,
+    pub peers: Vec<Peer>,
+    /// Without it, results are checked and no times come back.
+    pub timed: bool,
+}
+
+impl Contest {
+    /// Checks Precast against plain Rust, and needs no OpenCL.
+    #[cfg(test)]
+    pub fn untimed() -> Self {
+        Self {
+            device: Device::cpu(),
+            peers: Vec::new(),
+            timed: false,
+        }
+    }
+
+    pub fn run<T: Element>(&self, case: Case<T>) -> Result<Times> {
+        let mut output = case.output;
+        let mut entrants = vec![
+            Entrant::solo(PRECAST, |output| Ok((case.precast)(&self.device, output)?)),
+            Entrant::solo(PLAIN_RUST, |output| {
+                (case.plain)(output);
+                Ok(())
+            }),
+        ];
+        for peer in &self.peers {
+            entrants.extend(case.opencl.entrants(peer, &output)?);
+        }
+        verify(&entrants, &mut output, case.plain, case.tolerance)?;
+        self.time(&entrants, &mut output)
+    }
+
+    pub fn time<T>(&self, entrants: &[Entrant<T>], output: &mut Array<T>) -> Result<Times> {
+        if self.timed {
+            race(entrants, output)
+        } else {
+            Ok(Times::default())
+        }
+    }
+}
+
+/// Launches each entrant once on the output's present contents, which it leaves as they were.
+pub fn verify<T: Element>(
+    entrants: &[Entrant<T>],
+    output: &mut Array<T>,
+    plain: &dyn Fn(&mut [T]),
+    tolerance: Tolerance,
+) -> Result<()> {
+    let initial = output.to_vec();
+    let mut expected = initial.clone();
+    plain(&mut expected);
+    for entrant in entrants {
+        (entrant.launch)(output)
+            .and_then(|()| tolerance.check(output, &expected))
+            .with_context(|| format!("{} fails its check", entrant.name))?;
+        output.copy_from_slice(&initial);
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::array::unwritten;
+
+    #[test]
+    fn an_entrant_gets_no_credit_for_the_last_ones_result() {
+        let right = Entrant::solo("right", |output: &mut Array<u32>| {
+            output.fill(1);
+            Ok(())
+        });
+        let entrants = [right, Entrant::solo("idle", |_| Ok(()))];
+        let result = verify(
+            &entrants,
+            &mut unwritten(4),
+            &|x| x.fill(1),
+            Tolerance::Exact,
+        );
+        assert_eq!(result.unwrap_err().to_string(), "idle fails its check");
+    }
+}

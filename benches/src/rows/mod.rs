@@ -1,0 +1,99 @@
+//! The scored rows. A row makes its inputs and hands the contest a [`Case`](crate::contest::Case).
+
+mod indexing;
+mod math;
+mod matrices;
+pub mod stencils;
+pub mod streaming;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+
+use crate::contest::Contest;
+use crate::timing::Times;
+
+pub const ROWS: &[Row] = &[
+    row("saxpy", "2^16", |contest| {
+        streaming::saxpy(contest, 1 << 16)
+    }),
+    row("saxpy", "2^24", |contest| {
+        streaming::saxpy(contest, 1 << 24)
+    }),
+    row("triad", "2^24", streaming::triad),
+    row("stencil7", "128^3", stencils::stencil7),
+    row("stencil7_free", "128^3", stencils::stencil7_free),
+    row("stencil7_padded", "130^3", stencils::stencil7_padded),
+    row("index4d", "24x40x36x32", indexing::index4d),
+    row("narrow_4x16", "1024^2", indexing::narrow_4x16),
+    row("narrow_4", "2^20", indexing::narrow_4),
+    row("transpose_naive", "1024^2", matrices::transpose_naive),
+    row("matmul_naive", "512^2", matrices::matmul_naive),
+    row("exp_f64", "2^18", math::exp_f64),
+    row("sin_f64", "2^18", math::sin_f64),
+    row("black_scholes", "2^18", math::black_scholes),
+    row("mandelbrot", "512^2", math::mandelbrot),
+    row("nbody", "2048", math::nbody),
+    row("spmv", "65536", matrices::spmv),
+];
+
+pub struct Row {
+    /// What selects it on the command line. Neighbours may share one.
+    pub name: &'static str,
+    size: &'static str,
+    workload: Workload,
+}
+
+type Workload = fn(&Contest) -> Result<Times>;
+
+const fn row(name: &'static str, size: &'static str, workload: Workload) -> Row {
+    Row {
+        name,
+        size,
+        workload,
+    }
+}
+
+impl Row {
+    pub fn label(&self) -> String {
+        format!("{} {}", self.name, self.size)
+    }
+
+    pub fn run(&self, contest: &Contest) -> Result<Times> {
+        (self.workload)(contest).with_context(|| self.label())
+    }
+}
+
+/// The plain loop of a map.
+fn par_map<T: Copy + Send + Sync>(out: &mut [T], x: &[T], f: impl Fn(T) -> T + Sync) {
+    out.par_iter_mut().zip(x).for_each(|(out, &x)| *out = f(x));
+}
+
+/// The plain loop that computes each element from its index.
+fn par_fill<T: Send>(out: &mut [T], element: impl Fn(usize) -> T + Sync) {
+    let elements = out.par_iter_mut().enumerate();
+    elements.for_each(|(i, out)| *out = element(i));
+}
+
+/// The same for a matrix whose rows have `width` elements.
+fn par_fill_2d<T: Send>(out: &mut [T], width: usize, element: impl Fn([usize; 2]) -> T + Sync) {
+    let rows = out.par_chunks_mut(width).enumerate();
+    rows.for_each(|(row, out)| {
+        for (col, out) in out.iter_mut().enumerate() {
+            *out = element([row, col]);
+        }
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kernel_agrees_with_plain_rust() -> Result<()> {
+        let contest = Contest::untimed();
+        for row in ROWS {
+            row.run(&contest)?;
+        }
+        streaming::empty(&contest, 128).map(drop)
+    }
+}

@@ -1,0 +1,192 @@
+//! Launches a kernel of `suite.cl` on a peer, on the host's own memory.
+
+use std::ptr;
+use std::rc::Rc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use bytemuck::Pod;
+use opencl3::error_codes::{CL_SUCCESS, ClError};
+use opencl3::kernel::{Kernel, set_kernel_arg};
+use opencl3::memory::{Buffer, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_MEM_USE_HOST_PTR, ClMem};
+
+use crate::array::Array;
+use crate::peers::Peer;
+use crate::timing::Entrant;
+
+/// Where the group is free, a peer tries its own choice and those of these that tile the range.
+const GROUP_SHAPES: &[&[usize]] = &[
+    &[64],
+    &[256],
+    &[1024],
+    &[4096],
+    &[8, 8],
+    &[16, 16],
+    &[32, 32],
+    &[8, 64],
+    &[64, 4],
+    &[256, 1],
+    &[128, 1, 1],
+    &[128, 8, 1],
+    &[128, 32, 1],
+    &[32, 4, 4],
+];
+
+/// A call of a kernel in `suite.cl`. The output is its first argument, and the others follow.
+pub struct Twin<'a> {
+    kernel: &'static str,
+    /// In OpenCL's order: the first axis is the fastest.
+    range: Vec<usize>,
+    arguments: Vec<Argument<'a>>,
+}
+
+enum Argument<'a> {
+    Input(&'a [u8]),
+    Value(Vec<u8>),
+}
+
+impl<'a> Twin<'a> {
+    pub fn new(kernel: &'static str, range: &[usize]) -> Self {
+        Self {
+            kernel,
+            range: range.to_vec(),
+            arguments: Vec::new(),
+        }
+    }
+
+    pub fn input<T: Pod>(mut self, array: &'a Array<T>) -> Self {
+        let bytes = bytemuck::cast_slice(array);
+        self.arguments.push(Argument::Input(bytes));
+        self
+    }
+
+    pub fn value(mut self, value: impl Pod) -> Self {
+        let bytes = bytemuck::bytes_of(&value).to_vec();
+        self.arguments.push(Argument::Value(bytes));
+        self
+    }
+
+    /// An entrant for each group shape that the peer may use. They launch on `output` alone.
+    pub fn entrants<T: Pod>(
+        &self,
+        peer: &'a Peer,
+        output: &Array<T>,
+    ) -> Result<Vec<Entrant<'a, T>>> {
+        let call = self
+            .bind(peer, output)
+            .with_context(|| format!("{} can't set up {}", peer.driver.name(), self.kernel))?;
+        let call = Rc::new(call);
+        let entrant = |group: Option<Vec<usize>>| {
+            let call = Rc::clone(&call);
+            Entrant {
+                team: peer.driver.team(),
+                name: match &group {
+                    Some(shape) => format!("{} {shape:?}", peer.driver.name()),
+                    None => peer.driver.name().to_owned(),
+                },
+                launch: Box::new(move |output| call.launch(group.as_deref(), output)),
+            }
+        };
+        Ok(call.group_shapes()?.into_iter().map(entrant).collect())
+    }
+
+    pub fn bind<T: Pod>(&self, peer: &'a Peer, output: &Array<T>) -> Result<Call<'a, T>> {
+        let mut call = Call {
+            peer,
+            kernel: Kernel::create(&peer.program, self.kernel)?,
+            range: self.range.clone(),
+            output: output.address(),
+            buffers: Vec::new(),
+        };
+        let output_bytes = size_of_val::<[T]>(output);
+        call.set_buffer(0, CL_MEM_READ_WRITE, output.address().cast(), output_bytes)?;
+        for (index, argument) in (1..).zip(&self.arguments) {
+            match argument {
+                Argument::Input(bytes) => {
+                    let start = bytes.as_ptr().cast_mut();
+                    call.set_buffer(index, CL_MEM_READ_ONLY, start, bytes.len())?;
+                }
+                Argument::Value(bytes) => call.set_value(index, bytes)?,
+            }
+        }
+        Ok(call)
+    }
+}
+
+/// A kernel with its arguments set, so that a launch pays for nothing else.
+///
+/// Its buffers are never mapped or read back. A peer that worked on a copy would thus leave the
+/// output untouched, and fail its check.
+pub struct Call<'a, T> {
+    peer: &'a Peer,
+    kernel: Kernel,
+    range: Vec<usize>,
+    output: *mut T,
+    buffers: Vec<Buffer<u8>>,
+}
+
+impl<T: Pod> Call<'_, T> {
+    fn set_buffer(&mut self, index: u32, access: u64, start: *mut u8, len: usize) -> Result<()> {
+        let flags = access | CL_MEM_USE_HOST_PTR;
+        // SAFETY: the memory is used only in `launch`, while the call borrows all of it.
+        let buffer = unsafe { Buffer::create(&self.peer.context, flags, len, start.cast())? };
+        // SAFETY: the call keeps the buffer for as long as the kernel.
+        unsafe { self.kernel.set_arg(index, &buffer.get())? };
+        self.buffers.push(buffer);
+        Ok(())
+    }
+
+    fn set_value(&self, index: u32, bytes: &[u8]) -> Result<(), ClError> {
+        // SAFETY: the runtime checks the size against the parameter's, and copies the bytes.
+        unsafe { set_kernel_arg(self.kernel.get(), index, bytes.len(), bytes.as_ptr().cast()) }
+            .map_err(ClError)
+    }
+
+    /// `None` leaves the shape to the peer.
+    fn group_shapes(&self) -> Result<Vec<Option<Vec<usize>>>> {
+        let (device, rank) = (self.peer.device.id(), self.range.len());
+        let required = self.kernel.get_compile_work_group_size(device)?;
+        if !required.contains(&0) {
+            return Ok(vec![Some(required[..rank].to_vec())]);
+        }
+        let max_items = self.kernel.get_work_group_size(device)?;
+        let fits = |shape: &[usize]| {
+            let mut axes = self.range.iter().zip(shape);
+            shape.len() == rank
+                && shape.iter().product::<usize>() <= max_items
+                && axes.all(|(range, group)| range.is_multiple_of(*group))
+        };
+        let shapes = GROUP_SHAPES.iter().filter(|shape| fits(shape));
+        Ok(shapes
+            .map(|shape| Some(shape.to_vec()))
+            .chain([None])
+            .collect())
+    }
+
+    /// Launches and waits.
+    pub fn launch(&self, group: Option<&[usize]>, output: &mut Array<T>) -> Result<()> {
+        assert_eq!(output.address(), self.output, "not the bound output");
+        assert!(group.is_none_or(|shape| shape.len() == self.range.len()));
+        // opencl3's wrapper asks for an event with every launch, which the peers would pay for.
+        let opencl = cl3::load_library().as_ref().map_err(|e| anyhow!("{e}"))?;
+        // SAFETY: the shapes have the rank that is passed. The output is borrowed exclusively, and
+        // the inputs shared, until the queue has finished. OpenCL C checks no bounds: the rows
+        // give each kernel the array sizes that its source needs for the range.
+        #[expect(unused_unsafe, reason = "cl3 declares the raw call as safe")]
+        let status = unsafe {
+            opencl.clEnqueueNDRangeKernel(
+                self.peer.queue.get(),
+                self.kernel.get(),
+                self.range.len() as u32,
+                ptr::null(),
+                self.range.as_ptr(),
+                group.map_or(ptr::null(), <[usize]>::as_ptr),
+                0,
+                ptr::null(),
+                ptr::null_mut(),
+            )
+        };
+        let status = status.context("the OpenCL loader lacks clEnqueueNDRangeKernel")?;
+        ensure!(status == CL_SUCCESS, ClError(status));
+        Ok(self.peer.queue.finish()?)
+    }
+}
