@@ -1,1 +1,56 @@
 //! Data-parallel kernels in safe Rust, compiled ahead of time.
+//!
+//! A [`kernel`] is a function that runs once for each [`Item`] of an [`NdRange`]. It reads
+//! [`View`]s and writes [`ViewMut`]s. The crate's `build.rs` compiles it, by calling
+//! `precast_build::compile()`, and a launcher of the same name runs it on a [`Device`]:
+//!
+//! ```text
+//! use precast::prelude::*;
+//!
+//! #[kernel]
+//! pub fn saxpy(it: Item<1>, a: f32, x: &[f32], mut y: ViewMut<f32>) {
+//!     let [i] = it.global_id();
+//!     y[i] += a * x[i];
+//! }
+//!
+//! saxpy(&Device::cpu(), y.len(), 2.0, &x, &mut y)?;
+//! ```
+
+#![warn(missing_docs)]
+// The device build launches nothing. What only launches use is dead there, and so costs no code.
+#![cfg_attr(precast_device, allow(dead_code))]
+
+mod argument;
+mod axes;
+mod buffer;
+#[cfg(all(feature = "checked", not(precast_device)))]
+mod checked;
+mod cpu;
+mod device;
+mod error;
+mod item;
+#[cfg(precast_device)]
+mod query;
+mod range;
+mod settings;
+mod view;
+
+#[doc(hidden)]
+#[path = "expansion/mod.rs"]
+pub mod __expansion;
+
+pub use __expansion::Compiled;
+pub use argument::{AsView, AsViewMut};
+pub use axes::PerAxis;
+pub use buffer::Buffer;
+pub use device::Device;
+pub use error::{Error, ErrorKind};
+pub use item::Item;
+pub use precast_macros::kernel;
+pub use range::NdRange;
+pub use view::{Iter, View, ViewMut};
+
+/// What most kernel crates need: `use precast::prelude::*;`.
+pub mod prelude {
+    pub use crate::{Buffer, Device, Item, NdRange, View, ViewMut, kernel};
+}

@@ -1,0 +1,148 @@
+//! Sorts a kernel's parameters by the form of their types.
+
+use super::Errors;
+use crate::kernel::{Form, Param};
+use proc_macro2::Span;
+use quote::{ToTokens, format_ident, quote};
+use syn::{
+    Attribute, Error, FnArg, GenericArgument, Ident, Lifetime, Pat, PathArguments, Result,
+    Signature, Type, TypeReference,
+};
+
+/// The `N` of the first parameter, an `Item<N>`.
+pub fn rank(signature: &Signature) -> Result<GenericArgument> {
+    const MESSAGE: &str = "a kernel's first parameter is its item, as in `it: Item<1>`";
+    let Some(first) = signature.inputs.first() else {
+        return Err(Error::new(signature.paren_token.span.join(), MESSAGE));
+    };
+    if let FnArg::Typed(first) = first
+        && let Some((name, arguments)) = generic_type(&first.ty)
+        && let [rank] = arguments[..]
+        && name == "Item"
+    {
+        check_attributes(&first.attrs)?;
+        return Ok(rank.clone());
+    }
+    Err(Error::new_spanned(first, MESSAGE))
+}
+
+pub fn after_item(signature: &Signature, errors: &mut Errors) -> Vec<Param> {
+    let inputs = signature.inputs.iter().enumerate().skip(1);
+    inputs
+        .filter_map(|(position, input)| errors.keep(param(position, input)))
+        .collect()
+}
+
+fn param(position: usize, input: &FnArg) -> Result<Param> {
+    let FnArg::Typed(input) = input else {
+        return Err(Error::new_spanned(input, "a kernel can't take `self`"));
+    };
+    check_attributes(&input.attrs)?;
+    let name = match &*input.pat {
+        Pat::Ident(binding) => binding.ident.clone(),
+        _ => format_ident!("argument_{position}", span = Span::mixed_site()),
+    };
+    Ok(Param {
+        name,
+        ty: (*input.ty).clone(),
+        form: form(&input.ty)?,
+    })
+}
+
+fn check_attributes(attributes: &[Attribute]) -> Result<()> {
+    for attribute in attributes {
+        let message = if attribute.path().is_ident("local") {
+            "`#[local]` memory is not supported yet"
+        } else if attribute.path().is_ident("cfg") {
+            "`#[cfg]` can't remove a kernel's parameter; put it on the whole kernel"
+        } else {
+            continue;
+        };
+        return Err(Error::new_spanned(attribute, message));
+    }
+    Ok(())
+}
+
+fn form(ty: &Type) -> Result<Form> {
+    match bare(ty) {
+        Type::Reference(reference) => slice(reference),
+        Type::ImplTrait(_) => Err(Error::new_spanned(
+            ty,
+            "a kernel can't take `impl Trait`; name the type parameter and list its `instances`",
+        )),
+        _ => match generic_type(ty) {
+            Some((name, arguments)) if name == "View" || name == "ViewMut" => {
+                view(name, &arguments)
+            }
+            _ => Ok(Form::Value),
+        },
+    }
+}
+
+fn slice(reference: &TypeReference) -> Result<Form> {
+    reference.lifetime.iter().try_for_each(check_lifetime)?;
+    let message = match (bare(&reference.elem), reference.mutability) {
+        (Type::Slice(slice), None) => {
+            let element = slice.elem.to_token_stream();
+            return Ok(Form::Slice { element });
+        }
+        (Type::Slice(slice), Some(_)) => format!(
+            "all items share a kernel's arguments, so none can be `&mut`; take `ViewMut<{}>`",
+            slice.elem.to_token_stream()
+        ),
+        (_, Some(_)) => "all items share a kernel's arguments, so none can be `&mut`; \
+                         take a `ViewMut` by value"
+            .into(),
+        (_, None) => "a kernel takes no reference but a slice; take this by value".into(),
+    };
+    Err(Error::new_spanned(reference, message))
+}
+
+fn view(name: &Ident, mut arguments: &[&GenericArgument]) -> Result<Form> {
+    if let [GenericArgument::Lifetime(lifetime), rest @ ..] = arguments {
+        check_lifetime(lifetime)?;
+        arguments = rest;
+    }
+    let (element, rank) = match arguments {
+        [element] => (quote!(#element), quote!(1)),
+        [element, rank] => (quote!(#element), quote!(#rank)),
+        _ => {
+            let message = format!("expected `{name}<T>` or `{name}<T, N>`");
+            return Err(Error::new_spanned(name, message));
+        }
+    };
+    Ok(if name == "View" {
+        Form::View { element, rank }
+    } else {
+        Form::ViewMut { element, rank }
+    })
+}
+
+fn check_lifetime(lifetime: &Lifetime) -> Result<()> {
+    if lifetime.ident == "static" {
+        let message = "a kernel borrows its arguments for one launch, so they can't be `'static`";
+        return Err(Error::new_spanned(lifetime, message));
+    }
+    Ok(())
+}
+
+/// The type without parentheses, or the invisible ones that `macro_rules!` adds.
+pub fn bare(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(group) => bare(&group.elem),
+        Type::Paren(paren) => bare(&paren.elem),
+        _ => ty,
+    }
+}
+
+/// The name and arguments of a type written as `path::Name<arguments>`.
+fn generic_type(ty: &Type) -> Option<(&Ident, Vec<&GenericArgument>)> {
+    let Type::Path(path) = bare(ty) else {
+        return None;
+    };
+    let last = path.path.segments.last()?;
+    match &last.arguments {
+        PathArguments::AngleBracketed(list) => Some((&last.ident, list.args.iter().collect())),
+        _ => None,
+    }
+}

@@ -1,0 +1,78 @@
+//! Writes the code for a kernel.
+//!
+//! All of it lies inside the launcher, except for the marker type of a generic kernel:
+//!
+//! ```text
+//! fn saxpy(device, range, arguments) -> Result<(), Error> {
+//!     fn saxpy(it, parameters) { the body }
+//!     const fn __precast_declare(name) -> Declaration { the options and parameters }
+//!     for each instance: a static that exports its declaration, or links to its image
+//!     the launch
+//! }
+//! ```
+
+mod instances;
+mod launcher;
+mod marker;
+
+use crate::environment::Environment;
+use crate::kernel::Kernel;
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::{GenericParam, Ident, Safety};
+
+pub fn kernel(kernel: &Kernel, environment: &Environment) -> TokenStream {
+    let runtime = &environment.runtime;
+    let expansion = Expansion {
+        kernel,
+        environment,
+        runtime: quote!(::#runtime),
+        support: quote!(::#runtime::__expansion),
+    };
+    let mut output = expansion.launcher();
+    output.extend(expansion.marker());
+    output
+}
+
+struct Expansion<'a> {
+    kernel: &'a Kernel,
+    environment: &'a Environment,
+    /// The path of the `precast` crate.
+    runtime: TokenStream,
+    /// The path of its hidden module for generated code.
+    support: TokenStream,
+}
+
+impl Expansion<'_> {
+    fn name(&self) -> String {
+        self.kernel.function.signature.ident.unraw().to_string()
+    }
+
+    /// The names of the type and const parameters.
+    fn generic_names(&self) -> Vec<&Ident> {
+        let parameters = self.kernel.function.signature.generics.params.iter();
+        let names = parameters.filter_map(|parameter| match parameter {
+            GenericParam::Lifetime(_) => None,
+            GenericParam::Type(ty) => Some(&ty.ident),
+            GenericParam::Const(constant) => Some(&constant.ident),
+        });
+        names.collect()
+    }
+
+    /// A call of the body. Each argument is an expression, and the first is the item.
+    fn call_body(&self, arguments: impl Iterator<Item = impl ToTokens>) -> TokenStream {
+        let signature = &self.kernel.function.signature;
+        let (body, generics) = (&signature.ident, self.generic_names());
+        let call = quote!(#body::<#(#generics),*>(#(#arguments),*));
+        match signature.safety {
+            Safety::Unsafe(_) => quote!(unsafe { #call }),
+            _ => call,
+        }
+    }
+}
+
+/// A variable that can't clash with the user's.
+fn local(name: &str) -> Ident {
+    Ident::new(name, Span::mixed_site())
+}

@@ -1,0 +1,55 @@
+//! A kernel that has passed the checks.
+
+use crate::syntax::Function;
+use precast_abi::FloatMode;
+use proc_macro2::TokenStream;
+use syn::{Expr, GenericArgument, Ident, Type};
+
+pub struct Kernel {
+    pub function: Function,
+    /// The `N` of `Item<N>`.
+    pub rank: GenericArgument,
+    /// The parameters after the item.
+    pub params: Vec<Param>,
+    pub group: Option<Expr>,
+    pub sub_group: Option<Expr>,
+    pub float: FloatMode,
+    /// A kernel without type or const parameters has one, with no arguments.
+    pub instances: Vec<Instance>,
+    /// A hash of the source, which tells apart kernels that one macro call defines.
+    pub fingerprint: u32,
+}
+
+pub struct Param {
+    /// The parameter's name, or a made-up one for a pattern.
+    pub name: Ident,
+    pub ty: Type,
+    pub form: Form,
+}
+
+/// How a parameter's type is written, which decides what the launcher takes.
+pub enum Form {
+    /// Anything else. The launcher takes this very type.
+    Value,
+    Slice {
+        element: TokenStream,
+    },
+    View {
+        element: TokenStream,
+        rank: TokenStream,
+    },
+    ViewMut {
+        element: TokenStream,
+        rank: TokenStream,
+    },
+}
+
+/// One argument for each type and const parameter, in their order.
+pub type Instance = Vec<Argument>;
+
+#[derive(Clone)]
+pub struct Argument {
+    pub tokens: TokenStream,
+    /// How messages show it.
+    pub text: String,
+}

@@ -1,0 +1,70 @@
+//! The `#[kernel]` attribute. Use it through the `precast` crate.
+//!
+//! A kernel goes through three steps: `syntax` parses it, `check` turns it into a `Kernel` or a
+//! list of errors, and `expand` writes the code for the build that `environment` describes.
+
+mod check;
+mod environment;
+mod expand;
+mod kernel;
+mod syntax;
+
+use environment::Environment;
+use proc_macro2::TokenStream;
+
+/// Compiles a function as a kernel, and replaces it with a launcher.
+///
+/// The function's first parameter is an `Item<N>`. The launcher has the same name, visibility and
+/// docs. It takes a `&Device` and a range in place of the item, and returns
+/// `Result<(), precast::Error>`. The crate's `build.rs` must call `precast_build::compile()`.
+///
+/// # Parameters
+///
+/// | In the kernel | The launcher takes |
+/// | --- | --- |
+/// | `T`, where `T: bytemuck::Pod`; also `bool` | the value |
+/// | `&[T]`, `View<T, N>` | any `AsView<T, N>`, such as `&[T]`, a `View` or `&Buffer` |
+/// | `ViewMut<T, N>` | any `AsViewMut<T, N>`, such as `&mut [T]`, a `ViewMut` or `&mut Buffer` |
+///
+/// # Options
+///
+/// | Option | Meaning |
+/// | --- | --- |
+/// | `group = [16, 16]` | The group shape: a constant expression, which may use const generics. |
+/// | `sub_group = 8` | The sub-group width: a power of two up to 64. The default is 32. |
+/// | `instances(T = [f32, f64], K = [4, 8])` | Every combination is compiled. |
+/// | `float = "strict"` | The default: arithmetic gives the bits that plain Rust gives. |
+/// | `float = "contract"` | May fuse `a * b + c`. |
+/// | `float = "fast"` | May also reassociate and use reciprocals. |
+///
+/// # Generic kernels
+///
+/// A generic kernel `chunk_sums<T, K>` comes with a marker type `ChunkSumsInstance<T, K>`. Generic
+/// host code can launch it under the bound `ChunkSumsInstance<T, K>: precast::Compiled`.
+#[proc_macro_attribute]
+pub fn kernel(
+    options: proc_macro::TokenStream,
+    function: proc_macro::TokenStream,
+) -> proc_macro::TokenStream {
+    let environment = Environment::read(|name| std::env::var(name).ok());
+    translate(options.into(), function.into(), environment)
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+fn translate(
+    options: TokenStream,
+    function: TokenStream,
+    environment: syn::Result<Environment>,
+) -> syn::Result<TokenStream> {
+    let kernel = check::kernel(options, syn::parse2(function)?)?;
+    Ok(match environment {
+        Ok(environment) => expand::kernel(&kernel, &environment),
+        // The launcher is still written, so that its callers don't bury this error under theirs.
+        Err(error) => {
+            let mut output = error.to_compile_error();
+            output.extend(expand::kernel(&kernel, &Environment::broken(&error)));
+            output
+        }
+    })
+}

@@ -1,0 +1,75 @@
+//! What a launcher takes for a slice or a view.
+
+use crate::{Device, Error, View, ViewMut};
+
+/// What a launcher takes for a `View<T, N>`, and with `N = 1` for a `&[T]`.
+#[diagnostic::on_unimplemented(
+    message = "a kernel can't read `{Self}` as a view of `{T}` with rank {N}",
+    label = "expected a `View`, a `&Buffer` or, at rank 1, a reference to a slice, array or `Vec`",
+    note = "`View::new(&data, shape)?` gives data a shape"
+)]
+pub trait AsView<T, const N: usize = 1> {
+    /// The elements, for a launch on `device`.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidLaunch`](crate::ErrorKind::InvalidLaunch) if that device can't use them.
+    fn view_on(&self, device: &Device) -> Result<View<'_, T, N>, Error>;
+}
+
+/// What a launcher takes for a `ViewMut<T, N>`.
+///
+/// Only borrows implement it: what a kernel wrote to an array passed by value would be lost.
+#[diagnostic::on_unimplemented(
+    message = "a kernel can't write `{Self}` as a view of `{T}` with rank {N}",
+    label = "expected a `ViewMut`, a `&mut Buffer` or, at rank 1, `&mut` of a slice, array or `Vec`",
+    note = "`ViewMut::new(&mut data, shape)?` gives data a shape"
+)]
+pub trait AsViewMut<T, const N: usize = 1> {
+    /// The elements, for a launch on `device`.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidLaunch`](crate::ErrorKind::InvalidLaunch) if that device can't use them.
+    fn view_mut_on(&mut self, device: &Device) -> Result<ViewMut<'_, T, N>, Error>;
+}
+
+/// Implements a trait for host memory, which every device takes.
+macro_rules! host_memory {
+    (read $rank:tt, |$this:ident| $view:expr, $([$($generics:tt)*] $ty:ty),+ $(,)?) => {$(
+        impl<T, $($generics)*> AsView<T, $rank> for $ty {
+            #[inline]
+            fn view_on(&self, _: &Device) -> Result<View<'_, T, $rank>, Error> {
+                let $this = self;
+                $view
+            }
+        }
+    )+};
+    (write $rank:tt, |$this:ident| $view:expr, $([$($generics:tt)*] $ty:ty),+ $(,)?) => {$(
+        impl<T, $($generics)*> AsViewMut<T, $rank> for $ty {
+            #[inline]
+            fn view_mut_on(&mut self, _: &Device) -> Result<ViewMut<'_, T, $rank>, Error> {
+                let $this = self;
+                $view
+            }
+        }
+    )+};
+}
+
+host_memory! {
+    read 1, |data| View::new(&data[..], data.len()),
+    [] &[T], [] &mut [T], [] &&[T], [] &&mut [T], [] &Vec<T>, [] &Box<[T]>,
+    [const K: usize] &[T; K],
+}
+host_memory!(read N, |view| Ok(*view), [const N: usize] View<'_, T, N>);
+host_memory!(read N, |view| Ok(**view), [const N: usize] &View<'_, T, N>);
+host_memory!(read N, |view| Ok(view.view()), [const N: usize] &ViewMut<'_, T, N>);
+host_memory! {
+    write 1, |data| { let length = data.len(); ViewMut::new(&mut data[..], length) },
+    [] &mut [T], [] &mut &mut [T], [] &mut Vec<T>, [] &mut Box<[T]>,
+    [const K: usize] &mut [T; K],
+}
+host_memory! {
+    write N, |view| Ok(view.reborrow()),
+    [const N: usize] ViewMut<'_, T, N>, [const N: usize] &mut ViewMut<'_, T, N>,
+}

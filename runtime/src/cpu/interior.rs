@@ -1,0 +1,57 @@
+//! Finds a large tile that can run without bounds checks, when the whole range can't.
+//!
+//! The search starts from one item that proves, and pushes each face of the tile outwards in turn.
+//! The result is always a tile that the proof accepted as a whole, so nothing is assumed about
+//! which tiles it accepts. A stencil's interior takes about two proofs for each face.
+
+use super::job::{Job, Proved};
+use super::tile;
+use precast_abi::Tile;
+
+/// Where to look for a first item, in quarters of each axis.
+const SEEDS: [usize; 5] = [2, 0, 4, 1, 3];
+
+pub fn find(job: &Job) -> Option<Proved> {
+    let whole = &job.whole;
+    let mut seeds = SEEDS.iter().map(|&quarters| seed(job, quarters));
+    let mut interior = seeds.find_map(|seed| job.prove(&seed))?;
+    // The last axis goes first: where axes compete, long rows are worth the most.
+    for axis in (0..job.rank).rev() {
+        let room = whole.end[axis] - interior.tile().end[axis];
+        grow(job, &mut interior, room, |tile, gap| {
+            tile.end[axis] = whole.end[axis] - gap;
+        });
+        let room = interior.tile().start[axis] - whole.start[axis];
+        grow(job, &mut interior, room, |tile, gap| {
+            tile.start[axis] = whole.start[axis] + gap;
+        });
+    }
+    Some(interior)
+}
+
+fn seed(job: &Job, quarters: usize) -> Tile {
+    let mut seed = job.whole;
+    for axis in 0..job.rank {
+        let last = tile::extent(&job.whole, axis) - 1;
+        seed.start[axis] += (last as u128 * quarters as u128 / 4) as usize;
+        seed.end[axis] = seed.start[axis] + 1;
+    }
+    seed
+}
+
+/// Narrows the gap between one face and the range's edge, which is now `room`, as far as it proves.
+fn grow(job: &Job, interior: &mut Proved, room: usize, set_gap: impl Fn(&mut Tile, usize)) {
+    // Gaps below `least` have failed, and `proved` has not.
+    let (mut least, mut proved) = (0, room);
+    while least < proved {
+        // Edges are usually thin, so try 0, 1, 3, 7 and so on. Once one proves, this bisects.
+        let gallop = least.saturating_mul(2).saturating_sub(1);
+        let gap = gallop.min(least.midpoint(proved));
+        let mut tile = *interior.tile();
+        set_gap(&mut tile, gap);
+        match job.prove(&tile) {
+            Some(larger) => (*interior, proved) = (larger, gap),
+            None => least = gap + 1,
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Runs compiled kernels on the CPU.
+//!
+//! A launch is a `Job`. `schedule` finds the `interior` of its range, which needs no bounds
+//! checks, cuts the range into `chunks`, and hands those to a `pool`.
+
+mod chunks;
+mod interior;
+mod job;
+mod memory;
+mod pool;
+mod schedule;
+mod scratch;
+#[cfg(test)]
+mod testing;
+mod tile;
+pub(crate) mod variant;
+
+pub(crate) use job::Job;
+pub(crate) use memory::Memory;
+
+use crate::{Error, settings};
+use pool::Pool;
+use precast_abi::Variant;
+use std::sync::{Arc, LazyLock};
+
+/// More than any machine has, so that a slip of the finger doesn't exhaust the system.
+const MAX_THREADS: usize = 4096;
+
+#[derive(Clone)]
+pub(crate) struct Cpu {
+    /// One that this machine supports.
+    variant: Variant,
+    pool: Arc<Pool>,
+}
+
+impl Cpu {
+    pub fn on_shared_pool() -> Result<Self, Error> {
+        static POOL: LazyLock<Result<Arc<Pool>, Error>> = LazyLock::new(|| {
+            let threads = settings::read("PRECAST_THREADS", parse_threads)?;
+            Ok(Arc::new(Pool::new(threads)))
+        });
+        Ok(Self {
+            variant: variant::chosen()?,
+            pool: POOL.clone()?,
+        })
+    }
+
+    pub fn on_own_pool(variant: Variant, threads: usize) -> Result<Self, Error> {
+        let pool = Arc::new(Pool::new(Some(check_threads(threads)?)));
+        Ok(Self { variant, pool })
+    }
+
+    #[inline]
+    pub fn variant(&self) -> Variant {
+        self.variant
+    }
+
+    pub fn threads(&self) -> usize {
+        self.pool.threads()
+    }
+
+    #[inline]
+    pub fn run(&self, job: &Job) -> Result<(), Error> {
+        schedule::run(job, &self.pool)
+    }
+}
+
+fn parse_threads(text: &str) -> Result<usize, Error> {
+    match text.parse() {
+        Ok(threads) => check_threads(threads),
+        Err(_) => Err(Error::device(format_args!(
+            "`{text}` is not a number of threads"
+        ))),
+    }
+}
+
+fn check_threads(threads: usize) -> Result<usize, Error> {
+    match threads {
+        1..=MAX_THREADS => Ok(threads),
+        _ => Err(Error::device(format_args!(
+            "a CPU device has 1 to {MAX_THREADS} threads, not {threads}"
+        ))),
+    }
+}

@@ -1,0 +1,158 @@
+//! Decides how a launch is cut, and who runs the pieces.
+
+use super::chunks::Chunks;
+use super::interior;
+use super::job::{Job, Proved};
+use super::pool::{self, Invitation, Pool};
+use crate::Error;
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+
+/// Times are counted in instructions, vector or scalar, of about 0.15 ns each.
+const MICROSECOND: u64 = 6_600;
+
+/// A shorter launch ends before help could arrive.
+const WORTH_SHARING: u64 = 5 * MICROSECOND / 2;
+/// A shorter launch runs with all its checks sooner than its interior is found.
+const WORTH_SEARCHING: u64 = MICROSECOND / 2;
+
+/// Taking a chunk costs a small part of this.
+const SHORTEST_CHUNK: u64 = MICROSECOND;
+/// It bounds how long other threads go on after a panic.
+const LONGEST_CHUNK: u64 = 1000 * MICROSECOND;
+/// Enough to even out uneven items and slow threads.
+const CHUNKS_PER_THREAD: usize = 32;
+
+/// What an item is taken to cost, where that depends on the data.
+const GUESSED_WORK: u64 = 256;
+/// The guess may be far too low, so even a few such items are cut this finely.
+const GUESSED_CHUNKS_PER_THREAD: usize = 8;
+
+/// A chunk's edges run after its interior, and should find their neighbours still in the cache.
+const CACHED_ITEMS: usize = 16 * 1024;
+
+pub fn run(job: &Job, pool: &Pool) -> Result<(), Error> {
+    let whole = job.prove(&job.whole);
+    if let Some(whole) = &whole
+        && pool.is_known_to_be_solo()
+    {
+        return job.run_interior(whole);
+    }
+    let cost = Cost::of(job);
+    match whole {
+        Some(whole) if !cost.is_worth_sharing(job) => job.run_interior(&whole),
+        None if cost.reaches(WORTH_SEARCHING, job) => {
+            run_in_chunks(job, interior::find(job).as_ref(), cost, pool)
+        }
+        _ => run_in_chunks(job, whole.as_ref(), cost, pool),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Cost {
+    /// The scalar instructions of all items.
+    instructions: u64,
+    guessed: bool,
+}
+
+impl Cost {
+    #[inline]
+    fn of(job: &Job) -> Self {
+        let work = job.work();
+        // A part of a vector takes as long as a full one.
+        let items = job.items.max(job.code.lanes) as u64;
+        Self {
+            instructions: work.unwrap_or(GUESSED_WORK).saturating_mul(items),
+            guessed: work.is_none(),
+        }
+    }
+
+    fn time(self, job: &Job) -> u64 {
+        self.instructions / job.code.lanes as u64
+    }
+
+    /// Small launches ask this, so it doesn't divide.
+    #[inline]
+    fn reaches(self, time: u64, job: &Job) -> bool {
+        self.instructions >= time * job.code.lanes as u64
+    }
+
+    #[inline]
+    fn is_worth_sharing(self, job: &Job) -> bool {
+        job.items > 1 && (self.guessed || self.reaches(WORTH_SHARING, job))
+    }
+}
+
+#[inline(never)]
+fn run_in_chunks(
+    job: &Job,
+    interior: Option<&Proved>,
+    cost: Cost,
+    pool: &Pool,
+) -> Result<(), Error> {
+    let threads = if cost.is_worth_sharing(job) {
+        pool.threads()
+    } else {
+        1
+    };
+    let has_edges = interior.is_some_and(|interior| *interior.tile() != job.whole);
+    let most_items = if has_edges { CACHED_ITEMS } else { job.items };
+    if threads == 1 && job.items <= most_items {
+        return job.run(&job.whole, interior);
+    }
+
+    let (items, granule) = chunk_size(job, cost, threads);
+    // Rounding may cut a range into four times as many chunks as its size suggests.
+    let least_items = job.items.div_ceil(pool::MAX_TASKS / 4);
+    let items = items.min(most_items).max(least_items);
+    let chunks = Chunks::new(&job.whole, job.rank, items, granule);
+    let run_chunk = |index| job.run(&chunks.get(index), interior);
+    if threads == 1 {
+        return (0..chunks.count()).try_for_each(run_chunk);
+    }
+
+    let invitation = if cost.guessed {
+        Invitation::IfItLasts
+    } else {
+        Invitation::Now
+    };
+    let failure = OnceLock::new();
+    pool.run(
+        chunks.count(),
+        invitation,
+        &|index| match run_chunk(index) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(error) => {
+                failure.get_or_init(|| error);
+                ControlFlow::Break(())
+            }
+        },
+    );
+    failure.into_inner().map_or(Ok(()), Err)
+}
+
+/// The items of a chunk, and the multiple at which to cut rows.
+fn chunk_size(job: &Job, cost: Cost, threads: usize) -> (usize, usize) {
+    let (step, lanes) = (job.code.step, job.code.lanes);
+    let share = job.items.div_ceil(threads);
+    if share < step {
+        // Every thread gets some of these few items. More chunks would only waste more lanes.
+        return (share, if share < lanes { 1 } else { lanes });
+    }
+    if threads == 1 {
+        return (share, step);
+    }
+    let time = cost.time(job);
+    let mut count = (time / SHORTEST_CHUNK) as usize;
+    if count > threads {
+        count = threads * CHUNKS_PER_THREAD.min(count / threads);
+    }
+    count = count.max((time / LONGEST_CHUNK) as usize);
+    if cost.guessed {
+        count = count.max(threads * GUESSED_CHUNKS_PER_THREAD);
+    }
+    (job.items.div_ceil(count).max(step), step)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,81 @@
+//! The one error type.
+
+use std::fmt;
+
+/// Why a launch, or an operation on a device, buffer or view, failed.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+/// Boxed, so that a launch returns its result in a register.
+#[derive(Clone, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The class of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ErrorKind {
+    /// An item panicked. Other items may or may not have run, and the device is still usable.
+    Panic,
+    /// Items of one group waited at different barriers.
+    Divergence,
+    /// Items accessed the same element without ordering, and one of them wrote it.
+    Race,
+    /// A shape or a limit was wrong, or a buffer belongs to another device. Nothing ran.
+    InvalidLaunch,
+    /// The device is missing, misconfigured or out of memory.
+    Device,
+}
+
+impl Error {
+    /// The class of this error.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    #[cold]
+    fn new(kind: ErrorKind, message: fmt::Arguments) -> Self {
+        let message = message.to_string();
+        Self(Box::new(Details { kind, message }))
+    }
+
+    #[cold]
+    pub(crate) fn invalid(message: fmt::Arguments) -> Self {
+        Self::new(ErrorKind::InvalidLaunch, message)
+    }
+
+    #[cold]
+    pub(crate) fn device(message: fmt::Arguments) -> Self {
+        Self::new(ErrorKind::Device, message)
+    }
+
+    #[cold]
+    pub(crate) fn panic(kernel: &str, location: &str, item: &[usize], message: &str) -> Self {
+        Self::new(
+            ErrorKind::Panic,
+            format_args!("kernel `{kernel}` panicked at {location}, in item {item:?}: {message}"),
+        )
+    }
+
+    /// Says what was being done when this happened.
+    #[cold]
+    pub(crate) fn context(self, context: fmt::Arguments) -> Self {
+        Self::new(self.kind(), format_args!("{context}: {self}"))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0.message)
+    }
+}
+
+/// `unwrap` and `main` print this form, so it reads as a sentence too.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{:?}: {self}", self.kind())
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,104 @@
+//! What the code that `#[kernel]` writes refers to. It changes with any release.
+
+#[cfg(not(precast_device))]
+mod kernel;
+mod param;
+
+#[cfg(not(precast_device))]
+pub use kernel::{Kernel, unbuilt};
+pub use param::{Param, describe, slice};
+pub use precast_abi as abi;
+
+use crate::axes::{assert_rank, widen};
+use crate::range::is_group_shape;
+use abi::{Declaration, FloatMode, List, MAX_RANK, layouts};
+
+const MAX_SUB_GROUP: usize = 64;
+
+/// Marks the instances of a generic kernel that its `instances(...)` lists.
+///
+/// A kernel `chunk_sums<T, K>` comes with a type `ChunkSumsInstance<T, K>`, which implements this
+/// trait for just those instances. Generic host code launches it under that bound:
+///
+/// ```text
+/// fn pair_sums<T: Pod + Add<Output = T>>(device: &Device, x: &[T], y: &mut [T]) -> Result<(), Error>
+/// where
+///     ChunkSumsInstance<T, 2>: precast::Compiled,
+/// {
+///     chunk_sums::<T, 2>(device, y.len(), x, y)
+/// }
+/// ```
+///
+/// # Safety
+///
+/// Only `#[kernel]` may implement it.
+#[diagnostic::on_unimplemented(
+    message = "this instance of the kernel was not compiled: `{Self}`",
+    label = "not listed in the kernel's `instances(...)`",
+    note = "add it to `#[kernel(instances(...))]`; generic code needs `where {Self}: precast::Compiled`"
+)]
+pub unsafe trait Compiled {
+    /// The instance's position among the kernel's.
+    #[doc(hidden)]
+    const INDEX: usize;
+}
+
+/// Checks a kernel's options at build time, and returns its declaration without an entry.
+#[track_caller]
+pub const fn declare<const N: usize>(
+    name: &'static str,
+    group: Option<[usize; N]>,
+    sub_group: usize,
+    float: FloatMode,
+    params: &'static [abi::Param],
+) -> Declaration {
+    assert_rank(N);
+    assert!(
+        sub_group.is_power_of_two() && sub_group <= MAX_SUB_GROUP,
+        "`sub_group` is a power of two up to 64"
+    );
+    let group = match group {
+        Some(shape) => {
+            assert!(is_group_shape(shape), "`group` has 1 to 4096 items");
+            widen(shape, 0)
+        }
+        None => [0; MAX_RANK],
+    };
+    Declaration {
+        entry: std::ptr::null(),
+        name: List::new(name.as_bytes()),
+        rank: N,
+        group,
+        sub_group,
+        float,
+        params: List::new(params),
+    }
+}
+
+/// Whether the device build, whose table this is, gave a parameter the layout that it has here.
+pub const fn layout_agrees(table: &[u8], symbol: &str, here: &Declaration, index: usize) -> bool {
+    let here = &here.params.as_slice()[index];
+    match layouts::param(table, symbol, index) {
+        Some(there) => there.size == here.size && there.align == here.align,
+        None => false,
+    }
+}
+
+/// # Safety
+///
+/// Only a kernel's entry may call it, with the kernel's rank.
+#[cfg(precast_device)]
+#[inline(always)]
+pub unsafe fn item<const N: usize>() -> crate::Item<N> {
+    crate::Item { _private: () }
+}
+
+/// The body of every launcher in the device build. The compiler refuses a kernel that reaches it.
+#[cfg(precast_device)]
+#[inline(always)]
+pub fn launch_inside_a_kernel() -> Result<(), crate::Error> {
+    unsafe extern "C" {
+        safe fn precast_cannot_launch_inside_a_kernel() -> !;
+    }
+    precast_cannot_launch_inside_a_kernel()
+}

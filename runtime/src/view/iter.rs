@@ -1,0 +1,78 @@
+//! Iteration over a view of rank 1.
+
+use super::View;
+use std::iter::FusedIterator;
+
+/// The elements of a view of rank 1, from [`View::iter`] or [`ViewMut::iter`](super::ViewMut::iter).
+// It counts where a slice's iterator compares addresses. Items that walk different rows then
+// plainly make the same number of steps, and vectorise without masks.
+#[derive(Debug)]
+pub struct Iter<'a, T> {
+    view: View<'a, T>,
+    front: usize,
+    back: usize,
+}
+
+impl<T> Clone for Iter<'_, T> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self { ..*self }
+    }
+}
+
+impl<'a, T> IntoIterator for View<'a, T> {
+    type Item = &'a T;
+    type IntoIter = Iter<'a, T>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Iter<'a, T> {
+        Iter {
+            view: self,
+            front: 0,
+            back: self.raw.shape[0],
+        }
+    }
+}
+
+impl<'a, T> Iterator for Iter<'a, T> {
+    type Item = &'a T;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<&'a T> {
+        if self.front >= self.back {
+            return None;
+        }
+        let index = [self.front];
+        self.front += 1;
+        // SAFETY: the index is below `back`, which is at most the length.
+        Some(unsafe { &*self.view.raw.unchecked(&index) })
+    }
+
+    #[inline(always)]
+    fn nth(&mut self, skipped: usize) -> Option<&'a T> {
+        self.front += skipped.min(self.len());
+        self.next()
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let left = self.back - self.front;
+        (left, Some(left))
+    }
+}
+
+impl<'a, T> DoubleEndedIterator for Iter<'a, T> {
+    #[inline(always)]
+    fn next_back(&mut self) -> Option<&'a T> {
+        if self.front >= self.back {
+            return None;
+        }
+        self.back -= 1;
+        // SAFETY: `back` was at most the length, and is now below it.
+        Some(unsafe { &*self.view.raw.unchecked(&[self.back]) })
+    }
+}
+
+impl<T> ExactSizeIterator for Iter<'_, T> {}
+
+impl<T> FusedIterator for Iter<'_, T> {}
