@@ -18,7 +18,7 @@ pub fn run(options: &Build) -> Result<()> {
     directives::watch_file(&script.manifest_path)?;
     apply_options(options)?;
 
-    let runtime_key = package.key_of(RUNTIME_PACKAGE).ok_or_else(|| {
+    let (runtime_key, _) = package.dependency_on(RUNTIME_PACKAGE).ok_or_else(|| {
         Error::new(format!(
             "a kernel crate must depend on `{RUNTIME_PACKAGE}`\n\
              add it to [dependencies] in {}",

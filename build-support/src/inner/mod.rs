@@ -15,7 +15,7 @@ use crate::compiler::SourcePackage;
 use crate::error::{Context, Error, Result};
 use crate::options::Build;
 use crate::outer::directives;
-use crate::outer::invocation::{Invocation, Workspace};
+use crate::outer::invocation::Invocation;
 use crate::outer::lockfile::Lockfile;
 use crate::outer::manifest::{MANIFEST_NAME, Package};
 use crate::outer::script::{RUNTIME_PACKAGE, Runtime, Script};
@@ -66,8 +66,8 @@ pub struct Bitcode {
 /// Runs the inner build, and tells the outer one when to do so again.
 pub fn build(request: &Request) -> Result<Outcome> {
     let invocation = Invocation::of_parent(request.package);
-    let workspace = invocation.workspace(request.script)?;
-    package::generate(request, workspace.as_ref())?;
+    let workspace = invocation.workspace(request.script, request.package)?;
+    package::generate(request, &workspace)?;
 
     let lock = lock(&request.runtime.scratch.join("lock"))?;
     let output = command::cargo_build(request, &invocation)?;
@@ -80,10 +80,9 @@ pub fn build(request: &Request) -> Result<Outcome> {
     check_runtime(request.runtime, &libraries)?;
     let mut inputs = Inputs::of_build(request, &messages)?;
     inputs.files.extend(invocation.config_files());
-    if let Some(Workspace { root, .. }) = workspace {
-        inputs.files.insert(root.folder().join(Lockfile::NAME));
-        inputs.files.insert(root.path);
-    }
+    let lock_path = workspace.root.folder().join(Lockfile::NAME);
+    inputs.files.extend(workspace.lockfile.and(Some(lock_path)));
+    inputs.files.insert(workspace.root.path);
     inputs.watch(request)?;
 
     let (rlibs, packages) = (libraries.into_iter())

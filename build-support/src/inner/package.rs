@@ -17,10 +17,10 @@ use toml::{Table, Value, toml};
 /// cfgs and variables for this one crate without anything being compiled or run.
 pub const LINKS: &str = "precast-kernel-crate";
 
-pub fn generate(request: &Request, workspace: Option<&Workspace>) -> Result<()> {
+pub fn generate(request: &Request, workspace: &Workspace) -> Result<()> {
     check_host_only(request)?;
     let Request { script, .. } = request;
-    let mut lockfile = workspace.map_or_else(Lockfile::default, |outer| outer.lockfile.clone());
+    let mut lockfile = workspace.lockfile.clone().unwrap_or_default();
     let generator = Generator {
         request,
         demands: Demands::new(&request.package.manifest.features, &script.features),
@@ -28,7 +28,7 @@ pub fn generate(request: &Request, workspace: Option<&Workspace>) -> Result<()> 
         pin_runtime: lockfile.source_of(RUNTIME_PACKAGE, VERSION).is_none(),
     };
     let mut manifest = generator.own_tables()?;
-    manifest.extend(generator.overrides(workspace.map(|outer| &outer.root))?);
+    manifest.extend(generator.overrides(&workspace.root)?);
     lockfile.make_local(&script.name, &script.version);
 
     let folder = request.package_dir();
@@ -43,7 +43,7 @@ fn check_host_only(request: &Request) -> Result<()> {
         let mut dependencies = package.manifest.all_dependencies();
         let problem = match dependencies.find(|(other, _)| *other == key) {
             None => "is not a key in [dependencies]",
-            Some((_, found)) if package.package_of(key, found) == RUNTIME_PACKAGE => {
+            Some((_, found)) if package.origin(key, found).package(key) == RUNTIME_PACKAGE => {
                 "is the runtime, which kernels need"
             }
             Some(_) => continue,
@@ -114,9 +114,7 @@ impl Generator<'_> {
     }
 
     /// The `[patch]` and `[replace]` tables of the workspace that is being built.
-    fn overrides(&self, root: Option<&Manifest>) -> Result<Table> {
-        let no_overrides = Manifest::default();
-        let root = root.unwrap_or(&no_overrides);
+    fn overrides(&self, root: &Manifest) -> Result<Table> {
         if !root.replace.is_empty() {
             // Cargo allows only one of the two.
             return Ok(toml!(
@@ -125,9 +123,14 @@ impl Generator<'_> {
         }
         let mut patches = root.patch.clone();
         if self.pin_runtime {
-            let registry = patches.entry("crates-io".into()).or_default();
-            registry.retain(|key, patch| patch.package(key) != RUNTIME_PACKAGE);
-            registry.insert(RUNTIME_PACKAGE.into(), Dependency(Table::new()));
+            // Other dependencies may ask for it too. `relocate` fills in the path.
+            let declared = self.request.package.dependency_on(RUNTIME_PACKAGE);
+            let repository = declared.and_then(|(_, runtime)| runtime.text("git"));
+            for source in repository.into_iter().chain(["crates-io"]) {
+                let patches = patches.entry(source.into()).or_default();
+                patches.retain(|key, patch| patch.package(key) != RUNTIME_PACKAGE);
+                patches.insert(RUNTIME_PACKAGE.into(), Dependency(Table::new()));
+            }
         }
         let mut patch = Table::new();
         for (source, patches) in patches {

@@ -4,7 +4,7 @@
 //! anywhere, so neither leads to the workspace. But Cargo is the build script's parent process.
 
 use super::lockfile::Lockfile;
-use super::manifest::{Manifest, Package, manifests_around};
+use super::manifest::{MANIFEST_NAME, Manifest, Package, manifests_around};
 use super::script::Script;
 use crate::error::Result;
 use std::fs;
@@ -19,7 +19,8 @@ pub struct Invocation {
 /// The root of the workspace that is being built.
 pub struct Workspace {
     pub root: Manifest,
-    pub lockfile: Lockfile,
+    /// Without one, an offline build picks the newest versions that are downloaded.
+    pub lockfile: Option<Lockfile>,
 }
 
 impl Invocation {
@@ -53,27 +54,55 @@ impl Invocation {
         found.chain(named).filter(|path| path.is_file())
     }
 
-    /// The workspace that Cargo was started in, or else the package's own, if its lock file has
-    /// the package. Under `cargo install`, there may be none.
-    pub fn workspace(&self, script: &Script) -> Result<Option<Workspace>> {
-        for member in self.manifest_path().iter().chain([&script.manifest_path]) {
-            let root = Manifest::read(member)?.workspace_root()?;
-            let lock_path = root.folder().join(Lockfile::NAME);
-            if lock_path.is_file() {
-                let lockfile = Lockfile::read(&lock_path)?;
-                if lockfile.has(&script.name, &script.version) {
-                    return Ok(Some(Workspace { root, lockfile }));
+    /// The workspace that Cargo was started on, or else the package's own.
+    pub fn workspace(&self, script: &Script, package: &Package) -> Result<Workspace> {
+        let started_on = match self.manifest_path() {
+            Some(path) => Manifest::read(&path)?.workspace_root()?,
+            None => package.root.clone(),
+        };
+        if self.follows_known_lockfile() {
+            for root in [&started_on, &package.root] {
+                let path = root.folder().join(Lockfile::NAME);
+                let lockfile = path.is_file().then(|| Lockfile::read(&path)).transpose()?;
+                let lockfile = lockfile.filter(|found| found.has(&script.name, &script.version));
+                if lockfile.is_some() {
+                    let root = root.clone();
+                    return Ok(Workspace { root, lockfile });
                 }
             }
         }
-        Ok(None)
+        Ok(Workspace {
+            root: started_on,
+            lockfile: None,
+        })
     }
 
     fn manifest_path(&self) -> Option<PathBuf> {
-        match option_values(&self.args, "--manifest-path").next() {
-            Some(path) => fs::canonicalize(self.current_dir.join(path)).ok(),
-            None => manifests_around(&self.current_dir).next(),
-        }
+        let named = if self.is_install() {
+            Path::new(option_values(&self.args, "--path").next()?).join(MANIFEST_NAME)
+        } else if let Some(path) = option_values(&self.args, "--manifest-path").next() {
+            path.into()
+        } else {
+            return manifests_around(&self.current_dir).next();
+        };
+        fs::canonicalize(self.current_dir.join(named)).ok()
+    }
+
+    /// `cargo install` ignores lock files unless told otherwise, and nothing leads to that of a
+    /// program from a registry.
+    fn follows_known_lockfile(&self) -> bool {
+        let has_flag = |flag| self.args.iter().any(|arg| arg == flag);
+        let has_option = |option| option_values(&self.args, option).next().is_some();
+        let is_locked = has_flag("--locked") || has_flag("--frozen");
+        !self.is_install() || is_locked && (has_option("--path") || has_option("--git"))
+    }
+
+    fn is_install(&self) -> bool {
+        const TAKE_A_VALUE: [&str; 4] = ["--color", "--config", "-C", "-Z"];
+        let mut pairs = self.args.iter().zip(self.args.iter().skip(1));
+        let subcommand = pairs
+            .find(|(before, arg)| !arg.starts_with('-') && !TAKE_A_VALUE.contains(&&before[..]));
+        subcommand.is_some_and(|(_, name)| name == "install")
     }
 }
 
@@ -104,5 +133,23 @@ mod tests {
         .map(Into::into);
         let values: Vec<_> = option_values(&args, "--cfg").collect();
         assert_eq!(values, ["a", "b=\"c\""]);
+    }
+
+    #[test]
+    fn an_install_follows_a_lockfile_only_if_told_to() {
+        for (command_line, expected) in [
+            ("cargo build --bin install", true),
+            ("cargo install --path .", false),
+            ("cargo --color never -q install --path .", false),
+            ("cargo install --locked --path .", true),
+            ("cargo install --locked program", false),
+        ] {
+            let invocation = Invocation {
+                current_dir: PathBuf::new(),
+                args: command_line.split(' ').map(Into::into).collect(),
+            };
+            let follows = invocation.follows_known_lockfile();
+            assert_eq!(follows, expected, "{command_line}");
+        }
     }
 }

@@ -163,18 +163,18 @@ impl Package {
         Ok(Self { manifest, root })
     }
 
-    /// The key under which it has a normal dependency on the package of this name.
-    pub fn key_of(&self, name: &str) -> Option<&str> {
-        let mut dependencies = self.manifest.all_dependencies();
-        let (key, _) = dependencies.find(|(key, own)| self.package_of(key, own) == name)?;
-        Some(key)
+    /// The key and the [`origin`](Self::origin) of its normal dependency on this package.
+    pub fn dependency_on(&self, name: &str) -> Option<(&str, &Dependency)> {
+        (self.manifest.all_dependencies())
+            .map(|(key, own)| (key.as_str(), self.origin(key, own)))
+            .find(|(key, origin)| origin.package(key) == name)
     }
 
-    pub fn package_of<'a>(&'a self, key: &'a str, dependency: &'a Dependency) -> &'a str {
-        let workspace = self.root.workspace.as_ref();
-        let inherited = workspace
+    /// The settings that say what a dependency is: the workspace's, if it is inherited.
+    pub fn origin<'a>(&'a self, key: &str, dependency: &'a Dependency) -> &'a Dependency {
+        (self.root.workspace.as_ref())
             .filter(|_| dependency.flag("workspace"))
-            .and_then(|table| table.dependencies.get(key));
-        inherited.unwrap_or(dependency).package(key)
+            .and_then(|table| table.dependencies.get(key))
+            .unwrap_or(dependency)
     }
 }
