@@ -1,0 +1,8 @@
+//! Builds users' workspaces in temporary folders, with Precast from a local git URL.
+
+mod commands;
+mod dependencies;
+mod failures;
+mod fixture;
+mod git;
+mod rebuilds;
