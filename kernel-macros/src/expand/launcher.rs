@@ -26,6 +26,11 @@ impl Expansion<'_> {
         } = signature;
         let predicates = generics.where_clause.iter().flat_map(|w| &w.predicates);
         let compiled = self.compiled_bound();
+        // The launcher's types don't mention the body's lifetimes, but its predicates may.
+        let lifetime_lint = generics
+            .lifetimes()
+            .next()
+            .map(|_| quote!(unused_lifetimes));
         let (device, range, rank) = (local("device"), local("range"), &self.kernel.rank);
 
         let params = &self.kernel.params;
@@ -42,7 +47,7 @@ impl Expansion<'_> {
 
         quote! {
             #(#attributes)*
-            #[allow(clippy::too_many_arguments)]
+            #[allow(clippy::too_many_arguments, #lifetime_lint)]
             #visibility #safety fn #ident #generics (
                 #device: &#runtime::Device,
                 #range: impl ::core::convert::Into<#runtime::NdRange<#rank>>,
