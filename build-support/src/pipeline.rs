@@ -76,11 +76,12 @@ fn apply_options(options: &Build) -> Result<()> {
 fn compile(script: &Script, identity: &Identity, bitcode: Bitcode) -> Result<compiler::Output> {
     let out_dir = script.out_dir.join("precast");
     make_empty(&out_dir)?;
+    directives::watch_variable(compiler::KEEP_VARIABLE)?;
     compiler::compile(&compiler::Input {
         symbol_prefix: &identity.symbol_prefix,
         target: &script.target,
         rlibs: &bitcode.rlibs,
-        std_rlibs: &bitcode.std_rlibs,
+        core_rlib: &bitcode.core_rlib,
         packages: &bitcode.packages,
         out_dir: &out_dir,
         jobs: script.jobs,

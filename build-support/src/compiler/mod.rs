@@ -1,18 +1,44 @@
-//! From the device build's bitcode to native objects.
+//! The compiler: from the device build's bitcode to native objects.
+//!
+//! [`front`] reads the kernels into our own [`ir`]. Each is [`split`] into an interior and an edge
+//! body. For each CPU variant, [`loops`] then runs the bodies over a tile with the help of
+//! [`vectorise`], and [`cpu`] makes the objects.
 
-#![expect(dead_code, reason = "there is no back end to read the input")]
+mod analysis;
+mod cpu;
+mod dumps;
+mod error;
+mod front;
+mod ir;
+mod jobs;
+mod kernel;
+mod llvm;
+mod loops;
+mod manifest;
+mod split;
+mod transform;
+mod vectorise;
 
-use precast_abi::layouts::Layout;
-use std::fmt;
 use std::path::{Path, PathBuf};
+
+use precast_abi::Variant;
+use precast_abi::layouts::Layout;
+
+use cpu::{Backend, Bodies};
+use dumps::Dumps;
+pub use dumps::KEEP_VARIABLE;
+pub use error::Error;
+use ir::{Function, Op};
+use kernel::Kernel;
+use vectorise::{Body, Plan, Target};
 
 pub struct Input<'a> {
     pub symbol_prefix: &'a str,
     pub target: &'a str,
     /// The kernel crate, then its dependencies, each before those that it depends on.
     pub rlibs: &'a [PathBuf],
-    /// The target's `core`, then its `compiler_builtins`.
-    pub std_rlibs: &'a [PathBuf],
+    /// The target's `core`.
+    pub core_rlib: &'a Path,
     /// One for each of `rlibs`.
     pub packages: &'a [SourcePackage],
     /// An empty folder.
@@ -33,15 +59,189 @@ pub struct Output {
     pub manifest: PathBuf,
 }
 
-#[derive(Debug)]
-pub struct Error(String);
+pub fn compile(input: &Input) -> Result<Output, Error> {
+    let dumps = Dumps::new(input.out_dir);
+    let backend = Backend {
+        triple: input.target,
+        symbol_prefix: input.symbol_prefix,
+        folder: input.out_dir,
+        keeps_text: dumps.keeps_all,
+    };
+    let unit = front::read(input, &dumps)?;
+    let kernels = unit.kernels.iter().enumerate();
+    let jobs: Vec<_> = kernels
+        .map(|(index, kernel)| Job::new(index, kernel, &backend, &dumps))
+        .collect();
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+    let prepared = jobs::map(&jobs, input.jobs, Job::prepare);
+    let prepared: Vec<Prepared> = prepared.into_iter().collect::<Result<_, _>>()?;
+    let pairs = jobs.iter().zip(&prepared);
+    let variants: Vec<_> = pairs
+        .flat_map(|pair| Variant::ALL.map(|variant| (pair, variant)))
+        .collect();
+    let built = jobs::map(&variants, input.jobs, |&((job, prepared), variant)| {
+        job.build(prepared, variant)
+    });
+    let (mut objects, variants): (Vec<_>, Vec<_>) = built.into_iter().collect::<Result<_, _>>()?;
+    if !unit.tables.is_empty() {
+        objects.push(
+            backend
+                .tables(&unit.tables)
+                .map_err(Error::internal("tables"))?,
+        );
     }
+
+    let (mut kernels, mut variants) = (Vec::new(), variants.into_iter());
+    for mut prepared in prepared {
+        prepared
+            .report
+            .variants
+            .extend(variants.by_ref().take(Variant::ALL.len()));
+        kernels.push(prepared.report);
+        objects.push(prepared.image);
+    }
+    let manifest = input.out_dir.join("manifest.json");
+    let json = serde_json::to_string_pretty(&manifest::Manifest { kernels });
+    std::fs::write(&manifest, json.map_err(Error::internal("manifest"))?)
+        .map_err(Error::internal("manifest"))?;
+    let signatures = unit.kernels.into_iter().map(|kernel| kernel.signature);
+    let kernels = signatures.map(|s| (s.symbol, s.params.iter().map(|p| p.layout).collect()));
+    Ok(Output {
+        objects,
+        kernels: kernels.collect(),
+        manifest,
+    })
 }
 
-pub fn compile(input: &Input) -> Result<Output, Error> {
-    Err(Error(format!("there is no back end for {}", input.target)))
+/// The stages of one kernel.
+struct Job<'a> {
+    kernel: &'a Kernel,
+    /// How the names of its files start.
+    stem: String,
+    backend: &'a Backend<'a>,
+    dumps: &'a Dumps<'a>,
+}
+
+/// What all variants of a kernel share.
+struct Prepared {
+    interior: Option<Body>,
+    edge: Body,
+    image: PathBuf,
+    report: manifest::Kernel,
+}
+
+impl<'a> Job<'a> {
+    fn new(index: usize, kernel: &'a Kernel, backend: &'a Backend, dumps: &'a Dumps) -> Self {
+        let path = kernel.signature.name.split('<').next().unwrap_or_default();
+        let name = path.rsplit("::").next().unwrap_or_default().chars();
+        let name: String = name
+            .filter(|&c| c.is_ascii_alphanumeric() || c == '_')
+            .take(64)
+            .collect();
+        let stem = format!("{name}-{index}");
+        Self {
+            kernel,
+            stem,
+            backend,
+            dumps,
+        }
+    }
+
+    fn stage<T>(
+        &self,
+        stage: &'static str,
+        run: impl FnOnce() -> Result<T, String>,
+    ) -> Result<T, Error> {
+        jobs::catching(run).map_err(|detail| Error::Internal {
+            stage,
+            kernel: Some(self.kernel.signature.name.clone()),
+            detail,
+            dump: self.dumps.keep(&self.stem, &self.kernel.body),
+        })
+    }
+
+    fn prepare(&self) -> Result<Prepared, Error> {
+        let (kernel, signature) = (self.kernel, &self.kernel.signature);
+        let verified = |stage, f| self.dumps.verified(&self.stem, stage, f);
+        let body = self.stage("checks", || {
+            verified("edge", transform::branches_to_checks(&kernel.body))
+        })?;
+        let mut split = self.stage("split", || Ok(split::split(&body, signature.last_axis())))?;
+        let interior = self.stage("split", || {
+            split
+                .interior
+                .take()
+                .map(|f| verified("interior", f))
+                .transpose()
+        })?;
+        let image = self.stage("image", || self.backend.image(&self.stem, kernel, &split))?;
+        let checks = |f: &Function| {
+            f.instructions()
+                .filter(|&v| matches!(f[v].op, Op::Check { .. }))
+                .count()
+        };
+        let report = manifest::Kernel {
+            name: signature.name.clone(),
+            symbol: signature.symbol.clone(),
+            rank: signature.rank,
+            group: signature.group.clone(),
+            observes_groups: kernel.observes_groups(),
+            checks: checks(&body),
+            interior_checks: checks(interior.as_ref().unwrap_or(&body)),
+            variants: Vec::new(),
+        };
+        self.stage("analysis", || {
+            let analyse = |f: &Function| Body::new(f, signature.last_axis());
+            let (interior, edge) = (interior.as_ref().map(analyse), analyse(&body));
+            Ok(Prepared {
+                interior,
+                edge,
+                image,
+                report,
+            })
+        })
+    }
+
+    fn build(
+        &self,
+        prepared: &Prepared,
+        variant: Variant,
+    ) -> Result<(PathBuf, manifest::Variant), Error> {
+        let (signature, target) = (&self.kernel.signature, Target::of(variant));
+        let form = |body: &Body, part: &str, hot: bool| {
+            self.stage("vectorise", || {
+                let plan = Plan::new(body, signature, target, hot);
+                let f = loops::form(body, signature, &plan, target);
+                Ok((
+                    self.dumps
+                        .verified(&self.stem, &format!("{}.{part}", variant.name()), f)?,
+                    plan,
+                ))
+            })
+        };
+        let interior = prepared
+            .interior
+            .as_ref()
+            .map(|body| form(body, "interior", true));
+        let (interior, hot_plan) = interior.transpose()?.unzip();
+        let (edge, edge_plan) = form(&prepared.edge, "edge", interior.is_none())?;
+        let plan = hot_plan.unwrap_or(edge_plan);
+        let lanes = plan.widest();
+        let bodies = Bodies {
+            interior,
+            edge,
+            lanes,
+        };
+        let object = self.stage("code generation", || {
+            self.backend.code(&self.stem, signature, variant, &bodies)
+        })?;
+        let report = manifest::Variant {
+            name: variant.name(),
+            vectorised: plan.scalar_reason.is_none(),
+            lanes: lanes.width,
+            vectors_in_flight: lanes.parts,
+            scalar_reason: plan.scalar_reason,
+        };
+        Ok((object, report))
+    }
 }

@@ -133,28 +133,19 @@ fn crate_variables(request: &Request) -> Result<BTreeMap<String, String>> {
     Ok(variables)
 }
 
-/// The target's `core` and `compiler_builtins`.
-pub fn std_rlibs(script: &Script) -> Result<Vec<PathBuf>> {
+/// The target's `core`.
+pub fn core_rlib(script: &Script) -> Result<PathBuf> {
     let output = Command::new(&script.rustc)
         .args(["--print=target-libdir", "--target", &script.target])
         .output()
         .cannot("run", &script.rustc)?;
     let folder = String::from_utf8_lossy(&output.stdout);
     let folder = Path::new(folder.trim_end());
-    let find = |library| find_rlib(folder, library);
-    ["core", "compiler_builtins"]
-        .into_iter()
-        .map(find)
-        .collect()
-}
-
-fn find_rlib(folder: &Path, library: &str) -> Result<PathBuf> {
-    let start = format!("lib{library}-");
-    let is_wanted = |name: &str| name.starts_with(&start) && name.ends_with(".rlib");
+    let is_core = |name: &str| name.starts_with("libcore-") && name.ends_with(".rlib");
     let mut entries = fs::read_dir(folder).cannot("list", folder)?.flatten();
-    let found = entries.find(|entry| entry.file_name().to_str().is_some_and(is_wanted));
+    let found = entries.find(|entry| entry.file_name().to_str().is_some_and(is_core));
     found
         .map(|entry| entry.path())
-        .ok_or(format!("it has no rlib of `{library}`"))
+        .ok_or("it has no rlib of `core`")
         .cannot("use the standard library in", folder)
 }

@@ -58,7 +58,7 @@ pub enum Outcome {
 pub struct Bitcode {
     pub rlibs: Vec<PathBuf>,
     pub packages: Vec<SourcePackage>,
-    pub std_rlibs: Vec<PathBuf>,
+    pub core_rlib: PathBuf,
     /// Keeps other kernel crates from replacing the rlibs before they are read.
     _lock: File,
 }
@@ -91,7 +91,7 @@ pub fn build(request: &Request) -> Result<Outcome> {
     Ok(Outcome::Built(Bitcode {
         rlibs,
         packages,
-        std_rlibs: command::std_rlibs(request.script)?,
+        core_rlib: command::core_rlib(request.script)?,
         _lock: lock,
     }))
 }

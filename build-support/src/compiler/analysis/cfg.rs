@@ -1,0 +1,237 @@
+//! Predecessors, dominators and loops. A loop is named by its header.
+
+use crate::compiler::ir::{Arith, Block, Edge, Exit, Function, Map, Op, Predicate, Value};
+
+/// One edge, by its source and its position in the source's exit.
+#[derive(Clone, Copy, Debug)]
+pub struct Predecessor {
+    pub block: Block,
+    pub index: usize,
+}
+
+impl Predecessor {
+    pub fn edge(self, f: &Function) -> &Edge {
+        &f[self.block].exit.edges()[self.index]
+    }
+
+    /// What is known because this edge was taken.
+    pub fn conditions(self, f: &Function) -> Vec<Condition> {
+        let Exit::Branch(value, _) = f[self.block].exit else {
+            return Vec::new();
+        };
+        let truth = self.index == 0;
+        Condition { value, truth }.conjuncts(f)
+    }
+}
+
+/// The claim that a boolean has this truth.
+#[derive(Clone, Copy, Debug)]
+pub struct Condition {
+    pub value: Value,
+    pub truth: bool,
+}
+
+impl Condition {
+    pub fn holds(value: Value) -> Self {
+        Self { value, truth: true }
+    }
+
+    /// The simplest claims that together make this one.
+    pub fn conjuncts(self, f: &Function) -> Vec<Self> {
+        let (mut work, mut parts) = (vec![self], Vec::new());
+        let mut seen = std::collections::HashSet::new();
+        while let Some(Self { value, truth }) = work.pop() {
+            if !seen.insert((value, truth)) {
+                continue;
+            }
+            let join = if truth { Arith::And } else { Arith::Or };
+            if let Some(value) = f.as_not(value) {
+                let truth = !truth;
+                work.push(Self { value, truth });
+            } else if let Some([a, b]) = f.as_binary(value, join) {
+                work.extend([b, a].map(|value| Self { value, truth }));
+            } else {
+                parts.push(Self { value, truth });
+            }
+        }
+        parts
+    }
+
+    /// The integer comparison that this claims to hold, and its operands.
+    pub fn as_comparison(self, f: &Function) -> Option<(Predicate, [Value; 2])> {
+        if let Some(value) = f.as_not(self.value) {
+            let truth = !self.truth;
+            return Self { value, truth }.as_comparison(f);
+        }
+        let (&Op::Compare(predicate), &[a, b]) = (&f[self.value].op, &f[self.value].args[..])
+        else {
+            return None;
+        };
+        let negation = predicate.negated_and_swapped()?;
+        Some(if self.truth {
+            (predicate, [a, b])
+        } else {
+            (negation, [b, a])
+        })
+    }
+}
+
+pub struct Cfg {
+    order: Vec<Block>,
+    positions: Map<Block, usize>,
+    predecessors: Map<Block, Vec<Predecessor>>,
+    dominators: Map<Block, Option<Block>>,
+    /// The numbers that a walk of the dominator tree gives to each block's subtree.
+    subtrees: Map<Block, std::ops::Range<usize>>,
+    innermost_loops: Map<Block, Option<Block>>,
+    outer_loops: Map<Block, Option<Block>>,
+}
+
+impl Cfg {
+    pub fn new(f: &Function) -> Self {
+        let mut cfg = Self {
+            order: f.block_order(),
+            positions: Map::default(),
+            predecessors: Map::default(),
+            dominators: Map::default(),
+            subtrees: Map::default(),
+            innermost_loops: Map::default(),
+            outer_loops: Map::default(),
+        };
+        for (position, &block) in cfg.order.iter().enumerate() {
+            cfg.positions[block] = position;
+            for (index, edge) in f[block].exit.edges().iter().enumerate() {
+                cfg.predecessors[edge.target].push(Predecessor { block, index });
+            }
+        }
+        cfg.find_dominators();
+        cfg.find_loops();
+        cfg
+    }
+
+    /// Where every loop has one entry, edges that lead back change no dominator, so one pass in
+    /// block order finds them all.
+    fn find_dominators(&mut self) {
+        for &block in &self.order {
+            let sources = self.entries(block).map(|from| from.block);
+            self.dominators[block] = sources.reduce(|a, b| self.common_dominator(a, b));
+        }
+        let mut sizes: Map<Block, usize> = Map::default();
+        for &block in self.order.iter().rev() {
+            sizes[block] += 1;
+            if let Some(parent) = self.dominators[block] {
+                sizes[parent] += sizes[block];
+            }
+        }
+        let mut free: Map<Block, usize> = Map::default();
+        for &block in &self.order {
+            let start = self.dominators[block].map_or(0, |parent| {
+                free[parent] += sizes[block];
+                free[parent] - sizes[block]
+            });
+            free[block] = start + 1;
+            self.subtrees[block] = start..start + sizes[block];
+        }
+    }
+
+    fn common_dominator(&self, mut a: Block, mut b: Block) -> Block {
+        while a != b {
+            if self.positions[a] < self.positions[b] {
+                std::mem::swap(&mut a, &mut b);
+            }
+            a = self.dominators[a].expect("only the entry has no dominator");
+        }
+        a
+    }
+
+    /// Inner loops come first, so a block that already has a loop stands for that whole loop.
+    fn find_loops(&mut self) {
+        for &header in self.order.iter().rev() {
+            let mut work: Vec<Block> = self.latches(header).map(|from| from.block).collect();
+            if !work.is_empty() {
+                self.innermost_loops[header] = Some(header);
+            }
+            while let Some(block) = work.pop() {
+                let outermost = self.loops_around(block).last();
+                match outermost {
+                    Some(inner) if inner == header => continue,
+                    Some(inner) => self.outer_loops[inner] = Some(header),
+                    None => self.innermost_loops[block] = Some(header),
+                }
+                work.extend(self.entries(outermost.unwrap_or(block)).map(|p| p.block));
+            }
+        }
+    }
+
+    /// The reachable blocks, as [`Function::block_order`] gives them.
+    pub fn order(&self) -> &[Block] {
+        &self.order
+    }
+
+    pub fn leads_back(&self, from: Block, to: Block) -> bool {
+        self.positions[to] <= self.positions[from]
+    }
+
+    pub fn predecessors(&self, block: Block) -> &[Predecessor] {
+        &self.predecessors[block]
+    }
+
+    /// The edges to `block` that do not close a loop.
+    pub fn entries(&self, block: Block) -> impl Iterator<Item = Predecessor> {
+        let all = self.predecessors[block].iter().copied();
+        all.filter(move |from| !self.leads_back(from.block, block))
+    }
+
+    /// The edges that close the loop at `header`.
+    pub fn latches(&self, header: Block) -> impl Iterator<Item = Predecessor> {
+        let all = self.predecessors[header].iter().copied();
+        all.filter(move |from| self.leads_back(from.block, header))
+    }
+
+    pub fn dominator(&self, block: Block) -> Option<Block> {
+        self.dominators[block]
+    }
+
+    pub fn dominates(&self, a: Block, b: Block) -> bool {
+        self.subtrees[a].contains(&self.subtrees[b].start)
+    }
+
+    pub fn is_header(&self, block: Block) -> bool {
+        self.innermost_loops[block] == Some(block)
+    }
+
+    pub fn headers(&self) -> impl Iterator<Item = Block> {
+        self.order.iter().copied().filter(|&b| self.is_header(b))
+    }
+
+    /// The loops that hold `block`, from the innermost out.
+    pub fn loops_around(&self, block: Block) -> impl Iterator<Item = Block> {
+        std::iter::successors(self.innermost_loops[block], |&inner| {
+            self.outer_loops[inner]
+        })
+    }
+
+    pub fn is_in_loop(&self, block: Block, header: Block) -> bool {
+        self.loops_around(block).any(|around| around == header)
+    }
+
+    /// The edges that every path to `block` takes last before some dominator, innermost first.
+    pub fn guards(&self, block: Block) -> impl Iterator<Item = Predecessor> {
+        let dominators = std::iter::successors(Some(block), |&b| self.dominators[b]);
+        dominators.filter_map(|block| {
+            let mut entries = self.entries(block);
+            entries.next().filter(|_| entries.next().is_none())
+        })
+    }
+
+    /// The block that defines each value, unless the value is floating.
+    pub fn homes(&self, f: &Function) -> Map<Value, Option<Block>> {
+        let mut homes: Map<Value, Option<Block>> = Map::default();
+        for &block in &self.order {
+            for &value in f[block].params.iter().chain(&f[block].body) {
+                homes[value] = Some(block);
+            }
+        }
+        homes
+    }
+}

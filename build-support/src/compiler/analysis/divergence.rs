@@ -1,0 +1,195 @@
+//! Which values differ between lanes, and where lanes part and meet again.
+//!
+//! Each edge belongs to a *party*: a name for the set of lanes that may take it. A branch on a
+//! uniform condition hands its party to both edges, and any other branch founds two new ones. If
+//! all edges to a block have one party, only one of them is taken at a time, so the block's
+//! parameters can stay uniform. Otherwise lanes arrive by different edges and they vary.
+//!
+//! Shapes decide parties and parties decide shapes, so the walk starts from "all uniform" and is
+//! repeated until nothing changes. It needs loop-closed form: a value that is uniform in each
+//! round of a loop varies after it, if lanes leave in different rounds.
+
+use super::{Cfg, Nest, Shape};
+use crate::compiler::ir::{Block, Exit, Function, Map, Value};
+
+pub struct Divergence {
+    shapes: Map<Value, Option<Shape>>,
+    reunites: Map<Block, bool>,
+    divergent_loops: Map<Block, bool>,
+    partial: Map<Block, bool>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Party(usize);
+
+/// An edge whose target the walk has not reached yet. A return has no target.
+struct Pending<'a> {
+    target: Option<Block>,
+    args: &'a [Value],
+    party: Party,
+    /// Whether lanes may have taken it in different rounds of a loop.
+    staggered: bool,
+}
+
+struct Walk<'a> {
+    f: &'a Function,
+    cfg: &'a Cfg,
+    nest: &'a Nest,
+    last_axis: usize,
+    found: Divergence,
+    parties: usize,
+    changed: bool,
+}
+
+/// The party of all lanes.
+const EVERYONE: Party = Party(0);
+
+impl Divergence {
+    pub fn new(f: &Function, cfg: &Cfg, nest: &Nest, last_axis: usize) -> Self {
+        let found = Self {
+            shapes: Map::default(),
+            reunites: Map::default(),
+            divergent_loops: Map::default(),
+            partial: Map::default(),
+        };
+        let mut walk = Walk {
+            f,
+            cfg,
+            nest,
+            last_axis,
+            found,
+            parties: 0,
+            changed: true,
+        };
+        for value in f.values().filter(|&value| f[value].op.is_floating()) {
+            walk.widen(value, Shape::of(f, value, last_axis, &[]));
+        }
+        while std::mem::take(&mut walk.changed) {
+            walk.block(Function::ENTRY, EVERYONE);
+        }
+        walk.found
+    }
+
+    pub fn shape(&self, value: Value) -> Shape {
+        self.shapes[value].expect("every reachable value has a shape")
+    }
+
+    pub fn is_uniform(&self, value: Value) -> bool {
+        self.shape(value) == Shape::UNIFORM
+    }
+
+    /// Whether every lane that ran the block's parent in the [`Nest`] arrives at the block.
+    pub fn reunites(&self, block: Block) -> bool {
+        self.reunites[block]
+    }
+
+    /// Whether lanes may leave this loop in different rounds.
+    pub fn is_divergent_loop(&self, header: Block) -> bool {
+        self.divergent_loops[header]
+    }
+
+    /// Whether the block may run for only some of the lanes that started.
+    pub fn is_partial(&self, block: Block) -> bool {
+        self.partial[block]
+    }
+}
+
+impl<'a> Walk<'a> {
+    fn new_party(&mut self) -> Party {
+        self.parties += 1;
+        Party(self.parties)
+    }
+
+    fn widen(&mut self, value: Value, shape: Shape) {
+        let old = self.found.shapes[value];
+        let new = Some(old.map_or(shape, |old| old.join(shape)));
+        self.changed |= new != old;
+        self.found.shapes[value] = new;
+    }
+
+    /// Walks a block and its children, and returns the edges that leave them.
+    fn block(&mut self, block: Block, party: Party) -> Vec<Pending<'a>> {
+        let f = self.f;
+        self.found.partial[block] = party != EVERYONE;
+        for &value in &f[block].body {
+            let args: Vec<Shape> = f[value].args.iter().map(|&a| self.found.shape(a)).collect();
+            self.widen(value, Shape::of(f, value, self.last_axis, &args));
+        }
+        let exit = &f[block].exit;
+        let parts = matches!(exit, Exit::Branch(on, _) if !self.found.is_uniform(*on));
+        let mut pending = Vec::new();
+        let returns = matches!(exit, Exit::Return(_)).then_some((None, &[][..]));
+        let edges = exit.edges().iter().map(|e| (Some(e.target), &e.args[..]));
+        for (target, args) in edges.chain(returns) {
+            pending.push(Pending {
+                target,
+                args,
+                party: if parts { self.new_party() } else { party },
+                staggered: false,
+            });
+        }
+        self.subtrees(self.nest.children(block), party, pending)
+    }
+
+    fn subtrees(
+        &mut self,
+        blocks: &[Block],
+        parent: Party,
+        mut pending: Vec<Pending<'a>>,
+    ) -> Vec<Pending<'a>> {
+        for &block in blocks {
+            let shared = self.arrive(block, &mut pending);
+            let reunites = pending.is_empty();
+            self.found.reunites[block] = reunites;
+            let party = match shared {
+                _ if reunites => parent,
+                Some(party) => party,
+                None => self.new_party(),
+            };
+            pending.extend(if self.cfg.is_header(block) {
+                self.whole_loop(block, party)
+            } else {
+                self.block(block, party)
+            });
+        }
+        pending
+    }
+
+    /// Takes the edges to `block` and gives its parameters their shapes. Returns their party, if
+    /// they have one.
+    fn arrive(&mut self, block: Block, pending: &mut Vec<Pending>) -> Option<Party> {
+        let edges: Vec<_> = pending
+            .extract_if(.., |e| e.target == Some(block))
+            .collect();
+        let party = edges[0].party;
+        let shared = edges.iter().all(|edge| edge.party == party);
+        let together = shared && !edges.iter().any(|edge| edge.staggered);
+        for edge in edges {
+            for (&param, &arg) in self.f[block].params.iter().zip(edge.args) {
+                let shape = self.found.shape(arg);
+                self.widen(param, if together { shape } else { Shape::Varying });
+            }
+        }
+        shared.then_some(party)
+    }
+
+    fn whole_loop(&mut self, header: Block, entering: Party) -> Vec<Pending<'a>> {
+        let divergent = self.found.divergent_loops[header];
+        let party = if divergent {
+            self.new_party()
+        } else {
+            entering
+        };
+        let mut exits = self.block(header, party);
+        if self.arrive(header, &mut exits) != Some(party) && !divergent {
+            self.found.divergent_loops[header] = true;
+            self.changed = true;
+        }
+        if divergent {
+            for exit in &mut exits {
+                (exit.party, exit.staggered) = (self.new_party(), true);
+            }
+        }
+        self.subtrees(self.nest.followers(header), entering, exits)
+    }
+}

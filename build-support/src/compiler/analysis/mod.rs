@@ -1,0 +1,17 @@
+//! Read-only facts about a function.
+
+mod addressing;
+mod bits;
+mod cfg;
+mod divergence;
+mod nest;
+mod origins;
+mod shape;
+
+pub use addressing::address_parts;
+pub use bits::trailing_zeros;
+pub use cfg::{Cfg, Condition};
+pub use divergence::Divergence;
+pub use nest::Nest;
+pub use origins::{Origin, Origins};
+pub use shape::Shape;

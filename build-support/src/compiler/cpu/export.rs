@@ -1,0 +1,232 @@
+//! Writes one of our functions as a function of LLVM with the runtime's calling convention.
+
+use std::mem::offset_of;
+
+use precast_abi::{Arg, Fault, Launch, Site, Tile};
+
+use super::frame::{self, Frame};
+use super::text::{Module, emit, global};
+use crate::compiler::analysis::{Cfg, Origins};
+use crate::compiler::ir::{Block, Exit, Function, Leaf, Memory, Op, Scalar, Type, Value};
+use crate::compiler::kernel::Signature;
+
+const WORD: usize = size_of::<usize>();
+
+/// Which of the ABI's function types a function has.
+#[derive(Clone, Copy)]
+pub enum Role {
+    Run,
+    Prove,
+    Work,
+}
+
+pub(super) struct Exporter<'a, 'm> {
+    pub module: &'a mut Module<'m>,
+    pub f: &'a Function,
+    pub signature: &'a Signature,
+    pub origins: Origins,
+    pub out: String,
+    temporaries: usize,
+}
+
+/// Returns how much scratch memory the function needs.
+pub fn function(
+    module: &mut Module,
+    f: &Function,
+    symbol: &str,
+    role: Role,
+    signature: &Signature,
+) -> usize {
+    let (cfg, frame) = (Cfg::new(f), Frame::new(&f.slots));
+    let mut exporter = Exporter {
+        origins: Origins::new(f, &cfg),
+        module,
+        f,
+        signature,
+        out: String::new(),
+        temporaries: 0,
+    };
+    let (result, more) = match role {
+        Role::Run => ("zeroext i1", ", ptr %scratch, ptr noalias %fault"),
+        Role::Prove => ("zeroext i1", ""),
+        Role::Work => ("i64", ""),
+    };
+    // Estimates of reciprocals would turn zero and infinity into NaN.
+    let attributes = r#"nounwind uwtable "probe-stack"="inline-asm" "reciprocal-estimates"="none" "prefer-vector-width"="512""#;
+    let params = format!("ptr noalias readonly %launch, ptr noalias readonly %tile{more}");
+    emit!(
+        exporter.out,
+        "define internal {result} {}({params}) {attributes} {{",
+        global(symbol)
+    );
+    for &block in cfg.order() {
+        emit!(exporter.out, "{block}:");
+        if block == Function::ENTRY {
+            f.leaves()
+                .for_each(|(value, leaf)| exporter.leaf(value, leaf, &frame));
+        }
+        exporter.phis(&cfg, block);
+        f[block]
+            .body
+            .iter()
+            .for_each(|&value| exporter.instruction(value));
+        exporter.exit(&f[block].exit);
+    }
+    let text = exporter.out;
+    emit!(module.definitions, "{text}}}");
+    frame.scratch_bytes
+}
+
+impl Exporter<'_, '_> {
+    /// How an operand is spelled.
+    pub fn name(&self, value: Value) -> String {
+        let inst = &self.f[value];
+        match inst.op {
+            Op::Const(0) => "zeroinitializer".into(),
+            Op::Const(bits) => {
+                let (ty, element) = (inst.ty, inst.ty.element());
+                let scalar = match ty.scalar {
+                    Scalar::Int(_) => bits.to_string(),
+                    Scalar::Ptr => format!("inttoptr (i64 {bits} to ptr)"),
+                    _ => format!("bitcast ({} {bits} to {element})", element.as_int()),
+                };
+                if ty.is_vector() {
+                    format!("splat ({element} {scalar})")
+                } else {
+                    scalar
+                }
+            }
+            _ => format!("%{value}"),
+        }
+    }
+
+    pub fn typed(&self, value: Value) -> String {
+        format!("{} {}", self.f.ty(value), self.name(value))
+    }
+
+    /// Emits an instruction that has no value of ours, and returns its name.
+    pub fn temporary(&mut self, instruction: &str) -> String {
+        self.temporaries += 1;
+        emit!(self.out, "  %t{} = {instruction}", self.temporaries);
+        format!("%t{}", self.temporaries)
+    }
+
+    fn field(&mut self, record: &str, offset: usize) -> String {
+        self.temporary(&format!("getelementptr i8, ptr {record}, i64 {offset}"))
+    }
+
+    fn read(&mut self, ty: Type, record: &str, offset: usize) -> String {
+        format!("load {ty}, ptr {}, align 1", self.field(record, offset))
+    }
+
+    fn read_arg(&mut self, ty: Type, param: usize, offset: usize) -> String {
+        let args = self.read(Type::PTR, "%launch", offset_of!(Launch, args));
+        let args = self.temporary(&args);
+        self.read(ty, &args, param * size_of::<Arg>() + offset)
+    }
+
+    fn leaf(&mut self, value: Value, leaf: Leaf, frame: &Frame) {
+        let ty = self.f.ty(value);
+        let mut axes =
+            |record, offset: usize, axis: usize| self.read(ty, record, offset + axis * WORD);
+        let instruction = match leaf {
+            Leaf::Start(axis) => axes("%launch", offset_of!(Launch, start), axis),
+            Leaf::Extent(axis) => axes("%launch", offset_of!(Launch, extent), axis),
+            Leaf::GroupSize(axis) => axes("%launch", offset_of!(Launch, group_size), axis),
+            Leaf::TileStart(axis) => axes("%tile", offset_of!(Tile, start), axis),
+            Leaf::TileEnd(axis) => axes("%tile", offset_of!(Tile, end), axis),
+            Leaf::Shape { param, axis } => {
+                self.read_arg(ty, param, offset_of!(Arg, shape) + axis * WORD)
+            }
+            Leaf::Address(Memory::Arg(param)) => self.read_arg(ty, param, offset_of!(Arg, data)),
+            Leaf::Field { param, offset } => {
+                let data = self.read_arg(Type::PTR, param, offset_of!(Arg, data));
+                let data = self.temporary(&data);
+                self.read(ty, &data, offset)
+            }
+            Leaf::Address(Memory::Table(index)) => {
+                let table = self.module.table(index);
+                format!("getelementptr i8, ptr {}, i64 0", self.module.import(table))
+            }
+            Leaf::Address(Memory::Private(index)) => {
+                match (frame.offsets[index], &self.f.slots[index]) {
+                    (Some(offset), _) => format!("getelementptr i8, ptr %scratch, i64 {offset}"),
+                    (None, slot) => format!(
+                        "alloca [{} x i8], align {}",
+                        slot.size,
+                        frame::align_of(slot)
+                    ),
+                }
+            }
+            Leaf::GlobalId(_)
+            | Leaf::LocalId(_)
+            | Leaf::GroupId(_)
+            | Leaf::Lane
+            | Leaf::LaneCount => {
+                unreachable!("forming the loops replaces {leaf:?}")
+            }
+        };
+        emit!(self.out, "  %{value} = {instruction}");
+    }
+
+    fn phis(&mut self, cfg: &Cfg, block: Block) {
+        for (index, &param) in self.f[block].params.iter().enumerate() {
+            let incoming = cfg.predecessors(block).iter();
+            let incoming = incoming.map(|from| {
+                format!(
+                    "[{}, %{}]",
+                    self.name(from.edge(self.f).args[index]),
+                    from.block
+                )
+            });
+            let incoming = incoming.collect::<Vec<_>>().join(", ");
+            emit!(self.out, "  %{param} = phi {} {incoming}", self.f.ty(param));
+        }
+    }
+
+    fn exit(&mut self, exit: &Exit) {
+        let instruction = match exit {
+            Exit::Jump(edge) => format!("br label %{}", edge.target),
+            Exit::Branch(condition, [taken, other]) => {
+                let [a, b] = [taken, other].map(|edge| {
+                    if self.f[edge.target].is_rare {
+                        1
+                    } else {
+                        1 << 20
+                    }
+                });
+                let mut text = format!(
+                    "br {}, label %{}, label %{}",
+                    self.typed(*condition),
+                    taken.target,
+                    other.target
+                );
+                if a != b {
+                    text += ", !prof ";
+                    text += &self
+                        .module
+                        .node(format!(r#"!"branch_weights", i32 {a}, i32 {b}"#));
+                }
+                text
+            }
+            Exit::Return(Some(value)) => format!("ret {}", self.typed(*value)),
+            Exit::Fault(words) => {
+                let values =
+                    (0..Site::VALUES).map(|index| offset_of!(Fault, values) + index * WORD);
+                let item = (0..).map(|axis| offset_of!(Fault, item) + axis * WORD);
+                let offsets = [offset_of!(Fault, site)]
+                    .into_iter()
+                    .chain(values)
+                    .chain(item);
+                for (&word, offset) in words.iter().zip(offsets) {
+                    let field = self.field("%fault", offset);
+                    let word = self.typed(word);
+                    emit!(self.out, "  store {word}, ptr {field}");
+                }
+                "ret i1 false".into()
+            }
+            Exit::Return(None) | Exit::Unreachable => "unreachable".into(),
+        };
+        emit!(self.out, "  {instruction}");
+    }
+}

@@ -1,0 +1,204 @@
+//! Writes single instructions in LLVM's syntax.
+
+use precast_abi::{FloatMode, ParamKind};
+
+use super::export::Exporter;
+use super::text::emit;
+use crate::compiler::analysis::Origin;
+use crate::compiler::ir::{Arith, Cast, Memory, Op, Scalar, Type, Value};
+
+/// How a type appears in the name of an intrinsic.
+fn suffix(ty: Type) -> String {
+    match ty.scalar {
+        _ if ty.is_vector() => format!("v{}{}", ty.lanes, suffix(ty.element())),
+        Scalar::Ptr => "p0".into(),
+        Scalar::Int(bits) => format!("i{bits}"),
+        _ => format!("f{}", ty.bits()),
+    }
+}
+
+impl Exporter<'_, '_> {
+    pub fn instruction(&mut self, value: Value) {
+        let inst = &self.f[value];
+        let (ty, args) = (inst.ty, &inst.args[..]);
+        let typed: Vec<String> = args.iter().map(|&arg| self.typed(arg)).collect();
+        let list = typed.join(", ");
+        // Most instructions give the type of their operands once.
+        let pair = || format!("{}, {}", typed[0], self.name(args[args.len() - 1]));
+        let text = match &inst.op {
+            &Op::Arith(op) if op.name().starts_with("llvm.") => {
+                let mut typed = typed;
+                if matches!(op, Arith::Abs | Arith::LeadingZeros | Arith::TrailingZeros) {
+                    typed.push("i1 false".into());
+                }
+                self.call(
+                    &ty.to_string(),
+                    &format!("{}.{}", op.name(), suffix(ty)),
+                    &typed,
+                )
+            }
+            Op::Arith(Arith::FNeg) => format!("fneg {list}"),
+            &Op::Arith(op) => {
+                let text = format!("{}{} {}", op.name(), self.float_flags(ty), pair());
+                let is_defined = self
+                    .f
+                    .constant(args[1])
+                    .is_some_and(|by| by < ty.bits().into());
+                if op.is_shift() && !is_defined {
+                    self.frozen(ty, &text)
+                } else {
+                    text
+                }
+            }
+            Op::Compare(predicate) => format!("{} {}", predicate.name(), pair()),
+            Op::Overflows(op) => {
+                let operand = self.f.ty(args[0]);
+                let both = format!("{{ {operand}, {ty} }}");
+                let call = self.call(&both, &format!("{}.{}", op.name(), suffix(operand)), &typed);
+                format!("extractvalue {both} {}, 1", self.temporary(&call))
+            }
+            Op::Cast(cast @ (Cast::FloatToSigned | Cast::FloatToUnsigned)) => {
+                self.frozen(ty, &format!("{} {list} to {ty}", cast.name()))
+            }
+            Op::Cast(cast) => format!("{} {list} to {ty}", cast.name()),
+            Op::Select => format!("select {list}"),
+            Op::PtrAdd => format!("getelementptr i8, {list}"),
+            Op::Call(name) => {
+                self.call(&ty.to_string(), name, &typed) + " nounwind willreturn memory(none)"
+            }
+            &Op::Load { align } => self.load(ty, args, align) + &self.alias_tag(args[0]),
+            &Op::Store { align } => self.store(args, align) + &self.alias_tag(args[0]),
+            Op::Freeze => format!("freeze {list}"),
+            Op::Splat => {
+                let first = self.temporary(&format!("insertelement {ty} poison, {list}, i64 0"));
+                format!(
+                    "shufflevector {ty} {first}, {ty} poison, <{} x i32> zeroinitializer",
+                    ty.lanes
+                )
+            }
+            Op::Vector if args.iter().all(|&arg| self.f.constant(arg).is_some()) => {
+                format!("bitcast {ty} <{list}> to {ty}")
+            }
+            Op::Vector => {
+                let mut text = format!("insertelement {ty} poison, {}, i64 0", typed[0]);
+                for (lane, scalar) in typed.iter().enumerate().skip(1) {
+                    text = format!(
+                        "insertelement {ty} {}, {scalar}, i64 {lane}",
+                        self.temporary(&text)
+                    );
+                }
+                text
+            }
+            Op::Extract => format!("extractelement {list}"),
+            Op::Shuffle(lanes) => {
+                let lanes: Vec<_> = lanes.iter().map(|lane| format!("i32 {lane}")).collect();
+                format!(
+                    "shufflevector {list}, <{} x i32> <{}>",
+                    lanes.len(),
+                    lanes.join(", ")
+                )
+            }
+            op @ (Op::Const(_) | Op::Leaf(_) | Op::Param | Op::Check { .. }) => {
+                unreachable!("{op:?} is not an instruction of the back end")
+            }
+        };
+        match ty {
+            Type::VOID => emit!(self.out, "  {text}"),
+            _ => emit!(self.out, "  %{value} = {text}"),
+        }
+    }
+
+    /// Our IR has no poison, but this instruction of LLVM's can make some.
+    fn frozen(&mut self, ty: Type, instruction: &str) -> String {
+        format!("freeze {ty} {}", self.temporary(instruction))
+    }
+
+    fn float_flags(&self, ty: Type) -> &'static str {
+        match self.signature.float {
+            FloatMode::Contract if ty.is_float() => " contract",
+            FloatMode::Fast if ty.is_float() => " contract reassoc arcp",
+            _ => "",
+        }
+    }
+
+    /// Each argument is a type, a space and a value.
+    fn call(&mut self, result: &str, name: &str, args: &[String]) -> String {
+        let types = args.iter().map(|arg| {
+            let end = if arg.starts_with('<') {
+                arg.find('>').map(|at| at + 1)
+            } else {
+                arg.find(' ')
+            };
+            &arg[..end.unwrap_or(arg.len())]
+        });
+        let types = types.collect::<Vec<_>>().join(", ");
+        self.module
+            .declarations
+            .insert(format!("declare {result} @{name}({types})"));
+        format!("call {result} @{name}({})", args.join(", "))
+    }
+
+    /// The name of the intrinsic for an access, and its operands from the pointer to the mask.
+    /// This is their form in LLVM 21, which later releases upgrade.
+    fn masked(
+        &self,
+        names: [&str; 2],
+        data: Type,
+        pointer: Value,
+        mask: Option<&Value>,
+        align: usize,
+    ) -> (String, [String; 3]) {
+        let ty = self.f.ty(pointer);
+        let name = format!(
+            "llvm.masked.{}.{}.{}",
+            names[usize::from(ty.is_vector())],
+            suffix(data),
+            suffix(ty)
+        );
+        let all = || format!("{} splat (i1 true)", Type::BOOL.with_lanes(data.lanes));
+        let mask = mask.map_or_else(all, |&mask| self.typed(mask));
+        (name, [self.typed(pointer), format!("i32 {align}"), mask])
+    }
+
+    fn load(&mut self, ty: Type, args: &[Value], align: usize) -> String {
+        if args.len() == 1 && self.f.ty(args[0]) == Type::PTR {
+            return format!("load {ty}, {}, align {align}", self.typed(args[0]));
+        }
+        let (name, operands) = self.masked(["load", "gather"], ty, args[0], args.get(1), align);
+        let operands = [&operands[..], &[format!("{ty} zeroinitializer")]].concat();
+        self.call(&ty.to_string(), &name, &operands)
+    }
+
+    fn store(&mut self, args: &[Value], align: usize) -> String {
+        let data = self.typed(args[1]);
+        if args.len() == 2 && self.f.ty(args[0]) == Type::PTR {
+            return format!("store {data}, {}, align {align}", self.typed(args[0]));
+        }
+        let (name, operands) = self.masked(
+            ["store", "scatter"],
+            self.f.ty(args[1]),
+            args[0],
+            args.get(2),
+            align,
+        );
+        self.call("void", &name, &[&[data], &operands[..]].concat())
+    }
+
+    /// Tells LLVM that different arguments don't overlap, by giving each a type of its own.
+    fn alias_tag(&mut self, pointer: Value) -> String {
+        let Origin::Only(memory) = self.origins.of(pointer) else {
+            return String::new();
+        };
+        let is_constant = match memory {
+            Memory::Arg(index) => self.signature.params[index].kind != ParamKind::Write,
+            Memory::Table(_) => true,
+            Memory::Private(_) => false,
+        };
+        let root = self.module.node(r#"!"memory""#.into());
+        let ty = self.module.node(format!(r#"!"{memory:?}", {root}, i64 0"#));
+        let tag = self
+            .module
+            .node(format!("{ty}, {ty}, i64 0, i64 {}", u8::from(is_constant)));
+        format!(", !tbaa {tag}")
+    }
+}

@@ -1,0 +1,156 @@
+//! The CPU back end. It writes LLVM's IR as text, which every supported release reads alike, and
+//! lets LLVM make objects of it.
+
+mod export;
+mod frame;
+mod image;
+mod instructions;
+mod masks;
+mod text;
+
+use std::path::{Path, PathBuf};
+
+use precast_abi::Variant;
+
+use super::ir::Function;
+use super::kernel::{Kernel, Signature, Table};
+use super::llvm::{Context, Machine, Program};
+use super::split::Split;
+use super::vectorise::{Lanes, Target};
+use export::Role;
+use text::Module;
+
+/// Our own passes have done the large transformations. This tidies up after them, and is much
+/// quicker than LLVM's full pipeline.
+const VECTOR_PASSES: &str = "\
+    function(\
+        early-cse<memssa>,jump-threading,simplifycfg,instcombine<no-verify-fixpoint>,\
+        reassociate,loop-mssa(loop-rotate,licm),gvn,dse,instcombine<no-verify-fixpoint>,\
+        loop-mssa(licm),adce,simplifycfg\
+    )";
+
+/// Scalar code gets all of LLVM, which may still vectorise an item's own loops.
+const SCALAR_PASSES: &str = "default<O3>";
+
+const PROOF_PASSES: &str = "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg)";
+
+/// A kernel's loops for one variant.
+pub struct Bodies {
+    pub interior: Option<Function>,
+    pub edge: Function,
+    /// Those of the body that runs most.
+    pub lanes: Lanes,
+}
+
+/// What all objects of a crate share.
+pub struct Backend<'a> {
+    pub triple: &'a str,
+    pub symbol_prefix: &'a str,
+    pub folder: &'a Path,
+    pub keeps_text: bool,
+}
+
+impl Backend<'_> {
+    /// The object with a kernel's [`precast_abi::Code`] for one variant.
+    pub fn code(
+        &self,
+        stem: &str,
+        signature: &Signature,
+        variant: Variant,
+        bodies: &Bodies,
+    ) -> Result<PathBuf, String> {
+        let mut module = Module::new(self.symbol_prefix);
+        let name = image::code_symbol(signature, variant);
+        let mut scratch_bytes = 0;
+        let mut export = |f: &Function, part: &str| {
+            let symbol = format!("{name}.{part}");
+            scratch_bytes = scratch_bytes.max(export::function(
+                &mut module,
+                f,
+                &symbol,
+                Role::Run,
+                signature,
+            ));
+            symbol
+        };
+        let edge = export(&bodies.edge, "edge");
+        let interior = bodies
+            .interior
+            .as_ref()
+            .map_or(edge.clone(), |f| export(f, "interior"));
+        image::code(
+            &mut module,
+            &name,
+            [&interior, &edge],
+            scratch_bytes,
+            bodies.lanes,
+        );
+        let passes = if bodies.lanes == Lanes::SCALAR {
+            SCALAR_PASSES
+        } else {
+            VECTOR_PASSES
+        };
+        self.object(
+            &format!("{stem}.{}", variant.name()),
+            module,
+            variant,
+            passes,
+        )
+    }
+
+    /// The object with a kernel's [`precast_abi::Image`].
+    pub fn image(&self, stem: &str, kernel: &Kernel, split: &Split) -> Result<PathBuf, String> {
+        let (mut module, signature) = (Module::new(self.symbol_prefix), &kernel.signature);
+        let [prove, work] = ["prove", "work"].map(|part| format!("{}.{part}", signature.symbol));
+        export::function(&mut module, &split.proof, &prove, Role::Prove, signature);
+        export::function(&mut module, &split.work, &work, Role::Work, signature);
+        image::image(&mut module, kernel, &prove, &work);
+        self.object(stem, module, Variant::X86_64, PROOF_PASSES)
+    }
+
+    /// The object with the crate's constants.
+    pub fn tables(&self, tables: &[Table]) -> Result<PathBuf, String> {
+        let mut module = Module::new(self.symbol_prefix);
+        image::tables(&mut module, tables);
+        self.object("tables", module, Variant::X86_64, "verify")
+    }
+
+    /// After a failure, the text is left in the folder.
+    fn object(
+        &self,
+        stem: &str,
+        module: Module,
+        variant: Variant,
+        passes: &str,
+    ) -> Result<PathBuf, String> {
+        let path = |extension: &str| self.folder.join(format!("{stem}.{extension}"));
+        let text = module.finish();
+        let compile = || {
+            let (context, target) = (Context::create(), Target::of(variant));
+            // Without these hints, LLVM turns every masked gather into a branch for each lane.
+            let features = if variant == Variant::X86_64 {
+                ""
+            } else {
+                "+fast-gather"
+            };
+            let machine = Machine::new(self.triple, variant.name(), features)?;
+            let mut program = Program::parse(&context, &text, &machine)?;
+            program.run_passes(passes, &machine)?;
+            if passes == VECTOR_PASSES && !target.has_mask_registers {
+                masks::keep_in_vectors(&program, target.register_bits);
+                program.run_passes("function(adce)", &machine)?;
+                program.verify()?;
+            }
+            if self.keeps_text {
+                std::fs::write(path("opt.ll"), program.text())
+                    .map_err(|error| error.to_string())?;
+            }
+            program.write_object(&machine, &path("o"))
+        };
+        let outcome = compile();
+        if outcome.is_err() || self.keeps_text {
+            std::fs::write(path("ll"), &text).map_err(|error| error.to_string())?;
+        }
+        outcome.map(|()| path("o"))
+    }
+}

@@ -1,0 +1,47 @@
+//! The intermediate forms, kept as files for those who work on the compiler or report a fault.
+
+use std::path::{Path, PathBuf};
+
+use super::ir::{self, Function};
+
+/// Set it to keep every stage's output beside the objects.
+pub const KEEP_VARIABLE: &str = "PRECAST_KEEP_IR";
+
+pub struct Dumps<'a> {
+    pub folder: &'a Path,
+    pub keeps_all: bool,
+}
+
+impl<'a> Dumps<'a> {
+    pub fn new(folder: &'a Path) -> Self {
+        let keeps_all = std::env::var_os(KEEP_VARIABLE).is_some_and(|value| !value.is_empty());
+        Self { folder, keeps_all }
+    }
+
+    fn write(&self, name: &str, text: &str) -> Result<(), String> {
+        std::fs::write(self.folder.join(name), text).map_err(|error| error.to_string())
+    }
+
+    pub fn trace(&self, name: &str, text: impl FnOnce() -> String) -> Result<(), String> {
+        if self.keeps_all {
+            self.write(name, &text())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Keeps the kernel that a stage failed on, and returns a pattern for its files.
+    pub fn keep(&self, stem: &str, f: &Function) -> Option<PathBuf> {
+        let written = self.write(&format!("{stem}.ir"), &f.to_string());
+        written.ok().map(|()| self.folder.join(format!("{stem}.*")))
+    }
+
+    /// Verifies a stage's output, and keeps it if that fails.
+    pub fn verified(&self, stem: &str, stage: &str, f: Function) -> Result<Function, String> {
+        let verdict = ir::verify(&f);
+        if verdict.is_err() || self.keeps_all {
+            self.write(&format!("{stem}.{stage}.ir"), &f.to_string())?;
+        }
+        verdict.map(|()| f)
+    }
+}

@@ -1,0 +1,142 @@
+//! Constant data, as bytes and addresses.
+
+use std::collections::HashMap;
+
+use super::demangle;
+use crate::compiler::error::Offence;
+use crate::compiler::kernel::{Table, TablePointer};
+use crate::compiler::llvm::{Node, Opcode, Program, TyKind};
+
+/// A symbol, and a distance from it in bytes.
+pub type Address<'m> = (Node<'m>, i64);
+
+#[derive(Default)]
+pub struct Data<'m> {
+    pub bytes: Vec<u8>,
+    pointers: Vec<(usize, Address<'m>)>,
+}
+
+impl<'m> Data<'m> {
+    /// The contents of a variable, if they are known and never change.
+    pub fn of_variable(program: &Program, variable: Node<'m>) -> Option<Self> {
+        let contents = variable
+            .is_variable()
+            .then(|| variable.constant_contents())??;
+        let mut data = Self {
+            bytes: vec![0; program.size_of(contents.ty())],
+            pointers: Vec::new(),
+        };
+        data.write(program, contents, 0).map(|()| data)
+    }
+
+    /// All that lies behind a constant pointer.
+    pub fn behind(program: &Program, pointer: Node<'m>) -> Option<Self> {
+        let (variable, offset) = address(program, pointer)?;
+        Self::of_variable(program, variable)?.skip(offset)
+    }
+
+    pub fn skip(mut self, bytes: i64) -> Option<Self> {
+        let bytes = usize::try_from(bytes)
+            .ok()
+            .filter(|&n| n <= self.bytes.len())?;
+        self.bytes.drain(..bytes);
+        self.pointers.retain(|&(position, _)| position >= bytes);
+        self.pointers
+            .iter_mut()
+            .for_each(|(position, _)| *position -= bytes);
+        Some(self)
+    }
+
+    pub fn word(&self, position: usize) -> Option<usize> {
+        Some(usize::from_le_bytes(
+            *self.bytes.get(position..)?.first_chunk()?,
+        ))
+    }
+
+    pub fn pointer(&self, position: usize) -> Option<Address<'m>> {
+        let found = self.pointers.iter().find(|&&(at, _)| at == position);
+        found.map(|&(_, address)| address)
+    }
+
+    fn write(&mut self, program: &Program, constant: Node<'m>, position: usize) -> Option<()> {
+        let ty = constant.ty();
+        let place = &mut self.bytes[position..position + program.size_of(ty)];
+        if constant.is_zero() || constant.is_undefined() {
+        } else if let Some(bytes) = constant.array_bytes() {
+            place.copy_from_slice(bytes);
+        } else if let Some(parts) = ty.kind().parts() {
+            for index in 0..parts {
+                let (_, offset) = program.part_of(ty, index);
+                self.write(program, constant.part(index)?, position + offset)?;
+            }
+        } else if let Some(bits) = constant.bits() {
+            place.copy_from_slice(bits.to_le_bytes().get(..place.len())?);
+        } else if constant.is(Opcode::LLVMIntToPtr) {
+            self.write(program, constant.operand(0), position)?;
+        } else {
+            self.pointers.push((position, address(program, constant)?));
+        }
+        Some(())
+    }
+}
+
+fn address<'m>(program: &Program, pointer: Node<'m>) -> Option<Address<'m>> {
+    if pointer.is_symbol() {
+        return Some((pointer, 0));
+    }
+    if !pointer.is_expression() || !pointer.is(Opcode::LLVMGetElementPtr) {
+        return None;
+    }
+    let [base, index] = pointer.operands()[..] else {
+        return None;
+    };
+    let (symbol, offset) = address(program, base)?;
+    let index = index
+        .bits()
+        .filter(|_| index.ty().kind() == TyKind::Int(64))? as i64;
+    let size = program.size_of(pointer.indexed_type()) as i64;
+    Some((symbol, offset.wrapping_add(index.wrapping_mul(size))))
+}
+
+/// The constants that kernels refer to, each once.
+#[derive(Default)]
+pub struct Tables<'m> {
+    tables: Vec<Table>,
+    indices: HashMap<Node<'m>, usize>,
+}
+
+impl<'m> Tables<'m> {
+    /// The index of the table that holds `symbol`.
+    pub fn add(&mut self, program: &Program, symbol: Node<'m>) -> Result<usize, Offence> {
+        if let Some(&index) = self.indices.get(&symbol) {
+            return Ok(index);
+        }
+        if symbol.is_function() {
+            return Err(Offence::IndirectCall);
+        }
+        let data = Data::of_variable(program, symbol)
+            .ok_or_else(|| Offence::MutableStatic(demangle(symbol.name())))?;
+        // Listed first, because it may point to itself.
+        let index = self.tables.len();
+        self.indices.insert(symbol, index);
+        self.tables.push(Table::default());
+        let mut pointers = Vec::new();
+        for (position, (target, offset)) in data.pointers {
+            pointers.push(TablePointer {
+                position,
+                table: self.add(program, target)?,
+                offset,
+            });
+        }
+        self.tables[index] = Table {
+            bytes: data.bytes,
+            align: symbol.align(),
+            pointers,
+        };
+        Ok(index)
+    }
+
+    pub fn finish(self) -> Vec<Table> {
+        self.tables
+    }
+}

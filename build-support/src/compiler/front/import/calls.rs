@@ -1,0 +1,310 @@
+//! The calls that remain after inlining: Precast's own, LLVM's intrinsics and C's math library.
+
+use precast_abi::{QUERY_SYMBOL, Query};
+
+use super::super::flatten::{as_query, is_builtin};
+use super::super::{demangle, panics};
+use super::{Imported, Importer, unsupported};
+use crate::compiler::error::Offence;
+use crate::compiler::ir::{Arith, Builder, Cast, Leaf, Op, Overflow, Predicate, Type, Value};
+use crate::compiler::llvm::{Node, TyKind};
+
+macro_rules! math_functions {
+    ($($name:literal)*) => { [$([$name, concat!($name, "f")],)*] };
+}
+
+/// The pure functions of C's math library, for `double` and for `float`.
+const MATH_FUNCTIONS: &[[&str; 2]] = &math_functions!(
+    "acos" "acosh" "asin" "asinh" "atan" "atan2" "atanh" "cbrt" "cos" "cosh" "erf" "erfc" "exp"
+    "exp10" "exp2" "expm1" "fdim" "hypot" "ldexp" "log" "log10" "log1p" "log2" "pow" "sin" "sinh"
+    "tan" "tanh" "tgamma"
+);
+
+/// Intrinsics that only inform the optimiser.
+const HINTS: &[&str] = &[
+    "llvm.assume",
+    "llvm.donothing",
+    "llvm.experimental.noalias.scope.decl",
+    "llvm.lifetime.end",
+    "llvm.lifetime.start",
+    "llvm.prefetch",
+    "llvm.sideeffect",
+    "llvm.x86.sse2.pause",
+];
+
+fn math_function(name: &str) -> Option<&'static str> {
+    MATH_FUNCTIONS
+        .as_flattened()
+        .iter()
+        .copied()
+        .find(|&known| known == name)
+}
+
+pub fn is_math_function(callee: Node) -> bool {
+    callee.is_function() && !callee.is_defined() && math_function(callee.name()).is_some()
+}
+
+/// Why a kernel may not call this, if it may not.
+pub fn offence(callee: Node) -> Option<Offence> {
+    if callee.is_assembly() {
+        // `black_box` is an empty statement.
+        return (!callee.assembly_is_empty()).then_some(Offence::Assembly);
+    }
+    if !callee.is_function() {
+        return Some(Offence::IndirectCall);
+    }
+    if is_builtin(callee) {
+        return None;
+    }
+    let path = demangle(callee.name());
+    let mentions = |parts: &[&str]| parts.iter().any(|part| path.contains(part));
+    Some(if callee.is_defined() {
+        Offence::Recursion(path)
+    } else if mentions(&[
+        "__rust_alloc",
+        "__rust_realloc",
+        "__rust_dealloc",
+        "__rust_no_alloc",
+        "alloc::",
+    ]) {
+        Offence::Allocation
+    } else if mentions(&[
+        "std::io::",
+        "std::fs::",
+        "std::net::",
+        "std::env::",
+        "std::sys::",
+    ]) {
+        Offence::InputOutput(path)
+    } else {
+        Offence::UnresolvedCall(path)
+    })
+}
+
+/// The name of an intrinsic without the types that it is overloaded on.
+fn base_name(mut name: &str) -> &str {
+    while let Some((rest, last)) = name.rsplit_once('.')
+        && last.starts_with(['i', 'f', 'p', 'v'])
+        && last[1..].starts_with(|c: char| c.is_ascii_digit())
+    {
+        name = rest;
+    }
+    name
+}
+
+impl<'m> Importer<'_, 'm> {
+    pub(super) fn call(&mut self, call: Node<'m>) -> Imported {
+        let name = base_name(
+            call.callee()
+                .filter(|c| c.is_function())
+                .map_or("", Node::name),
+        );
+        let args = call.call_args();
+        if let Some(op) = Arith::from_name(name).filter(|_| name.starts_with("llvm.")) {
+            // The others are flags that allow poison.
+            let operands: Vec<_> = args
+                .into_iter()
+                .filter(|arg| arg.ty() == call.ty())
+                .collect();
+            return self.lanewise(call, &operands, |b, args, _| b.arith(op, args));
+        }
+        if let Some(overflow) = Overflow::from_name(name) {
+            let mut both =
+                self.lanewise(args[0], &args, |b, a, _| b.arith(overflow.wrapping(), a))?;
+            let flag =
+                |b: &mut Builder, a: &[Value], _| b.push(Op::Overflows(overflow), Type::BOOL, a);
+            both.extend(self.lanewise(args[0], &args, flag)?);
+            return Ok(both);
+        }
+        let nothing = |()| Vec::new();
+        match name {
+            _ if HINTS.contains(&name) => Ok(Vec::new()),
+            "" if call.ty().kind() == TyKind::Void => Ok(Vec::new()),
+            QUERY_SYMBOL => Ok(vec![self.query(call)?]),
+            panics::PANIC_SYMBOL => self.panic(call).map(nothing),
+            "llvm.memcpy" | "llvm.memmove" => {
+                self.copy_block(call, name == "llvm.memmove").map(nothing)
+            }
+            "llvm.memset" => self.fill_block(call).map(nothing),
+            "llvm.threadlocal.address" => self.scalars(args[0]),
+            "llvm.roundeven" | "llvm.nearbyint" => {
+                self.lanewise(call, &args, |b, a, _| b.arith(Arith::RoundEven, a))
+            }
+            "llvm.fmuladd" => self.lanewise(call, &args, |b, a, _| {
+                let product = b.arith(Arith::FMul, &a[..2]);
+                b.arith(Arith::FAdd, &[product, a[2]])
+            }),
+            "llvm.ptrmask" => self.lanewise(call, &args, |b, a, _| {
+                let bits = b.as_bits(a[0]);
+                let kept = b.and(bits, a[1]);
+                let change = b.sub(kept, bits);
+                b.ptr_add(a[0], change)
+            }),
+            "llvm.ucmp" => {
+                self.lanewise(call, &args, |b, a, ty| ordering(b, Predicate::ULt, a, ty))
+            }
+            "llvm.scmp" => {
+                self.lanewise(call, &args, |b, a, ty| ordering(b, Predicate::SLt, a, ty))
+            }
+            "llvm.fptosi.sat" => self.lanewise(call, &args, |b, a, ty| saturate(b, a[0], ty, true)),
+            "llvm.fptoui.sat" => {
+                self.lanewise(call, &args, |b, a, ty| saturate(b, a[0], ty, false))
+            }
+            "llvm.is.fpclass" => self.lanewise(call, &args, |b, a, _| is_of_class(b, a[0], a[1])),
+            "llvm.powi" => self.lanewise(call, &args, |b, a, _| integer_power(b, a[0], a[1])),
+            _ if name.starts_with("llvm.x86.") => self.x86_intrinsic(call, name),
+            _ => match name.strip_prefix("llvm.vector.reduce.") {
+                Some(op) => self.reduce(call, op),
+                None => self.math(call, name),
+            },
+        }
+    }
+
+    fn query(&mut self, call: Node) -> Imported<Value> {
+        let (query, param, axis) = as_query(call).ok_or_else(|| unsupported(call))?;
+        Ok(self.b.leaf(match query {
+            Query::GlobalId => Leaf::GlobalId(axis),
+            Query::LocalId => Leaf::LocalId(axis),
+            Query::GroupId => Leaf::GroupId(axis),
+            Query::Start => Leaf::Start(axis),
+            Query::Extent => Leaf::Extent(axis),
+            Query::GroupSize => Leaf::GroupSize(axis),
+            Query::Shape => Leaf::Shape { param, axis },
+        }))
+    }
+
+    fn panic(&mut self, call: Node<'m>) -> Imported<()> {
+        let site = call.operand(0).bits().ok_or_else(|| unsupported(call))? as usize;
+        let mut args = vec![self.b.bool(false)];
+        for value in call.call_args().into_iter().skip(1) {
+            args.push(self.scalar(value)?);
+        }
+        self.b.push(Op::Check { site }, Type::VOID, &args);
+        Ok(())
+    }
+
+    /// Combines the lanes in order, after the start value if there is one.
+    fn reduce(&mut self, call: Node<'m>, op: &str) -> Imported {
+        let op = Arith::from_name(op).or_else(|| Arith::from_name(&format!("llvm.{op}")));
+        let op = op.ok_or_else(|| unsupported(call))?;
+        let mut lanes = Vec::new();
+        for arg in call.call_args() {
+            lanes.extend(self.scalars(arg)?);
+        }
+        Ok(Vec::from_iter(
+            lanes.into_iter().reduce(|a, b| self.b.arith(op, &[a, b])),
+        ))
+    }
+
+    fn math(&mut self, call: Node<'m>, name: &str) -> Imported {
+        let single = self.types(call)?.first() == Some(&Type::F32);
+        let function = match name.strip_prefix("llvm.") {
+            Some(name) if single => math_function(&format!("{name}f")),
+            intrinsic => math_function(intrinsic.unwrap_or(name)),
+        };
+        let function = function.ok_or_else(|| unsupported(call))?;
+        self.lanewise(call, &call.call_args(), |b, args, ty| {
+            b.push(Op::Call(function), ty, args)
+        })
+    }
+}
+
+/// -1, 0 or 1.
+fn ordering(b: &mut Builder, less: Predicate, args: &[Value], ty: Type) -> Value {
+    let [above, below] = [[args[1], args[0]], [args[0], args[1]]].map(|[x, y]| {
+        let holds = b.compare(less, x, y);
+        b.cast(Cast::ZExt, holds, ty)
+    });
+    b.sub(above, below)
+}
+
+/// Rust's `as` from a float to an integer, in a form that has vector instructions.
+fn saturate(b: &mut Builder, x: Value, ty: Type, signed: bool) -> Value {
+    let (float, value_bits) = (b.ty(x), ty.bits() - u32::from(signed));
+    let limit = 2f64.powi(value_bits as i32);
+    let converted = if ty.bits() < 32 {
+        let wide = b.cast(Cast::FloatToSigned, x, Type::I32);
+        b.cast(Cast::Trunc, wide, ty)
+    } else {
+        b.cast(
+            if signed {
+                Cast::FloatToSigned
+            } else {
+                Cast::FloatToUnsigned
+            },
+            x,
+            ty,
+        )
+    };
+    let greatest = ty.ones() >> u32::from(signed);
+    let [low, high] = [if signed { -limit } else { 0.0 }, limit].map(|bound| b.float(float, bound));
+    let mut result = converted;
+    for (predicate, [left, right], bits) in [
+        (Predicate::FLe, [high, x], greatest),
+        (Predicate::FLt, [x, low], !greatest),
+        (Predicate::Unordered, [x, x], 0),
+    ] {
+        let (applies, bound) = (b.compare(predicate, left, right), b.constant(ty, bits));
+        result = b.select(applies, bound, result);
+    }
+    result
+}
+
+/// `classes` has a bit each for signalling and quiet NaN, then for the negative infinity, normals,
+/// subnormals and zero, then for the positive ones in the opposite order.
+fn is_of_class(b: &mut Builder, x: Value, classes: Value) -> Value {
+    let (ty, classes) = (b.ty(x), b.f.constant(classes).unwrap_or(0));
+    let fraction_bits = if ty == Type::F32 {
+        f32::MANTISSA_DIGITS
+    } else {
+        f64::MANTISSA_DIGITS
+    } - 1;
+    let (sign, normal) = (1i128 << (ty.bits() - 1), 1i128 << fraction_bits);
+    let (infinity, quiet) = (sign - normal, sign - normal / 2);
+    let bits = b.as_bits(x);
+    let magnitude = b.arith_with(Arith::And, bits, sign - 1);
+    let nans = [infinity + 1..quiet, quiet..sign].map(|range| (magnitude, range));
+    let positive = [0..1, 1..normal, normal..infinity, infinity..infinity + 1];
+    let negative = positive
+        .iter()
+        .rev()
+        .map(|range| sign + range.start..sign + range.end);
+    let numbers = negative.chain(positive.clone()).map(|range| (bits, range));
+    let mut result = b.bool(false);
+    for (class, (value, range)) in nans.into_iter().chain(numbers).enumerate() {
+        if classes >> class & 1 == 1 {
+            let above = b.arith_with(Arith::Sub, value, range.start);
+            let inside = b.compare_with(Predicate::ULt, above, range.end - range.start);
+            result = b.or(result, inside);
+        }
+    }
+    result
+}
+
+/// `powi`, by the same repeated squaring as in plain Rust.
+fn integer_power(b: &mut Builder, x: Value, exponent: Value) -> Value {
+    let ty = b.ty(x);
+    let Some(power) = b.f.signed_constant(exponent) else {
+        let function = if ty == Type::F32 {
+            "__powisf2"
+        } else {
+            "__powidf2"
+        };
+        return b.push(Op::Call(function), ty, &[x, exponent]);
+    };
+    let (mut square, mut product, mut rest) = (x, None, power.unsigned_abs());
+    while rest != 0 {
+        if rest & 1 == 1 {
+            product =
+                Some(product.map_or(square, |product| b.arith(Arith::FMul, &[product, square])));
+        }
+        (square, rest) = (b.arith(Arith::FMul, &[square, square]), rest >> 1);
+    }
+    let one = b.float(ty, 1.0);
+    let product = product.unwrap_or(one);
+    if power < 0 {
+        b.arith(Arith::FDiv, &[one, product])
+    } else {
+        product
+    }
+}

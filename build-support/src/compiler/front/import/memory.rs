@@ -1,0 +1,194 @@
+//! Loads, stores, variables and block copies. Every access ends up 1, 2, 4 or 8 bytes wide.
+
+use precast_abi::ParamKind;
+
+use super::{Imported, Importer, unsupported};
+use crate::compiler::analysis::trailing_zeros;
+use crate::compiler::error::Offence;
+use crate::compiler::ir::{Arith, Builder, Cast, Leaf, Memory, Op, Predicate, Slot, Type, Value};
+use crate::compiler::llvm::Node;
+
+/// The most that one item may keep in memory.
+const PRIVATE_LIMIT: usize = 64 << 20;
+
+/// A block operation of more pieces than this becomes a loop.
+const MOST_UNROLLED_PIECES: u128 = 32;
+
+/// The types and offsets of the accesses that cover one value.
+fn pieces(ty: Type) -> Vec<(Type, usize)> {
+    if !ty.is_int() {
+        return vec![(ty, 0)];
+    }
+    let (mut pieces, mut offset) = (Vec::new(), 0);
+    while offset < ty.bytes() {
+        let bytes = 1 << (ty.bytes() - offset).min(8).ilog2();
+        pieces.push((Type::int(8 * bytes as u32), offset));
+        offset += bytes;
+    }
+    pieces
+}
+
+fn align_at(align: usize, offset: usize) -> usize {
+    1 << (align | offset).trailing_zeros()
+}
+
+impl<'m> Importer<'_, 'm> {
+    pub(super) fn private_slot(&mut self, inst: Node) -> Imported<Value> {
+        let count = inst.operand(0).bits().ok_or_else(|| unsupported(inst))?;
+        let align = inst.align();
+        let size = self.program.size_of(inst.allocated_type()) * count as usize;
+        let size = size.next_multiple_of(align);
+        let slots = &mut self.b.f.slots;
+        slots.push(Slot {
+            size,
+            align,
+            interleaved: false,
+        });
+        let (bytes, limit) = (slots.iter().map(|slot| slot.size).sum(), PRIVATE_LIMIT);
+        if bytes > limit {
+            return Err(Offence::PrivateMemory { bytes, limit });
+        }
+        let slot = Memory::Private(slots.len() - 1);
+        Ok(self.b.leaf(Leaf::Address(slot)))
+    }
+
+    pub(super) fn load(&mut self, inst: Node<'m>) -> Imported {
+        if inst.ty().is_mask() {
+            return Err(unsupported(inst));
+        }
+        let pointer = self.scalar(inst.operand(0))?;
+        let mut scalars = Vec::new();
+        for (ty, start) in self.layout(inst.ty())? {
+            let load =
+                |(piece, offset)| self.load_piece(piece, pointer, start + offset, inst.align());
+            let pieces: Vec<_> = pieces(ty).into_iter().map(load).collect();
+            scalars.extend(self.b.regroup(&pieces, &[ty]));
+        }
+        Ok(scalars)
+    }
+
+    /// A known part of an argument that is passed by value is a leaf, like the launch's sizes.
+    fn load_piece(&mut self, ty: Type, pointer: Value, offset: usize, align: usize) -> Value {
+        let address = self.b.ptr_offset(pointer, offset as i128);
+        let f = &self.b.f;
+        let (base, at) = match (&f[address].op, &f[address].args[..]) {
+            (Op::PtrAdd, &[base, bytes]) => (base, f.constant(bytes)),
+            _ => (address, Some(0)),
+        };
+        if let (&Op::Leaf(Leaf::Address(Memory::Arg(param))), Some(at)) = (&f[base].op, at)
+            && self.signature.params[param].kind == ParamKind::Value
+            && at + ty.bytes() as u128 <= self.signature.params[param].layout.size as u128
+        {
+            let offset = at as usize;
+            return self
+                .b
+                .push(Op::Leaf(Leaf::Field { param, offset }), ty, &[]);
+        }
+        self.b.load(ty, address, align_at(align, offset))
+    }
+
+    pub(super) fn store(&mut self, inst: Node<'m>) -> Imported<()> {
+        let data = inst.operand(0);
+        if data.ty().is_mask() {
+            return Err(unsupported(inst));
+        }
+        let (scalars, pointer) = (self.scalars(data)?, self.scalar(inst.operand(1))?);
+        for (scalar, (ty, start)) in scalars.into_iter().zip(self.layout(data.ty())?) {
+            let (types, offsets): (Vec<_>, Vec<_>) = pieces(ty).into_iter().unzip();
+            for (piece, offset) in self.b.regroup(&[scalar], &types).into_iter().zip(offsets) {
+                let address = self.b.ptr_offset(pointer, (start + offset) as i128);
+                self.b
+                    .store(address, piece, align_at(inst.align(), start + offset));
+            }
+        }
+        Ok(())
+    }
+
+    /// `memcpy`, or `memmove` if the blocks `may_overlap`.
+    pub(super) fn copy_block(&mut self, call: Node<'m>, may_overlap: bool) -> Imported<()> {
+        let [to, from, len] = self.block_operands(call)?;
+        let ty = self.piece_type(len, call.arg_align(0).min(call.arg_align(1)));
+        let size = ty.bytes();
+        if let Some(offsets) = self.unrolled_offsets(len, size) {
+            let load = |&offset: &usize| self.load_piece(ty, from, offset, size);
+            let pieces: Vec<_> = offsets.iter().map(load).collect();
+            for (piece, offset) in pieces.into_iter().zip(offsets) {
+                let address = self.b.ptr_offset(to, offset as i128);
+                self.b.store(address, piece, size);
+            }
+            return Ok(());
+        }
+        let (to_bits, from_bits) = (self.b.as_bits(to), self.b.as_bits(from));
+        let ahead = self.b.sub(to_bits, from_bits);
+        let backwards = match may_overlap {
+            true => self.b.compare(Predicate::ULt, ahead, len),
+            false => self.b.bool(false),
+        };
+        let last = self.b.arith_with(Arith::Sub, len, size as i128);
+        each_offset(&mut self.b, len, size, |b, offset| {
+            let mirrored = b.sub(last, offset);
+            let offset = b.select(backwards, mirrored, offset);
+            let (to, from) = (b.ptr_add(to, offset), b.ptr_add(from, offset));
+            let piece = b.load(ty, from, size);
+            b.store(to, piece, size);
+        });
+        Ok(())
+    }
+
+    /// `memset`.
+    pub(super) fn fill_block(&mut self, call: Node<'m>) -> Imported<()> {
+        let [to, byte, len] = self.block_operands(call)?;
+        let ty = self.piece_type(len, call.arg_align(0));
+        let size = ty.bytes();
+        let byte = self.b.cast(Cast::ZExt, byte, ty);
+        let piece = self
+            .b
+            .arith_with(Arith::Mul, byte, (ty.ones() / 0xff) as i128);
+        let store = |b: &mut Builder, offset| {
+            let address = b.ptr_add(to, offset);
+            b.store(address, piece, size);
+        };
+        match self.unrolled_offsets(len, size) {
+            None => each_offset(&mut self.b, len, size, store),
+            Some(offsets) => offsets.into_iter().for_each(|offset| {
+                let offset = self.b.usize(offset);
+                store(&mut self.b, offset);
+            }),
+        }
+        Ok(())
+    }
+
+    fn block_operands(&mut self, call: Node<'m>) -> Imported<[Value; 3]> {
+        let [to, from, len] = [0, 1, 2].map(|index| self.scalar(call.operand(index)));
+        Ok([to?, from?, self.b.resize(Cast::ZExt, len?, Type::I64)])
+    }
+
+    /// The alignment is the best guess at the element's size.
+    fn piece_type(&self, len: Value, align: usize) -> Type {
+        Type::int(
+            8 << trailing_zeros(&self.b.f, len)
+                .min(align.trailing_zeros())
+                .min(3),
+        )
+    }
+
+    fn unrolled_offsets(&self, len: Value, size: usize) -> Option<Vec<usize>> {
+        let len = self.b.f.constant(len)?;
+        (len / size as u128 <= MOST_UNROLLED_PIECES)
+            .then(|| (0..len as usize).step_by(size).collect())
+    }
+}
+
+/// `for offset in (0..len).step_by(size) { body(offset) }`, where `size` divides `len`.
+fn each_offset(b: &mut Builder, len: Value, size: usize, body: impl FnOnce(&mut Builder, Value)) {
+    let (zero, done) = (b.usize(0), b.f.new_block());
+    let count = b.arith_with(Arith::LShr, len, size.ilog2().into());
+    let any = b.compare(Predicate::Ne, count, zero);
+    b.continue_if(any, done);
+    b.nonempty_loop(zero, count, |b, index| {
+        let offset = b.arith_with(Arith::Mul, index, size as i128);
+        body(b, offset);
+    });
+    b.jump(done, &[]);
+    b.switch_to(done);
+}

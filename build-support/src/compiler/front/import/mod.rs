@@ -1,0 +1,196 @@
+//! Translates a flattened kernel from LLVM's IR into ours, or says why a kernel may not do that.
+//!
+//! A struct or a short vector becomes its scalars, so a kernel that uses SIMD types is vectorised
+//! across items like any other.
+
+mod calls;
+mod memory;
+mod operations;
+mod x86;
+
+use std::collections::{HashMap, HashSet};
+
+pub use calls::is_math_function;
+
+use super::constants::Tables;
+use super::declarations::Entry;
+use crate::compiler::error::Offence;
+use crate::compiler::ir::{self, Block, Builder, Edge, Exit, Function, Leaf, Memory, Type, Value};
+use crate::compiler::kernel::Signature;
+use crate::compiler::llvm::{BasicBlock, Node, Opcode, Program, Ty, TyKind};
+
+type Imported<T = Vec<Value>> = Result<T, Offence>;
+
+struct Importer<'a, 'm> {
+    program: &'m Program<'m>,
+    signature: &'a Signature,
+    tables: &'a mut Tables<'m>,
+    b: Builder,
+    values: HashMap<Node<'m>, Vec<Value>>,
+    blocks: HashMap<BasicBlock<'m>, Block>,
+}
+
+/// The kernel's body, or the first offence and the instruction that commits it.
+pub fn import<'m>(
+    program: &'m Program<'m>,
+    entry: &Entry,
+    tables: &mut Tables<'m>,
+) -> Result<Function, (Offence, Node<'m>)> {
+    let function = entry.function(program);
+    // Forbidden calls come first: they name the cause better than what they leave around them.
+    for call in function.instructions() {
+        if let Some(offence) = call.callee().and_then(calls::offence) {
+            return Err((offence, call));
+        }
+    }
+    let mut importer = Importer {
+        program,
+        signature: &entry.signature,
+        tables,
+        b: Builder::default(),
+        values: HashMap::new(),
+        blocks: HashMap::new(),
+    };
+    for (index, param) in function.params().enumerate() {
+        let address = importer.b.leaf(Leaf::Address(Memory::Arg(index)));
+        importer.values.insert(param, vec![address]);
+    }
+    let order = dominators_first(function);
+    importer.blocks.insert(order[0], Function::ENTRY);
+    for block in order {
+        importer.b.switch_to(importer.blocks[&block]);
+        for inst in block
+            .instructions()
+            .filter(|inst| !inst.is(Opcode::LLVMPHI))
+        {
+            let imported = if inst == block.terminator() {
+                importer.exit(block).map(|()| Vec::new())
+            } else {
+                importer.operation(inst)
+            };
+            let scalars = imported.map_err(|offence| (offence, inst))?;
+            importer.values.insert(inst, scalars);
+        }
+    }
+    Ok(ir::simplify(&importer.b.f))
+}
+
+/// The reachable blocks, each after one that leads to it and so after all that dominate it.
+fn dominators_first(function: Node) -> Vec<BasicBlock> {
+    let mut work: Vec<_> = function.blocks().take(1).collect();
+    let (mut seen, mut order) = (HashSet::new(), Vec::new());
+    while let Some(block) = work.pop() {
+        if seen.insert(block) {
+            order.push(block);
+            work.extend(block.successors());
+        }
+    }
+    order
+}
+
+fn unsupported(node: Node) -> Offence {
+    let text = node.text();
+    Offence::Unsupported(text.split(", !").next().unwrap_or_default().to_owned())
+}
+
+impl<'m> Importer<'_, 'm> {
+    /// The scalars that make up a type, with their offsets in memory.
+    fn layout(&self, ty: Ty) -> Imported<Vec<(Type, usize)>> {
+        let scalar = match ty.kind() {
+            TyKind::Void => return Ok(Vec::new()),
+            TyKind::Int(bits @ ..=128) => Type::int(bits),
+            TyKind::F32 => Type::F32,
+            TyKind::F64 => Type::F64,
+            TyKind::Ptr => Type::PTR,
+            kind => {
+                let parts = kind
+                    .parts()
+                    .ok_or(Offence::Unsupported(format!("{kind:?} type")))?;
+                let mut scalars = Vec::new();
+                for index in 0..parts {
+                    let (part, start) = self.program.part_of(ty, index);
+                    let inner = self.layout(part)?.into_iter();
+                    scalars.extend(inner.map(|(scalar, offset)| (scalar, start + offset)));
+                }
+                return Ok(scalars);
+            }
+        };
+        Ok(vec![(scalar, 0)])
+    }
+
+    fn types(&self, node: Node) -> Imported<Vec<Type>> {
+        Ok(self
+            .layout(node.ty())?
+            .into_iter()
+            .map(|(ty, _)| ty)
+            .collect())
+    }
+
+    fn scalars(&mut self, node: Node<'m>) -> Imported {
+        if let Some(scalars) = self.values.get(&node) {
+            return Ok(scalars.clone());
+        }
+        if node.is_expression() {
+            return self.operation(node);
+        }
+        if node.is_symbol() {
+            let table = self.tables.add(self.program, node)?;
+            return Ok(vec![self.b.leaf(Leaf::Address(Memory::Table(table)))]);
+        }
+        if let Some(parts) = node.ty().kind().parts() {
+            let mut scalars = Vec::new();
+            for index in 0..parts {
+                scalars.extend(self.scalars(node.part(index).ok_or_else(|| unsupported(node))?)?);
+            }
+            return Ok(scalars);
+        }
+        let bits = node.bits().or(node.is_undefined().then_some(0));
+        let (ty, bits) = (self.types(node)?[0], bits.ok_or_else(|| unsupported(node))?);
+        Ok(vec![self.b.constant(ty, bits)])
+    }
+
+    fn scalar(&mut self, node: Node<'m>) -> Imported<Value> {
+        match self.scalars(node)?[..] {
+            [scalar] => Ok(scalar),
+            _ => Err(unsupported(node)),
+        }
+    }
+
+    fn exit(&mut self, block: BasicBlock<'m>) -> Imported<()> {
+        let end = block.terminator();
+        let mut edges = Vec::new();
+        for successor in block.successors() {
+            edges.push(self.edge(block, successor)?);
+        }
+        match (end.opcode(), &edges[..]) {
+            (Some(Opcode::LLVMRet), _) => self.b.exit(Exit::Return(None)),
+            (Some(Opcode::LLVMUnreachable), _) => self.b.exit(Exit::Unreachable),
+            (Some(Opcode::LLVMBr), [only]) => self.b.jump(only.target, &only.args),
+            (Some(Opcode::LLVMBr), [taken, other]) => {
+                let condition = self.scalar(end.operand(0))?;
+                self.b.branch(condition, taken.clone(), other.clone());
+            }
+            _ => return Err(unsupported(end)),
+        }
+        Ok(())
+    }
+
+    fn edge(&mut self, from: BasicBlock<'m>, to: BasicBlock<'m>) -> Imported<Edge> {
+        if !self.blocks.contains_key(&to) {
+            let block = self.b.f.new_block();
+            self.blocks.insert(to, block);
+            for phi in to.phis() {
+                let types = self.types(phi)?.into_iter();
+                let params = types.map(|ty| self.b.f.add_param(block, ty)).collect();
+                self.values.insert(phi, params);
+            }
+        }
+        let mut args = Vec::new();
+        for phi in to.phis() {
+            let incoming = phi.incoming().into_iter().find(|&(_, block)| block == from);
+            args.extend(self.scalars(incoming.ok_or_else(|| unsupported(phi))?.0)?);
+        }
+        let target = self.blocks[&to];
+        Ok(Edge { target, args })
+    }
+}

@@ -1,0 +1,119 @@
+//! Gathers the code that kernels can reach into one program, ready for inlining.
+
+use std::path::Path;
+
+use object::read::archive::ArchiveFile;
+use object::{Object, ObjectSection};
+
+use super::{demangle, panics};
+use crate::compiler::Input;
+use crate::compiler::llvm::{Context, Machine, Node, Program};
+
+const SUPPORT: &str = include_str!("support.ll");
+
+pub struct Linked<'a> {
+    pub program: Program<'a>,
+    pub machine: &'a Machine,
+    context: &'a Context,
+    input: &'a Input<'a>,
+    has_core: bool,
+}
+
+impl<'a> Linked<'a> {
+    pub fn new(
+        context: &'a Context,
+        machine: &'a Machine,
+        input: &'a Input,
+    ) -> Result<Self, String> {
+        let mut linked = Self {
+            program: Program::empty(context),
+            machine,
+            context,
+            input,
+            has_core: false,
+        };
+        for rlib in input.rlibs {
+            linked.link(rlib)?;
+        }
+        linked.prepare()?;
+        Ok(linked)
+    }
+
+    /// Adds the few functions of `core` that are neither generic nor inline. Most crates call
+    /// none, and reading them takes time. Returns whether that was still to do.
+    pub fn add_core(&mut self) -> Result<bool, String> {
+        if std::mem::replace(&mut self.has_core, true) {
+            return Ok(false);
+        }
+        self.link(self.input.core_rlib)?;
+        self.prepare().map(|()| true)
+    }
+
+    fn link(&mut self, rlib: &Path) -> Result<(), String> {
+        let mut link = || -> Result<(), Box<dyn std::error::Error>> {
+            let data = std::fs::read(rlib)?;
+            for member in ArchiveFile::parse(&*data)?.members() {
+                if let Some(bitcode) = bitcode_in(member?.data(&*data)?) {
+                    let is_declaration = |name: &str| name.starts_with(self.input.symbol_prefix);
+                    let library = Program::lazy(self.context, bitcode)?;
+                    self.program.link(library, is_declaration)?;
+                }
+            }
+            Ok(())
+        };
+        link().map_err(|error| format!("{}: {error}", rlib.display()))
+    }
+
+    fn prepare(&mut self) -> Result<(), String> {
+        // The helpers of an earlier round are internal by now, so their names are free.
+        let support = Program::parse(self.context, SUPPORT, self.machine)?;
+        self.program.link(support, |_| true)?;
+        self.program
+            .run_passes("function(lower-invoke)", self.machine)?;
+        for function in self.program.functions() {
+            if let Some(stand_in) = stand_in(function).and_then(|name| self.program.function(name))
+                && stand_in.signature() == function.signature()
+            {
+                function.replace_uses(stand_in);
+            }
+            if !function.is_defined() {
+                continue;
+            }
+            function.make_internal();
+            if !panics::is_panic_function(function) {
+                function.remove_attribute_throughout("noinline");
+                function.remove_attribute_throughout("optnone");
+                function.add_attribute("alwaysinline");
+            } else if !function.has_attribute("alwaysinline") {
+                function.add_attribute("noinline");
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The device build's archive members are bitcode; the standard library's carry it in a section.
+fn bitcode_in(member: &[u8]) -> Option<&[u8]> {
+    if member.starts_with(b"BC\xc0\xde") {
+        return Some(member);
+    }
+    let object = object::File::parse(member).ok()?;
+    object.section_by_name(".llvmbc")?.data().ok()
+}
+
+/// The function of `support.ll` that replaces one which asks the host's processor what it can do.
+fn stand_in(function: Node) -> Option<&'static str> {
+    let symbol = function.name();
+    if symbol.contains("__is_feature_detected") {
+        return Some("precast.no_feature");
+    }
+    // Demangling every symbol would be slow.
+    let path = symbol.contains("libm").then(|| demangle(symbol))?;
+    match path.strip_prefix("libm::math::")?.rsplit("::").next()? {
+        "sqrt" => Some("precast.sqrt"),
+        "sqrtf" => Some("precast.sqrtf"),
+        "fma" => Some("precast.fma"),
+        "fmaf" => Some("precast.fmaf"),
+        _ => None,
+    }
+}

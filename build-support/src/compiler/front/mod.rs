@@ -1,0 +1,58 @@
+//! The front end: from the bitcode of a crate and its dependencies to one function per kernel.
+
+mod constants;
+mod declarations;
+mod flatten;
+mod import;
+mod link;
+mod panics;
+mod sources;
+
+use super::error::{Error, Refusal};
+use super::kernel::{Kernel, Unit};
+use super::llvm::{Context, Machine};
+use super::{Dumps, Input};
+use constants::Tables;
+use sources::Sources;
+
+pub fn read(input: &Input, dumps: &Dumps) -> Result<Unit, Error> {
+    let context = Context::create();
+    let machine = Machine::new(input.target, "", "").map_err(Error::internal("link"))?;
+    let sources = Sources::new(input.packages);
+    let mut linked =
+        link::Linked::new(&context, &machine, input).map_err(Error::internal("link"))?;
+    let mut entries = declarations::read(&linked.program, input.symbol_prefix)
+        .ok_or("a declaration is malformed")
+        .map_err(Error::internal("declarations"))?;
+    flatten::run(&mut linked, &mut entries, &sources).map_err(Error::internal("inline"))?;
+
+    let program = &linked.program;
+    dumps
+        .trace("crate.inlined.ll", || program.text())
+        .map_err(Error::internal("inline"))?;
+    let mut tables = Tables::default();
+    let (mut kernels, mut refusals) = (Vec::new(), Vec::new());
+    for entry in entries {
+        match import::import(program, &entry, &mut tables) {
+            Ok(body) => kernels.push(Kernel {
+                signature: entry.signature,
+                body,
+                sites: entry.sites,
+            }),
+            Err((offence, at)) => refusals.push(Refusal {
+                kernel: entry.signature.name,
+                offence,
+                chain: sources.chain(&at.frames()),
+            }),
+        }
+    }
+    if !refusals.is_empty() {
+        return Err(Error::Refused(refusals));
+    }
+    let tables = tables.finish();
+    Ok(Unit { kernels, tables })
+}
+
+fn demangle(symbol: &str) -> String {
+    format!("{:#}", rustc_demangle::demangle(symbol))
+}

@@ -1,0 +1,179 @@
+//! Replaces each way to panic with one call that names a site.
+//!
+//! A block is *doomed* if no path from it returns. Any call there that the compiler could not
+//! follow anyway, be it the panic itself or the formatting of its message, ends the item. Cutting
+//! it off early also frees the variables whose addresses the message took.
+
+use std::collections::{HashMap, HashSet};
+
+use super::constants::Data;
+use super::declarations::Entry;
+use super::demangle;
+use super::flatten::is_builtin;
+use super::sources::Sources;
+use crate::compiler::kernel::Site;
+use crate::compiler::llvm::{BasicBlock, Editor, Node, Opcode, Program, TyKind};
+
+/// Declared in `support.ll`.
+pub const PANIC_SYMBOL: &str = "precast.panic";
+
+/// Whether this is one of the standard library's ways to panic, which are not inlined.
+pub fn is_panic_function(function: Node) -> bool {
+    function.never_returns() && {
+        let path = demangle(function.name());
+        ["core::", "std::", "alloc::"]
+            .iter()
+            .any(|library| path.starts_with(library))
+    }
+}
+
+pub fn mark(program: &Program, entry: &mut Entry, sources: &Sources) {
+    let marker = program
+        .function(PANIC_SYMBOL)
+        .expect("support.ll is linked");
+    for block in doomed_blocks(entry.function(program)) {
+        let is_opaque = |callee: Node| callee == marker || !is_builtin(callee);
+        let Some(call) = block
+            .instructions()
+            .find(|i| i.callee().is_some_and(is_opaque))
+        else {
+            continue;
+        };
+        let Some(panic) = outermost_panic(block).filter(|_| call.callee() != Some(marker)) else {
+            continue;
+        };
+        let editor = Editor::before(program, call);
+        let mut args = vec![editor.usize(0); 1 + precast_abi::Site::VALUES];
+        if panic.callee() == Some(marker) {
+            args[0] = panic.operand(0);
+        } else {
+            let (message, values) = describe(program, panic, panic == call);
+            args[1..][..values.len()].copy_from_slice(&values);
+            let location = sources.location(&panic.frames());
+            let site = Site { location, message };
+            let known = entry.sites.iter().position(|known| *known == site);
+            args[0] = editor.usize(known.unwrap_or(entry.sites.len()));
+            entry.sites.extend(known.is_none().then_some(site));
+        }
+        editor.call(marker, &args);
+    }
+}
+
+fn doomed_blocks(function: Node) -> Vec<BasicBlock> {
+    let mut predecessors: HashMap<BasicBlock, Vec<BasicBlock>> = HashMap::new();
+    for block in function.blocks() {
+        for successor in block.successors() {
+            predecessors.entry(successor).or_default().push(block);
+        }
+    }
+    let returns = |block: &BasicBlock| block.terminator().is(Opcode::LLVMRet);
+    let mut work: Vec<_> = function.blocks().filter(returns).collect();
+    let mut returning = HashSet::new();
+    while let Some(block) = work.pop() {
+        if returning.insert(block) {
+            work.extend(predecessors.remove(&block).unwrap_or_default());
+        }
+    }
+    function
+        .blocks()
+        .filter(|block| !returning.contains(block))
+        .collect()
+}
+
+/// Of the panics that `start` leads to, the one that was inlined least: the others belong to the
+/// code that builds its message.
+fn outermost_panic(start: BasicBlock) -> Option<Node> {
+    let (mut work, mut seen, mut panics) = (vec![start], HashSet::new(), Vec::new());
+    while let Some(block) = work.pop() {
+        if seen.insert(block) {
+            let ends = |callee: Node| callee.is_function() && callee.never_returns();
+            panics.extend(
+                block
+                    .instructions()
+                    .filter(|i| i.callee().is_some_and(ends))
+                    .last(),
+            );
+            work.extend(block.successors());
+        }
+    }
+    panics.into_iter().min_by_key(|panic| panic.frames().len())
+}
+
+/// The message of a panic, and the values that go into it if they are `available`.
+fn describe<'m>(program: &Program, panic: Node<'m>, available: bool) -> (String, Vec<Node<'m>>) {
+    let path = demangle(panic.callee().map_or("", Node::name));
+    let name = path
+        .split("::<")
+        .next()
+        .and_then(|path| path.rsplit("::").next());
+    let args = panic.call_args();
+    let numbers = args
+        .iter()
+        .take_while(|arg| arg.ty().kind() == TyKind::Int(64));
+    let values: Vec<_> = numbers.copied().filter(|_| available).collect();
+    let message = match (name.unwrap_or_default(), values.len()) {
+        ("panic_bounds_check", 2) => {
+            let message = "index out of bounds: the len is \x01 but the index is \x00";
+            return (message.into(), values);
+        }
+        ("slice_index_fail", 3) => {
+            let message = "range \x00..\x01 out of bounds for a slice of length \x02";
+            return (message.into(), values);
+        }
+        ("panic_const_div_by_zero", _) => "attempt to divide by zero".into(),
+        ("panic_const_rem_by_zero", _) => {
+            "attempt to calculate the remainder with a divisor of zero".into()
+        }
+        ("panic_const_div_overflow", _) => "attempt to divide with overflow".into(),
+        ("panic_const_rem_overflow", _) => {
+            "attempt to calculate the remainder with overflow".into()
+        }
+        ("unwrap_failed", _) if path.contains("option") => {
+            "called `Option::unwrap()` on a `None` value".into()
+        }
+        ("assert_failed", _) => match args.first().and_then(|kind| kind.bits()) {
+            Some(1) => "assertion `left != right` failed".into(),
+            _ => "assertion `left == right` failed".into(),
+        },
+        (name, _) => constant_text(program, name, &args).unwrap_or(format!("in `{path}`")),
+    };
+    // These bytes would stand for values.
+    let is_marker = |c: char| (c as usize) < precast_abi::Site::VALUES;
+    (message.replace(is_marker, " "), Vec::new())
+}
+
+/// The text that a panic function gets as its first two arguments.
+fn constant_text(program: &Program, function: &str, args: &[Node]) -> Option<String> {
+    let [text, extent, ..] = *args else {
+        return None;
+    };
+    let bytes = Data::behind(program, text)?.bytes;
+    let len = match function {
+        // A literal alone has a tagged length where the arguments would be.
+        "panic_fmt" if extent.is(Opcode::LLVMIntToPtr) => extent.operand(0).bits()? / 2,
+        "panic_fmt" => return format_template(&bytes),
+        _ => extent.bits()?,
+    };
+    String::from_utf8(bytes.get(..len as usize)?.to_vec()).ok()
+}
+
+/// The format string of a `fmt::Arguments`, with `{}` for each argument.
+fn format_template(mut template: &[u8]) -> Option<String> {
+    let mut text = String::new();
+    loop {
+        let len = match *template.split_off_first()? {
+            0 => return Some(text),
+            short @ ..0x80 => usize::from(short),
+            0x80 => u16::from_le_bytes(template.split_off(..2)?.try_into().ok()?).into(),
+            placeholder => {
+                // Its low bits say which of flags, width, precision and position follow.
+                let sizes = [4, 2, 2, 2].into_iter().enumerate();
+                let present = sizes.filter(|(bit, _)| placeholder >> bit & 1 == 1);
+                template.split_off(..present.map(|(_, size)| size).sum())?;
+                text.push_str("{}");
+                continue;
+            }
+        };
+        text.push_str(std::str::from_utf8(template.split_off(..len)?).ok()?);
+    }
+}

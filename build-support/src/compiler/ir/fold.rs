@@ -1,0 +1,162 @@
+//! Local simplification of one instruction, before it is added.
+//!
+//! LLVM has simplified the input and will simplify the output. These rules only clear away what
+//! our own passes leave behind, so that later analyses see through it.
+
+use super::{Arith, Builder, Cast, Op, Predicate, Type, Value};
+
+/// A value that can stand for the instruction.
+pub fn fold(b: &mut Builder, op: &Op, ty: Type, args: &[Value]) -> Option<Value> {
+    match (op, args) {
+        (&Op::Arith(op), &[x, y]) if ty.is_int() => binary(b, op, ty, x, y),
+        (&Op::Compare(predicate), &[x, y]) => {
+            let truth = compare(b, predicate, x, y)?;
+            Some(b.constant(ty, truth.into()))
+        }
+        (&Op::Cast(op), &[x]) => cast(b, op, ty, x),
+        (Op::Select, &[condition, x, y]) => select(b, condition, x, y),
+        (Op::PtrAdd, &[pointer, bytes]) => {
+            let bytes = b.f.signed_constant(bytes)?;
+            match (&b.f[pointer].op, &b.f[pointer].args[..]) {
+                _ if bytes == 0 => Some(pointer),
+                (Op::PtrAdd, &[base, more]) => {
+                    Some(b.ptr_offset(base, bytes + b.f.signed_constant(more)?))
+                }
+                _ => None,
+            }
+        }
+        // Nothing uses the value of a check.
+        (Op::Check { .. }, &[holds, ..]) => (b.f.constant(holds) == Some(1)).then_some(holds),
+        (Op::Splat, &[x]) if !ty.is_vector() => Some(x),
+        (Op::Splat, &[x]) => Some(b.constant(ty, b.f.constant(x)?)),
+        (Op::Vector, &[x, ..]) if args.iter().all(|&y| y == x) => Some(b.splat(x, ty.lanes)),
+        (Op::Extract, &[vector, lane]) => match b.f[vector].op {
+            Op::Const(bits) => Some(b.constant(ty, bits)),
+            Op::Splat => Some(b.f[vector].args[0]),
+            Op::Vector => b.f[vector].args.get(b.f.constant(lane)? as usize).copied(),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn evaluate(op: Arith, ty: Type, x: u128, y: u128) -> Option<u128> {
+    let shift = u32::try_from(y).ok().filter(|&shift| shift < ty.bits());
+    Some(match op {
+        Arith::Add => x.wrapping_add(y),
+        Arith::Sub => x.wrapping_sub(y),
+        Arith::Mul => x.wrapping_mul(y),
+        Arith::UDiv => x.checked_div(y)?,
+        Arith::URem => x.checked_rem(y)?,
+        Arith::Shl => x << shift?,
+        Arith::LShr => x >> shift?,
+        Arith::AShr => (ty.signed(x) >> shift?) as u128,
+        Arith::And => x & y,
+        Arith::Or => x | y,
+        Arith::Xor => x ^ y,
+        Arith::UMin => x.min(y),
+        Arith::UMax => x.max(y),
+        Arith::SMin => ty.signed(x).min(ty.signed(y)) as u128,
+        Arith::SMax => ty.signed(x).max(ty.signed(y)) as u128,
+        _ => return None,
+    })
+}
+
+fn binary(b: &mut Builder, op: Arith, ty: Type, x: Value, y: Value) -> Option<Value> {
+    use Arith::*;
+    let constant = match (b.f.constant(x), b.f.constant(y)) {
+        (Some(x), Some(y)) => return Some(b.constant(ty, evaluate(op, ty, x, y)?)),
+        (Some(_), None) if op.commutes() => return Some(b.arith(op, &[y, x])),
+        (_, Some(constant)) => constant,
+        (_, None) => {
+            return match op {
+                And | Or | UMin | UMax | SMin | SMax if x == y => Some(x),
+                Sub | Xor if x == y => Some(b.zero(ty)),
+                Or if b.f.as_not(x) == Some(y) || b.f.as_not(y) == Some(x) => {
+                    Some(b.constant(ty, 1))
+                }
+                _ => None,
+            };
+        }
+    };
+    match (op, constant) {
+        (Add | Sub | Or | Xor | Shl | LShr | AShr, 0) | (Mul | UDiv, 1) => Some(x),
+        (Mul | And, 0) => Some(y),
+        (And, _) if constant == ty.ones() => Some(x),
+        (Or, _) if constant == ty.ones() => Some(y),
+        (Sub, _) => Some(b.arith_with(Add, x, (constant as i128).wrapping_neg())),
+        (Add | Xor, _) => {
+            let [inner, other] = b.f.as_binary(x, op)?;
+            let both = evaluate(op, ty, constant, b.f.constant(other)?)?;
+            Some(b.arith_with(op, inner, both as i128))
+        }
+        _ => None,
+    }
+}
+
+fn compare(b: &Builder, predicate: Predicate, x: Value, y: Value) -> Option<bool> {
+    let ty = b.ty(x);
+    let (x, y) = if x == y {
+        (0, 0)
+    } else {
+        (b.f.constant(x)?, b.f.constant(y)?)
+    };
+    Some(match predicate {
+        Predicate::Eq => x == y,
+        Predicate::Ne => x != y,
+        Predicate::ULt => x < y,
+        Predicate::ULe => x <= y,
+        Predicate::SLt => ty.signed(x) < ty.signed(y),
+        Predicate::SLe => ty.signed(x) <= ty.signed(y),
+        _ => return None,
+    })
+}
+
+fn cast(b: &mut Builder, op: Cast, ty: Type, x: Value) -> Option<Value> {
+    use Cast::*;
+    let from = b.ty(x);
+    if from == ty {
+        return Some(x);
+    }
+    if from.lanes != ty.lanes {
+        return None;
+    }
+    match (op, &b.f[x].op) {
+        (Trunc | ZExt | Bits | PtrToInt | IntToPtr, &Op::Const(bits)) => Some(b.constant(ty, bits)),
+        (SExt, &Op::Const(bits)) => Some(b.signed(ty, from.signed(bits))),
+        (Trunc, &Op::Cast(extension @ (ZExt | SExt | Trunc))) => {
+            Some(b.resize(extension, b.f[x].args[0], ty))
+        }
+        (Bits, Op::Cast(Bits))
+        | (PtrToInt, Op::Cast(IntToPtr))
+        | (IntToPtr, Op::Cast(PtrToInt)) => Some(b.f[x].args[0]).filter(|&inner| b.ty(inner) == ty),
+        _ => None,
+    }
+}
+
+fn select(b: &mut Builder, condition: Value, x: Value, y: Value) -> Option<Value> {
+    if let Some(truth) = b.f.constant(condition) {
+        return Some(if truth == 1 { x } else { y });
+    }
+    if x == y {
+        return Some(x);
+    }
+    if let Some(negated) = b.f.as_not(condition) {
+        return Some(b.select(negated, y, x));
+    }
+    if b.ty(x) != b.ty(condition) {
+        return None;
+    }
+    // Without poison, a choice between booleans is plain logic.
+    let (known, truth, other) = match (b.f.constant(x), b.f.constant(y)) {
+        (Some(known), _) => (known, true, y),
+        (_, Some(known)) => (known, false, x),
+        _ => return None,
+    };
+    let (op, truth) = match known {
+        0 => (Arith::And, !truth),
+        _ => (Arith::Or, truth),
+    };
+    let condition = b.is(condition, truth);
+    Some(b.arith(op, &[condition, other]))
+}

@@ -1,0 +1,284 @@
+//! Functions, blocks and instructions.
+
+use std::collections::HashMap;
+use std::ops::{Index, IndexMut};
+
+use super::map::Key;
+use super::{Arith, Leaf, Op, Type};
+
+/// Values are numbered in the order of their creation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Value(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Block(u32);
+
+impl Key for Value {
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Key for Block {
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Inst {
+    pub op: Op,
+    pub ty: Type,
+    pub args: Vec<Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edge {
+    pub target: Block,
+    pub args: Vec<Value>,
+}
+
+impl From<Block> for Edge {
+    fn from(target: Block) -> Self {
+        let args = Vec::new();
+        Self { target, args }
+    }
+}
+
+/// How a block ends.
+#[derive(Clone, Debug, Default)]
+pub enum Exit {
+    Jump(Edge),
+    /// Takes the first edge if the condition holds.
+    Branch(Value, [Edge; 2]),
+    Return(Option<Value>),
+    /// Reports a panic to the runtime, with the words of an [`abi::Fault`](precast_abi::Fault).
+    Fault(Vec<Value>),
+    #[default]
+    Unreachable,
+}
+
+impl Exit {
+    pub fn edges(&self) -> &[Edge] {
+        match self {
+            Self::Jump(edge) => std::slice::from_ref(edge),
+            Self::Branch(_, edges) => edges,
+            _ => &[],
+        }
+    }
+
+    pub fn edges_mut(&mut self) -> &mut [Edge] {
+        match self {
+            Self::Jump(edge) => std::slice::from_mut(edge),
+            Self::Branch(_, edges) => edges,
+            _ => &mut [],
+        }
+    }
+
+    /// The values that it uses, apart from those that it passes along edges.
+    pub fn operands(&self) -> &[Value] {
+        match self {
+            Self::Branch(value, _) | Self::Return(Some(value)) => std::slice::from_ref(value),
+            Self::Fault(values) => values,
+            _ => &[],
+        }
+    }
+
+    /// Every value that it uses.
+    pub fn uses(&self) -> impl Iterator<Item = Value> {
+        let passed = self.edges().iter().flat_map(|edge| &edge.args);
+        self.operands().iter().chain(passed).copied()
+    }
+
+    pub fn map_uses(&mut self, mut map: impl FnMut(Value) -> Value) {
+        match self {
+            Self::Branch(value, _) | Self::Return(Some(value)) => *value = map(*value),
+            Self::Fault(values) => values.iter_mut().for_each(|value| *value = map(*value)),
+            _ => {}
+        }
+        for value in self.edges_mut().iter_mut().flat_map(|edge| &mut edge.args) {
+            *value = map(*value);
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct BlockData {
+    pub params: Vec<Value>,
+    pub body: Vec<Value>,
+    pub exit: Exit,
+    /// Whether it is entered so seldom that it should not shape the code around it.
+    pub is_rare: bool,
+}
+
+/// Memory that belongs to one item.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub size: usize,
+    pub align: usize,
+    /// Whether the lanes' copies alternate element by element, or lie one after another.
+    pub interleaved: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    insts: Vec<Inst>,
+    blocks: Vec<BlockData>,
+    floating: HashMap<(Op, Type), Value>,
+    pub slots: Vec<Slot>,
+}
+
+impl Default for Function {
+    fn default() -> Self {
+        Self {
+            insts: Vec::new(),
+            blocks: vec![BlockData::default()],
+            floating: HashMap::new(),
+            slots: Vec::new(),
+        }
+    }
+}
+
+impl Function {
+    /// It has no parameters, and no edge leads to it.
+    pub const ENTRY: Block = Block(0);
+
+    pub fn new_block(&mut self) -> Block {
+        self.blocks.push(BlockData::default());
+        Block(self.blocks.len() as u32 - 1)
+    }
+
+    pub fn add_param(&mut self, block: Block, ty: Type) -> Value {
+        let (op, args) = (Op::Param, Vec::new());
+        let param = self.new_value(Inst { op, ty, args });
+        self[block].params.push(param);
+        param
+    }
+
+    /// The value that will be created next.
+    pub fn next_value(&self) -> Value {
+        Value(self.insts.len() as u32)
+    }
+
+    pub(super) fn new_value(&mut self, inst: Inst) -> Value {
+        let value = self.next_value();
+        self.insts.push(inst);
+        value
+    }
+
+    pub(super) fn floating(&mut self, op: Op, ty: Type) -> Value {
+        let next = self.next_value();
+        let value = *self.floating.entry((op.clone(), ty)).or_insert(next);
+        if value == next {
+            let args = Vec::new();
+            self.new_value(Inst { op, ty, args });
+        }
+        value
+    }
+
+    /// Every value that was ever created, whether or not it is still used.
+    pub fn values(&self) -> impl Iterator<Item = Value> + use<> {
+        (0..self.insts.len() as u32).map(Value)
+    }
+
+    /// The leaves that were ever asked for. In a function fresh from `simplify`, all are used.
+    pub fn leaves(&self) -> impl Iterator<Item = (Value, Leaf)> {
+        self.values().filter_map(|value| match self[value].op {
+            Op::Leaf(leaf) => Some((value, leaf)),
+            _ => None,
+        })
+    }
+
+    /// The reachable blocks in reverse post-order: only an edge that closes a loop leads back.
+    pub fn block_order(&self) -> Vec<Block> {
+        let mut seen = vec![false; self.blocks.len()];
+        let mut order = Vec::new();
+        let mut stack = vec![(Self::ENTRY, self[Self::ENTRY].exit.edges())];
+        while let Some((block, edges)) = stack.pop() {
+            let Some((edge, rest)) = edges.split_last() else {
+                order.push(block);
+                continue;
+            };
+            stack.push((block, rest));
+            if !std::mem::replace(&mut seen[edge.target.index()], true) {
+                stack.push((edge.target, self[edge.target].exit.edges()));
+            }
+        }
+        order.reverse();
+        order
+    }
+
+    /// The instructions of the reachable blocks.
+    pub fn instructions(&self) -> impl Iterator<Item = Value> {
+        let blocks = self.block_order().into_iter();
+        blocks.flat_map(|block| self[block].body.iter().copied())
+    }
+
+    pub fn ty(&self, value: Value) -> Type {
+        self[value].ty
+    }
+
+    pub fn constant(&self, value: Value) -> Option<u128> {
+        match self[value].op {
+            Op::Const(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    pub fn signed_constant(&self, value: Value) -> Option<i128> {
+        Some(self.ty(value).signed(self.constant(value)?))
+    }
+
+    /// The operands of `value`, if it is this binary operation.
+    pub fn as_binary(&self, value: Value, arith: Arith) -> Option<[Value; 2]> {
+        match (&self[value].op, &self[value].args[..]) {
+            (Op::Arith(op), &[a, b]) if *op == arith => Some([a, b]),
+            _ => None,
+        }
+    }
+
+    /// The operand of `value`, if it is a logical "not".
+    pub fn as_not(&self, value: Value) -> Option<Value> {
+        let [a, b] = self.as_binary(value, Arith::Xor)?;
+        (self.ty(value).is_bool() && self.constant(b) == Some(1)).then_some(a)
+    }
+
+    /// Whether the instruction may run where the source would not have run it.
+    pub fn is_speculatable(&self, value: Value) -> bool {
+        let inst = &self[value];
+        match inst.op {
+            Op::Arith(op) if op.is_division() => self
+                .signed_constant(inst.args[1])
+                .is_some_and(|divisor| divisor != 0 && divisor != -1),
+            _ => inst.op.is_pure(),
+        }
+    }
+}
+
+impl Index<Value> for Function {
+    type Output = Inst;
+
+    fn index(&self, value: Value) -> &Inst {
+        &self.insts[value.index()]
+    }
+}
+
+impl IndexMut<Value> for Function {
+    fn index_mut(&mut self, value: Value) -> &mut Inst {
+        &mut self.insts[value.index()]
+    }
+}
+
+impl Index<Block> for Function {
+    type Output = BlockData;
+
+    fn index(&self, block: Block) -> &BlockData {
+        &self.blocks[block.index()]
+    }
+}
+
+impl IndexMut<Block> for Function {
+    fn index_mut(&mut self, block: Block) -> &mut BlockData {
+        &mut self.blocks[block.index()]
+    }
+}

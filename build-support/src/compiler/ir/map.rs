@@ -1,0 +1,43 @@
+//! Dense side tables for values and blocks.
+
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+
+pub trait Key: Copy {
+    fn index(self) -> usize;
+}
+
+/// Maps every key to a value, which is the default until it is set.
+#[derive(Clone, Debug)]
+pub struct Map<K, V> {
+    values: Vec<V>,
+    default: V,
+    key: PhantomData<K>,
+}
+
+impl<K, V: Default> Default for Map<K, V> {
+    fn default() -> Self {
+        Self {
+            values: Vec::new(),
+            default: V::default(),
+            key: PhantomData,
+        }
+    }
+}
+
+impl<K: Key, V> Index<K> for Map<K, V> {
+    type Output = V;
+
+    fn index(&self, key: K) -> &V {
+        self.values.get(key.index()).unwrap_or(&self.default)
+    }
+}
+
+impl<K: Key, V: Default> IndexMut<K> for Map<K, V> {
+    fn index_mut(&mut self, key: K) -> &mut V {
+        if key.index() >= self.values.len() {
+            self.values.resize_with(key.index() + 1, V::default);
+        }
+        &mut self.values[key.index()]
+    }
+}

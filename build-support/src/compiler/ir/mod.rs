@@ -1,0 +1,24 @@
+//! A small typed SSA form, on which all of Precast's own passes work.
+//!
+//! Blocks take parameters in place of phi nodes. Constants and [`Leaf`] values belong to no
+//! block and may be used anywhere. There is no poison: an operation that LLVM leaves undefined,
+//! such as an oversized shift, gives some value, so that lanes which are switched off can compute
+//! rubbish safely. Only memory accesses and integer division can trap.
+
+mod builder;
+mod copy;
+mod fold;
+mod function;
+mod map;
+mod op;
+mod print;
+mod types;
+mod verify;
+
+pub use builder::Builder;
+pub use copy::{Copier, copy_into, rewrite, simplify};
+pub use function::{Block, Edge, Exit, Function, Inst, Slot, Value};
+pub use map::Map;
+pub use op::{Arith, Cast, Leaf, Memory, Op, Overflow, Predicate};
+pub use types::{Scalar, Type};
+pub use verify::verify;

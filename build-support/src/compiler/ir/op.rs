@@ -1,0 +1,241 @@
+//! The operations.
+
+/// Declares an enum whose variants have names, which are also LLVM's.
+macro_rules! named {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $text:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum $name { $($variant,)* }
+
+        impl $name {
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $text,)* }
+            }
+
+            #[allow(dead_code, reason = "only intrinsics are looked up by name")]
+            pub fn from_name(name: &str) -> Option<Self> {
+                match name { $($text => Some(Self::$variant),)* _ => None }
+            }
+        }
+    };
+}
+
+named! {
+    /// A lane-wise operation whose operands and result have one type. Integers wrap.
+    Arith {
+        Add = "add", Sub = "sub", Mul = "mul",
+        UDiv = "udiv", SDiv = "sdiv", URem = "urem", SRem = "srem",
+        Shl = "shl", LShr = "lshr", AShr = "ashr",
+        And = "and", Or = "or", Xor = "xor",
+        FAdd = "fadd", FSub = "fsub", FMul = "fmul", FDiv = "fdiv", FRem = "frem", FNeg = "fneg",
+        UMin = "llvm.umin", UMax = "llvm.umax", SMin = "llvm.smin", SMax = "llvm.smax",
+        UAddSat = "llvm.uadd.sat", USubSat = "llvm.usub.sat",
+        SAddSat = "llvm.sadd.sat", SSubSat = "llvm.ssub.sat",
+        Abs = "llvm.abs", CountOnes = "llvm.ctpop",
+        LeadingZeros = "llvm.ctlz", TrailingZeros = "llvm.cttz",
+        SwapBytes = "llvm.bswap", ReverseBits = "llvm.bitreverse",
+        FunnelLeft = "llvm.fshl", FunnelRight = "llvm.fshr",
+        Sqrt = "llvm.sqrt", FAbs = "llvm.fabs", CopySign = "llvm.copysign",
+        Floor = "llvm.floor", Ceil = "llvm.ceil", FTrunc = "llvm.trunc",
+        Round = "llvm.round", RoundEven = "llvm.rint",
+        FMin = "llvm.minnum", FMax = "llvm.maxnum",
+        FMinimum = "llvm.minimum", FMaximum = "llvm.maximum",
+        FMinimumNum = "llvm.minimumnum", FMaximumNum = "llvm.maximumnum",
+        Fma = "llvm.fma",
+    }
+}
+
+impl Arith {
+    pub fn is_division(self) -> bool {
+        matches!(self, Self::UDiv | Self::SDiv | Self::URem | Self::SRem)
+    }
+
+    pub fn is_signed_division(self) -> bool {
+        matches!(self, Self::SDiv | Self::SRem)
+    }
+
+    pub fn is_shift(self) -> bool {
+        matches!(self, Self::Shl | Self::LShr | Self::AShr)
+    }
+
+    /// Whether this is an integer operation whose operands may be swapped.
+    pub fn commutes(self) -> bool {
+        use Arith::*;
+        matches!(self, Add | Mul | And | Or | Xor | UMin | UMax | SMin | SMax)
+    }
+}
+
+named! {
+    /// A comparison. "Greater" is spelled by swapping the operands.
+    Predicate {
+        Eq = "icmp eq", Ne = "icmp ne",
+        ULt = "icmp ult", ULe = "icmp ule", SLt = "icmp slt", SLe = "icmp sle",
+        FEq = "fcmp oeq", FNe = "fcmp one", FLt = "fcmp olt", FLe = "fcmp ole",
+        Ordered = "fcmp ord", Unordered = "fcmp uno",
+        FEqOrNan = "fcmp ueq", FNeOrNan = "fcmp une", FLtOrNan = "fcmp ult", FLeOrNan = "fcmp ule",
+    }
+}
+
+impl Predicate {
+    /// The negation of an integer comparison, which takes the operands in the other order.
+    pub fn negated_and_swapped(self) -> Option<Self> {
+        Some(match self {
+            Self::Eq => Self::Ne,
+            Self::Ne => Self::Eq,
+            Self::ULt => Self::ULe,
+            Self::ULe => Self::ULt,
+            Self::SLt => Self::SLe,
+            Self::SLe => Self::SLt,
+            _ => return None,
+        })
+    }
+
+    pub fn is_signed(self) -> bool {
+        matches!(self, Self::SLt | Self::SLe)
+    }
+
+    pub fn is_strict(self) -> bool {
+        matches!(self, Self::ULt | Self::SLt)
+    }
+}
+
+named! {
+    /// An operation that may overflow, read as signed or unsigned.
+    Overflow {
+        SAdd = "llvm.sadd.with.overflow", UAdd = "llvm.uadd.with.overflow",
+        SSub = "llvm.ssub.with.overflow", USub = "llvm.usub.with.overflow",
+        SMul = "llvm.smul.with.overflow", UMul = "llvm.umul.with.overflow",
+    }
+}
+
+impl Overflow {
+    /// The operation that gives the wrapped result.
+    pub fn wrapping(self) -> Arith {
+        match self {
+            Self::SAdd | Self::UAdd => Arith::Add,
+            Self::SSub | Self::USub => Arith::Sub,
+            Self::SMul | Self::UMul => Arith::Mul,
+        }
+    }
+}
+
+named! {
+    Cast {
+        Trunc = "trunc", ZExt = "zext", SExt = "sext",
+        FloatToUnsigned = "fptoui", FloatToSigned = "fptosi",
+        UnsignedToFloat = "uitofp", SignedToFloat = "sitofp",
+        FloatTrunc = "fptrunc", FloatExt = "fpext",
+        PtrToInt = "ptrtoint", IntToPtr = "inttoptr", Bits = "bitcast",
+    }
+}
+
+/// A piece of memory that a kernel can address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Memory {
+    /// The argument at this index.
+    Arg(usize),
+    /// A constant, by its index among the crate's tables.
+    Table(usize),
+    /// One of the function's [`Slot`](super::Slot)s.
+    Private(usize),
+}
+
+/// A value that is there from the start. Where it holds a bare number, that is an axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Leaf {
+    GlobalId(usize),
+    LocalId(usize),
+    GroupId(usize),
+    /// The item's position among those that run together.
+    Lane,
+    /// How many items run together.
+    LaneCount,
+    Start(usize),
+    Extent(usize),
+    GroupSize(usize),
+    TileStart(usize),
+    TileEnd(usize),
+    Shape {
+        param: usize,
+        axis: usize,
+    },
+    /// Part of an argument that is passed by value.
+    Field {
+        param: usize,
+        offset: usize,
+    },
+    Address(Memory),
+}
+
+impl Leaf {
+    /// Whether all items of a launch see one value.
+    pub fn is_launch_uniform(self) -> bool {
+        use Leaf::*;
+        !matches!(
+            self,
+            GlobalId(_) | LocalId(_) | GroupId(_) | Lane | LaneCount | Address(Memory::Private(_))
+        )
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    /// These bits in every lane.
+    Const(u128),
+    Leaf(Leaf),
+    /// A parameter of a block.
+    Param,
+    Arith(Arith),
+    Compare(Predicate),
+    Overflows(Overflow),
+    Cast(Cast),
+    /// `[condition, if true, if false]`.
+    Select,
+    /// `[pointer, bytes]`.
+    PtrAdd,
+    /// A pure scalar function of the C math library.
+    Call(&'static str),
+    /// `[pointer]` or `[pointer, mask]`. A vector of pointers makes it a gather.
+    /// Lanes that the mask leaves out are zero.
+    Load {
+        align: usize,
+    },
+    /// `[pointer, value]` or `[pointer, value, mask]`. A vector of pointers makes it a scatter.
+    Store {
+        align: usize,
+    },
+    /// `[condition, values..]`: panics at this site unless the condition holds.
+    Check {
+        site: usize,
+    },
+    /// The operand, in which uninitialised bits have become arbitrary but fixed.
+    Freeze,
+    /// One scalar in every lane.
+    Splat,
+    /// A vector of the operands.
+    Vector,
+    /// `[vector, lane]`.
+    Extract,
+    /// The given lanes of two vectors laid end to end.
+    Shuffle(Box<[usize]>),
+}
+
+impl Op {
+    /// Whether the value belongs to no block.
+    pub fn is_floating(&self) -> bool {
+        matches!(self, Self::Const(_) | Self::Leaf(_))
+    }
+
+    pub fn has_effect(&self) -> bool {
+        matches!(self, Self::Store { .. } | Self::Check { .. })
+    }
+
+    pub fn accesses_memory(&self) -> bool {
+        matches!(self, Self::Load { .. } | Self::Store { .. })
+    }
+
+    /// Whether the result depends on the operands alone.
+    pub fn is_pure(&self) -> bool {
+        !self.has_effect() && !matches!(self, Self::Load { .. } | Self::Param)
+    }
+}

@@ -1,0 +1,145 @@
+//! Changing a program in ways that delete nothing. LLVM's passes sweep up afterwards.
+
+use inkwell::context::AsContextRef;
+use inkwell::llvm_sys::core::*;
+use inkwell::llvm_sys::prelude::{LLVMAttributeRef, LLVMValueRef};
+use inkwell::llvm_sys::{LLVMAttributeFunctionIndex, LLVMIntPredicate, LLVMLinkage};
+use inkwell::values::AsValueRef;
+
+use super::node::checked;
+use super::{BasicBlock, Node, Opcode, Program, Ty, TyKind};
+
+pub(super) fn attribute_kind(name: &str) -> u32 {
+    // SAFETY: the pointer and length describe `name`.
+    unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) }
+}
+
+impl Node<'_> {
+    pub(super) fn set_linkage(self, linkage: LLVMLinkage) {
+        checked!(self.is_symbol() => LLVMSetLinkage(self.0, linkage));
+    }
+
+    /// Lets LLVM drop the symbol when nothing uses it.
+    pub fn make_internal(self) {
+        self.set_linkage(LLVMLinkage::LLVMInternalLinkage);
+    }
+
+    fn attribute(self, name: &str) -> LLVMAttributeRef {
+        // SAFETY: the value is alive, and so is its context.
+        unsafe {
+            LLVMCreateEnumAttribute(LLVMGetTypeContext(self.ty().raw()), attribute_kind(name), 0)
+        }
+    }
+
+    pub fn add_attribute(self, name: &str) {
+        let (place, attribute) = (LLVMAttributeFunctionIndex, self.attribute(name));
+        checked!(self.is_function() => LLVMAddAttributeAtIndex(self.0, place, attribute));
+    }
+
+    pub fn add_param_attribute(self, param: usize, name: &str) {
+        let (place, attribute) = (param as u32 + 1, self.attribute(name));
+        checked!(param < self.params().count() => LLVMAddAttributeAtIndex(self.0, place, attribute));
+    }
+
+    /// Removes an attribute from a function and from the calls in it.
+    pub fn remove_attribute_throughout(self, name: &str) {
+        let (place, kind) = (LLVMAttributeFunctionIndex, attribute_kind(name));
+        checked!(self.is_function() => LLVMRemoveEnumAttributeAtIndex(self.0, place, kind));
+        for call in self.instructions().filter(|inst| inst.is_call()) {
+            // SAFETY: the value is a live call.
+            unsafe { LLVMRemoveCallSiteEnumAttribute(call.0, place, kind) };
+        }
+    }
+
+    /// No constant may use this value, because LLVM would replace that constant too.
+    pub fn replace_uses(self, with: Self) {
+        checked!(self.ty() == with.ty() && self != with => LLVMReplaceAllUsesWith(self.0, with.0));
+    }
+
+    pub fn set_operand(self, index: usize, to: Self) {
+        let fits = self.is_instruction() && self.operand(index).ty() == to.ty();
+        checked!(fits => LLVMSetOperand(self.0, index as u32, to.0));
+    }
+
+    pub fn add_incoming(self, mut value: Self, mut from: BasicBlock) {
+        let fits = self.is(Opcode::LLVMPHI) && self.ty() == value.ty();
+        checked!(fits => LLVMAddIncoming(self.0, &mut value.0, &mut from.0, 1));
+    }
+}
+
+/// Inserts instructions before a given one.
+pub struct Editor<'m> {
+    builder: inkwell::builder::Builder<'m>,
+    program: &'m Program<'m>,
+    anchor: Node<'m>,
+}
+
+const UNNAMED: *const std::ffi::c_char = c"".as_ptr();
+
+impl<'m> Editor<'m> {
+    pub fn before(program: &'m Program<'_>, anchor: Node<'m>) -> Self {
+        let builder = program.context.create_builder();
+        checked!(anchor.is_instruction() => LLVMPositionBuilderBefore(builder.as_mut_ptr(), anchor.0));
+        Self {
+            builder,
+            program,
+            anchor,
+        }
+    }
+
+    pub fn int_vector(&self, bits: u32, lanes: usize) -> Ty<'m> {
+        let int =
+            checked!(bits > 0 => LLVMIntTypeInContext(self.program.context.as_ctx_ref(), bits));
+        checked!(lanes > 0 => Ty::new(LLVMVectorType(int, lanes as u32)))
+    }
+
+    pub fn usize(&self, number: usize) -> Node<'m> {
+        let constant = self
+            .program
+            .context
+            .i64_type()
+            .const_int(number as u64, false);
+        self.anchor.related(constant.as_value_ref())
+    }
+
+    pub fn call(&self, function: Node<'m>, args: &[Node<'m>]) {
+        let mut raw: Vec<LLVMValueRef> = args.iter().map(|arg| arg.0).collect();
+        let fits = function
+            .params()
+            .map(Node::ty)
+            .eq(args.iter().map(|arg| arg.ty()));
+        let (builder, ty) = (self.builder.as_mut_ptr(), function.signature().raw());
+        checked!(fits => {
+            LLVMBuildCall2(builder, ty, function.0, raw.as_mut_ptr(), raw.len() as u32, UNNAMED)
+        });
+    }
+
+    pub fn phi(&self, ty: Ty<'m>) -> Node<'m> {
+        let builder = self.builder.as_mut_ptr();
+        let phi =
+            checked!(self.anchor.is(Opcode::LLVMPHI) => LLVMBuildPhi(builder, ty.raw(), UNNAMED));
+        self.anchor.related(phi)
+    }
+
+    pub fn binary(&self, opcode: Opcode, a: Node<'m>, b: Node<'m>) -> Node<'m> {
+        let builder = self.builder.as_mut_ptr();
+        let result =
+            checked!(a.ty() == b.ty() => LLVMBuildBinOp(builder, opcode, a.0, b.0, UNNAMED));
+        self.anchor.related(result)
+    }
+
+    pub fn sign_extend(&self, mask: Node<'m>, ty: Ty<'m>) -> Node<'m> {
+        let builder = self.builder.as_mut_ptr();
+        let fits = mask.ty().is_mask() && mask.ty().kind() == ty.kind();
+        let result = checked!(fits => LLVMBuildSExt(builder, mask.0, ty.raw(), UNNAMED));
+        self.anchor.related(result)
+    }
+
+    pub fn is_negative(&self, vector: Node<'m>) -> Node<'m> {
+        let (builder, less) = (self.builder.as_mut_ptr(), LLVMIntPredicate::LLVMIntSLT);
+        let result = checked!(matches!(vector.ty().part(0).kind(), TyKind::Int(_)) => {
+            LLVMBuildICmp(builder, less, vector.0, LLVMConstNull(vector.ty().raw()), UNNAMED)
+        });
+        self.anchor.related(result)
+    }
+}

@@ -1,0 +1,143 @@
+//! Assumes that an item lies away from the borders that its kernel tests for.
+//!
+//! `if i >= n { return }`, `if x == 0 || x == last` and `min(i + 1, last)` all compare a function
+//! of the ids with a limit, and most items fall on one side. The interior takes that side for
+//! granted, which removes the masks and keeps the accesses behind them contiguous.
+
+use super::facts::{Facts, Sources};
+use super::proof::Proof;
+use crate::compiler::analysis::Condition;
+use crate::compiler::ir::{self, Arith, Block, Copier, Exit, Function, Map, Op, Predicate, Value};
+
+/// A constant limit up to this marks a border at the low end.
+const THICKEST_BORDER: u128 = 32;
+
+pub fn assume_interior(proof: &mut Proof) -> Function {
+    let f = proof.intervals.f;
+    let roles = find_roles(f, &proof.intervals.facts);
+    ir::rewrite(f, |copy, value| match (&f[value].op, &f[value].args[..]) {
+        (&Op::Compare(predicate), &[a, b]) => {
+            let facts = &proof.intervals.facts;
+            let order = likely_order(f, facts, [a, b])?;
+            let truth = match (roles[value], predicate) {
+                (Some(Role::Fixed), _) => return None,
+                (_, Predicate::Eq | Predicate::Ne) => predicate == Predicate::Ne,
+                (Some(Role::Enables(truth)), _) => order.unwrap_or(truth),
+                (None, _) => order?,
+            };
+            let (predicate, operands) = Condition { value, truth }.as_comparison(f)?;
+            assume(proof, value, predicate, operands).then(|| copy.b.bool(truth))
+        }
+        (&Op::Arith(op), &[a, b]) => assume_unclamped(proof, copy, value, op, [a, b]),
+        _ => None,
+    })
+}
+
+fn assume(proof: &mut Proof, at: Value, predicate: Predicate, operands: [Value; 2]) -> bool {
+    let test = proof.comparison(predicate, operands);
+    let test = test.filter(|_| !proof.is_guarded(at, at));
+    test.map(|test| proof.require(at, test)).is_some()
+}
+
+fn assume_unclamped(
+    proof: &mut Proof,
+    copy: &mut Copier,
+    at: Value,
+    op: Arith,
+    [a, b]: [Value; 2],
+) -> Option<Value> {
+    let (predicate, takes_least) = match op {
+        Arith::UMin => (Predicate::ULe, true),
+        Arith::SMin => (Predicate::SLe, true),
+        Arith::UMax | Arith::USubSat => (Predicate::ULe, false),
+        Arith::SMax => (Predicate::SLe, false),
+        _ => return None,
+    };
+    let facts = &proof.intervals.facts;
+    let order = likely_order(proof.intervals.f, facts, [a, b])?;
+    if op == Arith::USubSat {
+        let (x, y) = (copy.get(a), copy.get(b));
+        return assume(proof, at, predicate, [b, a]).then(|| copy.b.sub(x, y));
+    }
+    let ascending = order.unwrap_or(facts.is_uniform(b) == takes_least);
+    let [least, most] = if ascending { [a, b] } else { [b, a] };
+    assume(proof, at, predicate, [least, most])
+        .then(|| copy.get(if takes_least { least } else { most }))
+}
+
+/// `None` unless one operand follows the ids steadily and the other is a limit. Then whether the
+/// first is usually the smaller, if the limit tells.
+fn likely_order(f: &Function, facts: &Facts, [a, b]: [Value; 2]) -> Option<Option<bool>> {
+    let limit_is_second = facts.is_uniform(b);
+    let (position, limit) = if limit_is_second { (a, b) } else { (b, a) };
+    let sources = facts.sources(position);
+    if !facts.is_uniform(limit) || !sources.meets(Sources::IDS) || sources.meets(Sources::CYCLE) {
+        return None;
+    }
+    let is_low_border = f.ty(limit).is_int()
+        && f.signed_constant(limit)
+            .is_some_and(|limit| limit.unsigned_abs() <= THICKEST_BORDER);
+    Some(match facts.sources(limit).meets(Sources::SIZE) {
+        _ if is_low_border => Some(!limit_is_second),
+        true => Some(limit_is_second),
+        false => None,
+    })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    /// It ends a loop or is checked, so it is not guessed at.
+    Fixed,
+    /// With this truth, the condition lets more code run.
+    Enables(bool),
+}
+
+fn find_roles(f: &Function, facts: &Facts) -> Map<Value, Option<Role>> {
+    let cfg = &facts.cfg;
+    let mut weights: Map<Block, usize> = Map::default();
+    let mut roles: Map<Value, Option<Role>> = Map::default();
+    let assign = |roles: &mut Map<_, _>, value: Value, role: Role| {
+        if roles[value] != Some(Role::Fixed) {
+            roles[value] = Some(role);
+        }
+    };
+    for &block in cfg.order().iter().rev() {
+        weights[block] += f[block].body.len();
+        if let Some(parent) = cfg.dominator(block) {
+            weights[parent] += weights[block];
+        }
+        if let Exit::Branch(condition, edges) = &f[block].exit {
+            let own_loop = cfg.loops_around(block).next();
+            let leaves = |target| own_loop.is_some_and(|header| !cfg.is_in_loop(target, header));
+            let [taken, other] =
+                edges
+                    .each_ref()
+                    .map(|edge| match cfg.entries(edge.target).count() {
+                        1 => weights[edge.target],
+                        _ => 0,
+                    });
+            let ends_loop = edges.iter().any(|edge| leaves(edge.target));
+            let role = if ends_loop {
+                Role::Fixed
+            } else {
+                Role::Enables(taken >= other)
+            };
+            assign(&mut roles, *condition, role);
+        }
+        for &value in f[block].body.iter().rev() {
+            let role = match (roles[value], &f[value].op) {
+                (_, Op::Check { .. }) => Role::Fixed,
+                _ if !f.ty(value).is_bool() => continue,
+                (Some(Role::Fixed), Op::Arith(_) | Op::Select) => Role::Fixed,
+                (Some(Role::Enables(truth)), Op::Arith(Arith::Xor)) => Role::Enables(!truth),
+                (_, &Op::Arith(op @ (Arith::And | Arith::Or))) => Role::Enables(op == Arith::And),
+                _ => continue,
+            };
+            f[value]
+                .args
+                .iter()
+                .for_each(|&arg| assign(&mut roles, arg, role));
+        }
+    }
+    roles
+}

@@ -1,0 +1,324 @@
+//! Emits code that bounds the values of a kernel over a tile.
+//!
+//! An interval holds a value's *ideal*: the integer that it would be if sums, products and
+//! truncations did not wrap. The value is its ideal modulo its width. An operation that reads the
+//! value as signed or unsigned requires the ideal to fit that reading, so that the two are equal.
+
+use super::facts::{Facts, Masking, masking};
+use super::induction::Induction;
+use crate::compiler::ir::{
+    Arith, Builder, Cast, Function, Leaf, Map, Op, Overflow, Predicate, Type, Value,
+};
+
+/// Signed 64-bit bounds, both included. They mean nothing unless `valid` is true at run time.
+#[derive(Clone, Copy)]
+pub struct Interval {
+    pub low: Value,
+    pub high: Value,
+    pub valid: Value,
+}
+
+pub struct Intervals<'a> {
+    pub f: &'a Function,
+    pub facts: Facts,
+    pub b: &'a mut Builder,
+    copies: Map<Value, Option<Value>>,
+    ideals: Map<Value, Option<Interval>>,
+}
+
+impl<'a> Intervals<'a> {
+    pub fn new(f: &'a Function, b: &'a mut Builder) -> Self {
+        Self {
+            f,
+            facts: Facts::new(f),
+            b,
+            copies: Map::default(),
+            ideals: Map::default(),
+        }
+    }
+
+    /// Computes a uniform value, even if the kernel would have stopped before it.
+    pub fn uniform(&mut self, value: Value) -> Value {
+        if let Some(copy) = self.copies[value] {
+            return copy;
+        }
+        let inst = &self.f[value];
+        let mut args: Vec<Value> = inst.args.iter().map(|&arg| self.uniform(arg)).collect();
+        if let Op::Arith(op) = inst.op
+            && op.is_division()
+        {
+            args[1] = self.b.harmless_divisor(op, args[0], args[1]);
+        }
+        let copy = self.b.push(inst.op.clone(), inst.ty, &args);
+        self.copies[value] = Some(copy);
+        copy
+    }
+
+    fn between(&mut self, low: Value, high: Value) -> Interval {
+        let valid = self.b.bool(true);
+        Interval { low, high, valid }
+    }
+
+    /// A uniform value, extended to 64 bits.
+    pub fn point(&mut self, value: Value, extension: Cast) -> Interval {
+        let copy = self.uniform(value);
+        let bits = self.b.as_bits(copy);
+        let point = self.b.resize(extension, bits, Type::I64);
+        self.between(point, point)
+    }
+
+    /// `interval`, valid only if `a <= b` too.
+    pub fn provided(&mut self, interval: Interval, a: Value, b: Value) -> Interval {
+        let holds = self.b.compare(Predicate::SLe, a, b);
+        let valid = self.b.and(interval.valid, holds);
+        Interval { valid, ..interval }
+    }
+
+    /// `interval`, valid only if it lies within `low..=high`.
+    pub fn confined(&mut self, mut interval: Interval, low: i128, high: i128) -> Interval {
+        if low > i64::MIN.into() {
+            let low = self.b.signed(Type::I64, low);
+            interval = self.provided(interval, low, interval.low);
+        }
+        if high < i64::MAX.into() {
+            let high = self.b.signed(Type::I64, high);
+            interval = self.provided(interval, interval.high, high);
+        }
+        interval
+    }
+
+    fn fitting(&mut self, interval: Interval, ty: Type, signed: bool) -> Interval {
+        let count = 1i128 << ty.bits();
+        let least = if signed { -count / 2 } else { 0 };
+        self.confined(interval, least, least + count - 1)
+    }
+
+    /// Bounds the value itself, read as signed or unsigned.
+    pub fn read(&mut self, value: Value, signed: bool) -> Interval {
+        let interval = match signed {
+            false if self.facts.is_uniform(value) => self.point(value, Cast::ZExt),
+            _ => self.ideal(value),
+        };
+        self.fitting(interval, self.f.ty(value), signed)
+    }
+
+    /// The value must be [bounded](Facts::is_bounded).
+    pub fn ideal(&mut self, value: Value) -> Interval {
+        let interval = match self.ideals[value] {
+            Some(known) => known,
+            None if self.facts.is_uniform(value) => self.point(value, Cast::SExt),
+            None => self.derive(value),
+        };
+        self.ideals[value] = Some(interval);
+        interval
+    }
+
+    fn derive(&mut self, value: Value) -> Interval {
+        use Arith::*;
+        let f = self.f;
+        let args = &f[value].args;
+        match f[value].op {
+            Op::Leaf(leaf) => self.leaf(leaf),
+            Op::Param => self.counter(self.facts.inductions[value].expect("it is bounded")),
+            Op::Cast(Cast::Trunc) => self.ideal(args[0]),
+            Op::Cast(extension) => self.read(args[0], extension == Cast::SExt),
+            Op::Select => {
+                let condition = self.uniform(args[0]);
+                let [x, y] = [args[1], args[2]].map(|arm| self.ideal(arm));
+                Interval {
+                    low: self.b.select(condition, x.low, y.low),
+                    high: self.b.select(condition, x.high, y.high),
+                    valid: self.b.select(condition, x.valid, y.valid),
+                }
+            }
+            Op::PtrAdd | Op::Arith(Add | Sub | Mul) => {
+                let [x, y] = [args[0], args[1]].map(|arg| self.ideal(arg));
+                match f[value].op {
+                    Op::Arith(Sub) => self.difference(x, y),
+                    Op::Arith(Mul) => self.product(x, y),
+                    _ => self.sum(x, y),
+                }
+            }
+            Op::Arith(Shl) => {
+                let factor = self
+                    .b
+                    .constant(Type::I64, 1 << f.constant(args[1]).unwrap_or(0));
+                let (x, factor) = (self.ideal(args[0]), self.between(factor, factor));
+                self.product(x, factor)
+            }
+            Op::Arith(URem) => {
+                let divisor = self.read(args[1], false);
+                Interval {
+                    low: self.b.usize(0),
+                    high: self.b.arith_with(Sub, divisor.high, 1),
+                    valid: self.confined(divisor, 1, i128::MAX).valid,
+                }
+            }
+            Op::Arith(And) => self.masked(args[0], args[1]),
+            Op::Arith(op) => {
+                let signed = matches!(op, AShr | SMin | SMax);
+                let [x, y] = [args[0], args[1]].map(|arg| self.read(arg, signed));
+                self.monotone(op, x, y)
+            }
+            _ => unreachable!("`Facts::trend` bounds nothing else"),
+        }
+    }
+
+    fn leaf(&mut self, leaf: Leaf) -> Interval {
+        let zero = self.b.usize(0);
+        let (Leaf::GlobalId(axis) | Leaf::GroupId(axis) | Leaf::LocalId(axis)) = leaf else {
+            // An address. Only the distance between two of them is ever asked for.
+            return self.between(zero, zero);
+        };
+        let [low, end, start, size] =
+            [Leaf::TileStart, Leaf::TileEnd, Leaf::Start, Leaf::GroupSize]
+                .map(|leaf| self.b.leaf(leaf(axis)));
+        let high = self.b.arith_with(Arith::Sub, end, 1);
+        let [first, last] = [low, high].map(|id| self.b.sub(id, start));
+        let [low, high] = match leaf {
+            Leaf::GroupId(_) => [first, last].map(|at| self.b.arith(Arith::UDiv, &[at, size])),
+            Leaf::LocalId(_) => {
+                let most = self.b.arith_with(Arith::Sub, size, 1);
+                [zero, self.b.arith(Arith::UMin, &[most, last])]
+            }
+            _ => [low, high],
+        };
+        let interval = self.between(low, high);
+        self.provided(interval, zero, high)
+    }
+
+    /// Applies `op` to both pairs, and notes whether either overflows.
+    fn exactly(&mut self, op: Overflow, pairs: [[Value; 2]; 2], valid: [Value; 2]) -> Interval {
+        let [low, high] = pairs.map(|pair| self.b.arith(op.wrapping(), &pair));
+        let fits = pairs.map(|pair| {
+            let overflows = self.b.push(Op::Overflows(op), Type::BOOL, &pair);
+            self.b.not(overflows)
+        });
+        let valid = self.b.all([valid, fits].as_flattened());
+        Interval { low, high, valid }
+    }
+
+    fn sum(&mut self, x: Interval, y: Interval) -> Interval {
+        self.exactly(
+            Overflow::SAdd,
+            [[x.low, y.low], [x.high, y.high]],
+            [x.valid, y.valid],
+        )
+    }
+
+    fn difference(&mut self, x: Interval, y: Interval) -> Interval {
+        self.exactly(
+            Overflow::SSub,
+            [[x.low, y.high], [x.high, y.low]],
+            [x.valid, y.valid],
+        )
+    }
+
+    fn product(&mut self, x: Interval, y: Interval) -> Interval {
+        let [p, q] = [y.low, y.high].map(|by| {
+            self.exactly(
+                Overflow::SMul,
+                [[x.low, by], [x.high, by]],
+                [x.valid, y.valid],
+            )
+        });
+        if y.low == y.high && self.b.f.signed_constant(y.low).is_some_and(|by| by >= 0) {
+            return p;
+        }
+        let [low, high] = [Arith::SMin, Arith::SMax].map(|pick| {
+            let [of_p, of_q] = [p, q].map(|ends| self.b.arith(pick, &[ends.low, ends.high]));
+            self.b.arith(pick, &[of_p, of_q])
+        });
+        let valid = self.b.and(p.valid, q.valid);
+        Interval { low, high, valid }
+    }
+
+    /// An operation that never falls as `x` rises, and moves one way with `y`.
+    fn monotone(&mut self, op: Arith, x: Interval, mut y: Interval) -> Interval {
+        if op == Arith::UDiv {
+            y = self.confined(y, 1, i128::MAX);
+            [y.low, y.high] = [y.low, y.high].map(|end| self.b.arith_with(Arith::SMax, end, 1));
+        }
+        if matches!(op, Arith::UDiv | Arith::USubSat) {
+            std::mem::swap(&mut y.low, &mut y.high);
+        }
+        Interval {
+            low: self.b.arith(op, &[x.low, y.low]),
+            high: self.b.arith(op, &[x.high, y.high]),
+            valid: self.b.and(x.valid, y.valid),
+        }
+    }
+
+    fn masked(&mut self, x: Value, mask: Value) -> Interval {
+        let (kind, mask) = (masking(self.f, x, mask), self.ideal(mask));
+        if kind == Some(Masking::Cycles) {
+            let low = self.b.usize(0);
+            return Interval { low, ..mask };
+        }
+        let x = self.ideal(x);
+        if kind == Some(Masking::RoundsDown) {
+            return self.monotone(Arith::And, x, mask);
+        }
+        let x = self.confined(x, 0, i128::MAX);
+        self.provided(x, x.high, mask.high)
+    }
+
+    /// By induction over the rounds: the counter starts in the interval, and a step after which
+    /// the loop goes on neither wraps nor leaves it.
+    fn counter(&mut self, loop_: Induction) -> Interval {
+        let Induction {
+            start,
+            bound,
+            predicate,
+            descends,
+            tests_next,
+            ..
+        } = loop_;
+        let (ty, seeks) = (self.f.ty(start), predicate == Predicate::Ne);
+        let signed = predicate.is_signed() || seeks;
+        let [mut start, bound] = [start, bound].map(|end| self.read(end, signed));
+        let mut step = self.ideal(loop_.step);
+        if !descends {
+            step = self.confined(step, 1, i128::MAX);
+        }
+        if seeks {
+            // `!=` acts as `<` only if the first test does not lie beyond the bound already.
+            let first = if tests_next {
+                self.sum(start, step)
+            } else {
+                start
+            };
+            let (below, above) = if descends {
+                (bound, first)
+            } else {
+                (first, bound)
+            };
+            start.valid = self.provided(first, below.high, above.low).valid;
+        }
+        let gap = i128::from(predicate.is_strict() || seeks);
+        let gap = self.b.signed(Type::I64, if descends { gap } else { -gap });
+        let gap = self.between(gap, gap);
+        let passing = self.sum(bound, gap);
+        let farthest = if tests_next {
+            passing
+        } else {
+            self.sum(passing, step)
+        };
+        let mut counter = start;
+        if descends {
+            counter.low = self.b.arith(Arith::SMin, &[start.low, farthest.low]);
+        } else {
+            counter.high = self.b.arith(Arith::SMax, &[start.high, farthest.high]);
+        }
+        let stepped = if tests_next {
+            self.sum(counter, step)
+        } else {
+            counter
+        };
+        let unwrapped = self.fitting(stepped, ty, signed);
+        counter.valid = self
+            .b
+            .all(&[start.valid, step.valid, farthest.valid, unwrapped.valid]);
+        counter
+    }
+}

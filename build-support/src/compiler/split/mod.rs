@@ -1,0 +1,51 @@
+//! The split launch: a second body for the tiles in which much is known beforehand.
+//!
+//! Each step assumes something about the items of a tile and simplifies the body by it. It also
+//! adds a test of that assumption to the *proof*, a function that bounds the values in question
+//! over a whole tile by interval arithmetic. The runtime runs the *interior* body only where the
+//! proof holds, and the original body elsewhere. So a poor assumption costs time, never safety.
+
+mod facts;
+mod guards;
+mod induction;
+mod intervals;
+mod narrow;
+mod proof;
+mod work;
+
+use super::ir::{self, Builder, Exit, Function, Op};
+use proof::Proof;
+pub use work::instructions_in;
+
+pub struct Split {
+    /// `None` if nothing could be assumed.
+    pub interior: Option<Function>,
+    /// See [`precast_abi::ProveFn`].
+    pub proof: Function,
+    /// See [`precast_abi::WorkFn`].
+    pub work: Function,
+}
+
+pub fn split(body: &Function, last_axis: usize) -> Split {
+    let mut b = Builder::default();
+
+    let mut first = Proof::new(body, &mut b);
+    let guessed = guards::assume_interior(&mut first);
+    let guards_hold = first.holds();
+
+    let mut second = Proof::new(&guessed, &mut b);
+    let narrower = narrow::Narrower::new(&guessed, last_axis);
+    let interior = ir::rewrite(&guessed, |copy, value| match guessed[value].op {
+        Op::Check { .. } => second.discharge(value).then(|| copy.b.bool(true)),
+        _ => narrower.replace(&mut second, copy, value),
+    });
+    let checks_hold = second.holds();
+
+    let holds = b.and(guards_hold, checks_hold);
+    b.exit(Exit::Return(Some(holds)));
+    Split {
+        interior: Some(interior).filter(|interior| interior.to_string() != body.to_string()),
+        proof: ir::simplify(&b.f),
+        work: work::estimate(body),
+    }
+}

@@ -1,0 +1,194 @@
+//! Assumes that index arithmetic does not wrap and that ids are small, where vectors gain by it.
+//!
+//! - An index computed in 32 bits is recomputed in 64, so that its stride is known.
+//! - An id that is divided or turned into a float is cut to 32 bits, for which there are vector
+//!   instructions.
+//! - `j < i + 3` compares the difference, which is uniform if `j` started at `i`.
+
+use super::facts::{Masking, Sources, masking};
+use super::proof::Proof;
+use crate::compiler::analysis::{Cfg, Divergence, Nest, Shape, address_parts, trailing_zeros};
+use crate::compiler::ir::{Arith, Cast, Copier, Function, Map, Op, Predicate, Type, Value};
+
+/// Expressions share operands, so rebuilding one without a limit could take exponential time.
+const DEEPEST_INDEX: usize = 10;
+
+pub struct Narrower<'a> {
+    f: &'a Function,
+    in_address: Map<Value, bool>,
+    /// Found without loop-closed form, so it guides choices and justifies none.
+    shapes: Divergence,
+}
+
+/// One replacement in the making, with the tests that it needs.
+struct Attempt<'a, 'p, 'c> {
+    proof: &'a mut Proof<'p>,
+    copy: &'a mut Copier<'c>,
+    tests: Vec<Value>,
+}
+
+impl<'a> Narrower<'a> {
+    pub fn new(f: &'a Function, last_axis: usize) -> Self {
+        let cfg = Cfg::new(f);
+        Self {
+            f,
+            in_address: address_parts(f),
+            shapes: Divergence::new(f, &cfg, &Nest::new(&cfg), last_axis),
+        }
+    }
+
+    pub fn replace(&self, proof: &mut Proof, copy: &mut Copier, value: Value) -> Option<Value> {
+        let (inst, facts) = (&self.f[value], &proof.intervals.facts);
+        let worth_it = inst.op.is_pure()
+            && self.shapes.shape(value) == Shape::Varying
+            && inst
+                .args
+                .iter()
+                .all(|&arg| facts.is_bounded(arg) && self.f.ty(arg).is_int());
+        if !worth_it {
+            return None;
+        }
+        let is_hash = facts.sources(value).meets(Sources::HASH);
+        let (x, in_address) = (inst.args[0], self.in_address[value]);
+        let is_wide = self.f.ty(x) == Type::I64;
+        let mut attempt = Attempt {
+            proof,
+            copy,
+            tests: Vec::new(),
+        };
+        let replacement = match inst.op {
+            Op::Cast(cast @ (Cast::ZExt | Cast::SExt)) if in_address && inst.ty == Type::I64 => {
+                attempt.fits(x, cast == Cast::SExt);
+                attempt
+                    .widen(x, DEEPEST_INDEX)
+                    .filter(|_| self.f.ty(x) == Type::I32)?
+            }
+            Op::Arith(Arith::And) if in_address => {
+                masking(self.f, x, inst.args[1]).filter(|&kind| kind == Masking::Narrows)?;
+                attempt.fits(value, true);
+                attempt.copy.get(x)
+            }
+            Op::Arith(op @ (Arith::AShr | Arith::LShr)) if in_address && is_wide => {
+                let by = self.f.constant(inst.args[1]).filter(|&by| by < 63)? as u32;
+                attempt.fits(x, op == Arith::AShr);
+                attempt.divide_exactly(x, by, DEEPEST_INDEX)?
+            }
+            Op::Cast(cast @ (Cast::UnsignedToFloat | Cast::SignedToFloat))
+                if is_wide && !is_hash =>
+            {
+                let least = if cast == Cast::SignedToFloat {
+                    i32::MIN
+                } else {
+                    0
+                };
+                let narrow = attempt.truncate(x, least.into(), i32::MAX.into());
+                attempt.copy.b.cast(Cast::SignedToFloat, narrow, inst.ty)
+            }
+            Op::Arith(op @ (Arith::UDiv | Arith::URem)) if is_wide && !is_hash => {
+                let args = [x, inst.args[1]].map(|arg| attempt.truncate(arg, 0, u32::MAX.into()));
+                let narrow = attempt.copy.b.arith(op, &args);
+                attempt.copy.b.cast(Cast::ZExt, narrow, Type::I64)
+            }
+            Op::Compare(predicate) => {
+                let shape = self.shapes.shape(x);
+                if !matches!(shape, Shape::Strided(_)) || shape != self.shapes.shape(inst.args[1]) {
+                    return None;
+                }
+                attempt.compare_difference(predicate, [x, inst.args[1]])
+            }
+            _ => return None,
+        };
+        let tests = attempt.tests;
+        if proof.is_guarded(value, value) {
+            return None;
+        }
+        let test = proof.intervals.b.all(&tests);
+        proof.require(value, test);
+        Some(replacement)
+    }
+}
+
+impl Attempt<'_, '_, '_> {
+    /// Requires `value` to equal its ideal when read as signed or unsigned.
+    fn fits(&mut self, value: Value, signed: bool) {
+        self.tests
+            .push(self.proof.intervals.read(value, signed).valid);
+    }
+
+    fn confine(&mut self, value: Value, least: i128, most: i128) -> Value {
+        let ideal = self.proof.intervals.ideal(value);
+        self.tests
+            .push(self.proof.intervals.confined(ideal, least, most).valid);
+        self.copy.get(value)
+    }
+
+    fn truncate(&mut self, value: Value, least: i128, most: i128) -> Value {
+        let copy = self.confine(value, least, most);
+        self.copy.b.cast(Cast::Trunc, copy, Type::I32)
+    }
+
+    fn compare_difference(&mut self, predicate: Predicate, operands: [Value; 2]) -> Value {
+        let most = (self.copy.source.ty(operands[0]).ones() >> 1) as i128;
+        let [x, y] = operands.map(|operand| self.confine(operand, 0, most));
+        let difference = self.copy.b.sub(x, y);
+        let signed = if predicate.is_strict() {
+            Predicate::SLt
+        } else {
+            Predicate::SLe
+        };
+        self.copy.b.compare_with(signed, difference, 0)
+    }
+
+    /// Computes the ideal of a bounded value, in 64 bits.
+    fn widen(&mut self, value: Value, depth: usize) -> Option<Value> {
+        let (inst, facts) = (&self.copy.source[value], &self.proof.intervals.facts);
+        let follows_ids = facts
+            .sources(value)
+            .meets(Sources::IDS.with(Sources::CYCLE));
+        match inst.op {
+            _ if !follows_ids => {
+                self.fits(value, true);
+                let copy = self.copy.get(value);
+                Some(self.copy.b.cast(Cast::SExt, copy, Type::I64))
+            }
+            Op::Cast(Cast::Trunc) if self.copy.source.ty(inst.args[0]) == Type::I64 => {
+                Some(self.copy.get(inst.args[0]))
+            }
+            Op::Arith(op @ (Arith::Add | Arith::Sub | Arith::Mul | Arith::Shl)) => {
+                let [x, y] = [0, 1].map(|k| self.widen(inst.args[k], depth.checked_sub(1)?));
+                Some(self.copy.b.arith(op, &[x?, y?]))
+            }
+            _ => None,
+        }
+    }
+
+    /// Computes the ideal of a bounded value over `2^bits`, if that leaves no remainder. LLVM
+    /// spells the extension of a 32-bit index as a pair of shifts around its arithmetic.
+    fn divide_exactly(&mut self, value: Value, bits: u32, depth: usize) -> Option<Value> {
+        let f = self.copy.source;
+        let (inst, depth) = (&f[value], depth.checked_sub(1)?);
+        if trailing_zeros(f, value) < bits {
+            return None;
+        }
+        let (copy, args) = (self.copy.get(value), self.copy.args(value));
+        let [x, y] = match inst.op {
+            _ if self.proof.intervals.facts.is_uniform(value) => {
+                return Some(self.copy.b.arith_with(Arith::AShr, copy, bits.into()));
+            }
+            Op::Arith(Arith::Shl) => {
+                let rest = f.constant(inst.args[1])?.checked_sub(bits.into())?;
+                [args[0], self.copy.b.constant(Type::I64, rest)]
+            }
+            Op::Arith(Arith::Add | Arith::Sub) => {
+                let [x, y] = [0, 1].map(|k| self.divide_exactly(inst.args[k], bits, depth));
+                [x?, y?]
+            }
+            Op::Arith(Arith::Mul) => match self.divide_exactly(inst.args[1], bits, depth) {
+                Some(y) => [args[0], y],
+                None => [self.divide_exactly(inst.args[0], bits, depth)?, args[1]],
+            },
+            _ => return None,
+        };
+        Some(self.copy.b.push(inst.op.clone(), Type::I64, &[x, y]))
+    }
+}

@@ -1,0 +1,126 @@
+//! Collects what the interior body assumes, as tests on a tile.
+
+use super::facts::Sources;
+use super::intervals::Intervals;
+use crate::compiler::analysis::Condition;
+use crate::compiler::ir::{Arith, Builder, Cast, Function, Predicate, Type, Value};
+
+pub struct Proof<'a> {
+    pub intervals: Intervals<'a>,
+    holds: Value,
+}
+
+impl<'a> Proof<'a> {
+    /// Reasons about `f`, and writes the tests with `b`.
+    pub fn new(f: &'a Function, b: &'a mut Builder) -> Self {
+        let holds = b.bool(true);
+        let intervals = Intervals::new(f, b);
+        Self { intervals, holds }
+    }
+
+    /// Whether all tests pass.
+    pub fn holds(self) -> Value {
+        self.holds
+    }
+
+    /// The conditions under which the instruction `at` runs.
+    fn guards(&self, at: Value) -> Vec<Condition> {
+        let (f, facts) = (self.intervals.f, &self.intervals.facts);
+        let guards = facts.homes[at]
+            .into_iter()
+            .flat_map(|block| facts.cfg.guards(block));
+        guards.flat_map(|edge| edge.conditions(f)).collect()
+    }
+
+    /// Whether a branch on the way to `at` may be what keeps `subject` in range. Intervals don't
+    /// see branches, so a test of it would probably fail.
+    pub fn is_guarded(&self, at: Value, subject: Value) -> bool {
+        let facts = &self.intervals.facts;
+        let variables = facts.sources(subject).within(Sources::VARIABLES);
+        let guards = self.guards(at);
+        guards
+            .iter()
+            .any(|guard| facts.sources(guard.value).meets(variables))
+    }
+
+    /// Adds a test that must pass unless no item reaches the instruction `at`.
+    pub fn require(&mut self, at: Value, mut test: Value) {
+        for guard in self.guards(at) {
+            if self.intervals.facts.is_uniform(guard.value) {
+                let condition = self.intervals.uniform(guard.value);
+                let skipped = self.intervals.b.is(condition, !guard.truth);
+                test = self.intervals.b.or(test, skipped);
+            }
+        }
+        self.holds = self.intervals.b.and(self.holds, test);
+    }
+
+    /// Takes over a `Check`, and returns whether it could.
+    pub fn discharge(&mut self, check: Value) -> bool {
+        let condition = self.intervals.f[check].args[0];
+        let test = self.always(Condition::holds(condition), 0);
+        let test = test.filter(|_| !self.is_guarded(check, condition));
+        test.map(|test| self.require(check, test)).is_some()
+    }
+
+    /// A test that passes only if the condition holds for every item.
+    fn always(&mut self, condition: Condition, depth: usize) -> Option<Value> {
+        const DEEPEST_LOGIC: usize = 6;
+        let (f, Condition { value, truth }) = (self.intervals.f, condition);
+        if self.intervals.facts.is_uniform(value) {
+            let copy = self.intervals.uniform(value);
+            return Some(self.intervals.b.is(copy, truth));
+        }
+        if let Some((predicate, operands)) = condition.as_comparison(f) {
+            return self.comparison(predicate, operands);
+        }
+        if let Some(value) = f.as_not(value) {
+            return self.always(
+                Condition {
+                    value,
+                    truth: !truth,
+                },
+                depth,
+            );
+        }
+        let both = f.as_binary(value, Arith::And);
+        let operands = both
+            .or(f.as_binary(value, Arith::Or))
+            .filter(|_| depth < DEEPEST_LOGIC)?;
+        let needs_both = both.is_some() == truth;
+        let tests = operands.map(|value| self.always(Condition { value, truth }, depth + 1));
+        let is_uniform = operands.map(|operand| self.intervals.facts.is_uniform(operand));
+        match (tests, is_uniform) {
+            ([Some(x), Some(y)], _) if needs_both => Some(self.intervals.b.and(x, y)),
+            _ if needs_both => None,
+            ([test, _], [true, _]) | ([_, test], [_, true]) => test,
+            _ => None,
+        }
+    }
+
+    /// A test that passes only if the comparison holds for every item.
+    pub fn comparison(&mut self, predicate: Predicate, operands: [Value; 2]) -> Option<Value> {
+        let intervals = &mut self.intervals;
+        let is_number = |&value: &Value| {
+            intervals.facts.is_bounded(value) && intervals.f.ty(value) != Type::PTR
+        };
+        if predicate == Predicate::Eq || !operands.iter().all(is_number) {
+            return None;
+        }
+        let signed = predicate.is_signed() || predicate == Predicate::Ne;
+        let [x, y] = operands.map(|operand| match signed {
+            // Compared as unsigned, even a limit of `usize::MAX` is exact.
+            false if intervals.facts.is_uniform(operand) => intervals.point(operand, Cast::ZExt),
+            _ => intervals.read(operand, signed),
+        });
+        let b = &mut *intervals.b;
+        let ordered = if predicate == Predicate::Ne {
+            let below = b.compare(Predicate::SLt, x.high, y.low);
+            let above = b.compare(Predicate::SLt, y.high, x.low);
+            b.or(below, above)
+        } else {
+            b.compare(predicate, x.high, y.low)
+        };
+        Some(b.all(&[x.valid, y.valid, ordered]))
+    }
+}

@@ -1,0 +1,78 @@
+//! Loop-closed form: a value leaves the loop that defines it only as an argument of an edge.
+//!
+//! Copying a function undoes this, so it is the last step before vectorising.
+
+use std::collections::HashMap;
+
+use crate::compiler::analysis::Cfg;
+use crate::compiler::ir::{Block, Function, Map, Value};
+
+struct Closer<'a> {
+    f: Function,
+    cfg: &'a Cfg,
+    homes: Map<Value, Option<Block>>,
+    params: HashMap<(Value, Block), Value>,
+}
+
+pub fn close_loops(f: Function, cfg: &Cfg) -> Function {
+    let mut closer = Closer {
+        homes: cfg.homes(&f),
+        f,
+        cfg,
+        params: HashMap::new(),
+    };
+    for &block in cfg.order() {
+        for value in closer.f[block].body.clone() {
+            let args = closer.f[value].args.clone().into_iter();
+            closer.f[value].args = args.map(|arg| closer.reach(arg, block)).collect();
+        }
+        let used: Vec<Value> = closer.f[block].exit.uses().collect();
+        let closed: HashMap<_, _> = used
+            .into_iter()
+            .map(|v| (v, closer.reach(v, block)))
+            .collect();
+        closer.f[block]
+            .exit
+            .map_uses(|value| *closed.get(&value).unwrap_or(&value));
+    }
+    closer.f
+}
+
+impl Closer<'_> {
+    /// What stands for `value` in `block`.
+    fn reach(&mut self, value: Value, block: Block) -> Value {
+        let cfg = self.cfg;
+        let own_loop = self.homes[value].and_then(|home| cfg.loops_around(home).next());
+        let Some(header) = own_loop.filter(|&header| !cfg.is_in_loop(block, header)) else {
+            return value;
+        };
+        // All ways out of the loop that lead to `block` have met at this dominator.
+        let dominators = std::iter::successors(Some(block), |&b| cfg.dominator(b));
+        let outside = dominators.take_while(|&b| !cfg.is_in_loop(b, header));
+        let meeting = outside.last().unwrap_or(block);
+        let param = match self.params.get(&(value, meeting)) {
+            Some(&param) => param,
+            None => self.add_param(value, meeting),
+        };
+        // The parameter may itself lie in a loop that `block` is not in.
+        self.reach(param, block)
+    }
+
+    fn add_param(&mut self, value: Value, block: Block) -> Value {
+        let position = self.f[block].params.len();
+        let param = self.f.add_param(block, self.f.ty(value));
+        self.homes[param] = Some(block);
+        self.params.insert((value, block), param);
+        let sources = self.cfg.predecessors(block);
+        for from in sources {
+            self.f[from.block].exit.edges_mut()[from.index]
+                .args
+                .push(param);
+        }
+        for from in sources {
+            let arg = self.reach(value, from.block);
+            self.f[from.block].exit.edges_mut()[from.index].args[position] = arg;
+        }
+        param
+    }
+}

@@ -1,0 +1,9 @@
+//! Passes that bring a kernel's scalar body into the form that later stages expect.
+
+mod checks;
+mod close_loops;
+mod private;
+
+pub use checks::branches_to_checks;
+pub use close_loops::close_loops;
+pub use private::give_each_lane_its_slots;

@@ -1,0 +1,328 @@
+//! Control flow. The blocks run in the order of the [`Nest`](crate::compiler::analysis::Nest),
+//! and each edge becomes a [`Flow`] that waits until its target's turn.
+//!
+//! A block runs only if some lane is on, so a uniform load, store or check in it needs no mask.
+//! Flows whose edges have one party in [`Divergence`](crate::compiler::analysis::Divergence) have
+//! the very same mask here, which is what lets their arguments stay scalar.
+
+use std::collections::HashMap;
+
+use super::values::Wide;
+use super::{Emitter, Mask};
+use crate::compiler::analysis::Shape;
+use crate::compiler::ir::{Arith, Block, Edge, Exit, Function, Op, Value};
+
+/// A block up to this long that only computes is cheaper to run than to skip.
+const LONGEST_UNGUARDED: usize = 8;
+
+/// The lanes that have taken an edge: those of `mask`, if `taken`.
+#[derive(Clone)]
+struct Flow {
+    target: Block,
+    taken: Value,
+    mask: Mask,
+    /// Whether `taken` implies that the mask has a lane.
+    occupied: bool,
+    /// In the shapes of the target's parameters.
+    args: Vec<Wide>,
+}
+
+impl Flow {
+    fn mask_and_args(&mut self) -> Vec<&mut Value> {
+        let mut values: Vec<_> = match &mut self.mask {
+            Mask::All => Vec::new(),
+            Mask::Only(parts) => parts.iter_mut().collect(),
+        };
+        values.extend(self.args.iter_mut().flat_map(Wide::values_mut));
+        values
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn function(&mut self, mask: Mask) {
+        let flow = self.certain(Function::ENTRY, mask, Vec::new());
+        self.block(flow);
+    }
+
+    fn certain(&mut self, target: Block, mask: Mask, args: Vec<Wide>) -> Flow {
+        Flow {
+            target,
+            taken: self.b.bool(true),
+            mask,
+            occupied: true,
+            args,
+        }
+    }
+
+    /// Runs a block and its children, and returns the flows that leave them.
+    fn block(&mut self, flow: Flow) -> Vec<Flow> {
+        let (body, block) = (self.body, flow.target);
+        for (&param, arg) in body.f[block].params.iter().zip(&flow.args) {
+            self.values[param] = Some(arg.clone());
+        }
+        for &value in &body.f[block].body {
+            self.instruction(value, &flow.mask);
+        }
+        let exit = &body.f[block].exit;
+        let mut flows = Vec::new();
+        for (edge, truth) in exit.edges().iter().zip([true, false]) {
+            let shapes = body.f[edge.target]
+                .params
+                .iter()
+                .map(|&p| body.divergence.shape(p));
+            let args = edge.args.iter().zip(shapes);
+            let mut onward = Flow {
+                target: edge.target,
+                args: args
+                    .map(|(&arg, shape)| self.as_shape(arg, shape))
+                    .collect(),
+                ..flow.clone()
+            };
+            match *exit {
+                Exit::Branch(condition, _) if self.shape(condition) == Shape::UNIFORM => {
+                    let chosen = self.b.is(self.first(condition), truth);
+                    onward.taken = self.b.and(flow.taken, chosen);
+                }
+                Exit::Branch(condition, _) => {
+                    let condition = self.vectors(condition);
+                    onward.mask = Mask::Only(self.restrict(&flow.mask, &condition, truth));
+                    onward.occupied = false;
+                }
+                _ => {}
+            }
+            flows.push(onward);
+        }
+        self.subtrees(body.nest.children(block), &flow.mask, flows)
+    }
+
+    /// `parent` is the mask of the block or loop that these follow. It has a lane.
+    fn subtrees(&mut self, blocks: &[Block], parent: &Mask, mut flows: Vec<Flow>) -> Vec<Flow> {
+        for &block in blocks {
+            let mut flow = self.gather(&mut flows, block);
+            if self.body.divergence.reunites(block) {
+                flow = self.certain(block, parent.clone(), flow.args);
+            }
+            flow.occupied |= flow.mask == *parent;
+            flows.extend(if self.is_cheap_leaf(block) {
+                self.block(flow)
+            } else {
+                self.guarded(flow)
+            });
+        }
+        flows
+    }
+
+    fn is_cheap_leaf(&self, block: Block) -> bool {
+        let (body, code) = (self.body, &self.body.f[block].body);
+        let is_cheap = |&value: &Value| match body.f[value].op {
+            Op::Call(_) | Op::Arith(Arith::FDiv | Arith::FRem | Arith::Sqrt) => false,
+            _ => body.f.is_speculatable(value),
+        };
+        body.nest.children(block).is_empty()
+            && !body.cfg.is_header(block)
+            && code.len() <= LONGEST_UNGUARDED
+            && code.iter().all(is_cheap)
+    }
+
+    fn has_a_lane(&mut self, flow: &Flow) -> Value {
+        match &flow.mask {
+            Mask::Only(parts) if !flow.occupied => {
+                let any = self.any(parts);
+                self.b.and(flow.taken, any)
+            }
+            _ => flow.taken,
+        }
+    }
+
+    /// Runs the flow's target and what it dominates, unless the flow has no lane.
+    fn guarded(&mut self, flow: Flow) -> Vec<Flow> {
+        let (enters, truth) = (self.has_a_lane(&flow), self.b.bool(true));
+        let always_taken = flow.taken == truth;
+        let entering = self.certain(flow.target, flow.mask, flow.args);
+        let is_loop = self.body.cfg.is_header(flow.target);
+        let run = if is_loop {
+            Self::whole_loop
+        } else {
+            Self::block
+        };
+        if enters == truth {
+            return run(self, entering);
+        }
+        let (before, inside, after) = (self.b.block(), self.b.f.new_block(), self.b.f.new_block());
+        let first_inside = self.b.f.next_value();
+        self.b.switch_to(inside);
+        let flows = run(self, entering);
+        let mut flows = self.gather_all(flows);
+
+        // What the flows carry from inside is zero if the code was skipped.
+        let (mut carried, mut params) = (Vec::new(), HashMap::new());
+        let mut carry = |f: &mut Function, value: &mut Value| {
+            *value = *params.entry(*value).or_insert_with(|| {
+                carried.push(*value);
+                f.add_param(after, f.ty(*value))
+            });
+        };
+        let is_inside =
+            |f: &Function, value: Value| value >= first_inside && !f[value].op.is_floating();
+        for flow in &mut flows {
+            let mask_is_inside = matches!(&flow.mask, Mask::Only(parts)
+                if parts.iter().all(|&part| is_inside(&self.b.f, part)));
+            if flow.taken == truth && (always_taken || mask_is_inside) {
+                flow.occupied = false;
+            } else {
+                carry(&mut self.b.f, &mut flow.taken);
+            }
+            for value in flow.mask_and_args() {
+                if is_inside(&self.b.f, *value) {
+                    carry(&mut self.b.f, value);
+                }
+            }
+        }
+        self.b.jump(after, &carried);
+        self.b.switch_to(before);
+        let args = self.zeros(&carried);
+        self.b.branch(
+            enters,
+            inside,
+            Edge {
+                target: after,
+                args,
+            },
+        );
+        self.b.switch_to(after);
+        flows
+    }
+
+    fn zeros(&mut self, like: &[Value]) -> Vec<Value> {
+        like.iter()
+            .map(|&value| self.b.zero(self.b.ty(value)))
+            .collect()
+    }
+
+    fn whole_loop(&mut self, entering: Flow) -> Vec<Flow> {
+        let (header, before) = (entering.target, self.b.block());
+        let is_divergent = self.body.divergence.is_divergent_loop(header);
+        let top = self.b.f.new_block();
+        let mut round = entering.clone();
+        let mut initial = Vec::new();
+        for value in self.loop_state(&mut round, is_divergent) {
+            initial.push(*value);
+            *value = self.b.f.add_param(top, self.b.ty(*value));
+        }
+        self.b.switch_to(top);
+        let mut exits = self.block(round.clone());
+        let mut back = self.gather(&mut exits, header);
+        back.occupied |= back.mask == round.mask;
+        let repeats = self.has_a_lane(&back);
+        let mut next: Vec<_> = self
+            .loop_state(&mut back, is_divergent)
+            .into_iter()
+            .map(|v| *v)
+            .collect();
+
+        // An exit that rules out another round is simply read after the loop. The others collect
+        // their lanes, and each lane's arguments from the last round that it ran.
+        let is_early =
+            |exit: &mut Flow| is_divergent && exit.mask != round.mask && exit.mask != back.mask;
+        let early = exits.extract_if(.., is_early).collect();
+        let running = self.mask_parts(&round.mask);
+        for mut exit in self.gather_all(early) {
+            exit.mask = Mask::Only(self.lanes_of(&exit));
+            (exit.taken, exit.occupied) = (self.b.bool(true), false);
+            for (index, value) in exit.mask_and_args().into_iter().enumerate() {
+                let so_far = self.b.f.add_param(top, self.b.ty(*value));
+                *value = match index < running.len() {
+                    true => self.b.or(so_far, *value),
+                    false => self
+                        .b
+                        .select(running[index % running.len()], *value, so_far),
+                };
+                initial.extend(self.zeros(&[so_far]));
+                next.push(*value);
+            }
+            exits.push(exit);
+        }
+        let after = self.b.f.new_block();
+        self.b.branch(
+            repeats,
+            Edge {
+                target: top,
+                args: next,
+            },
+            after,
+        );
+        self.b.switch_to(before);
+        self.b.jump(top, &initial);
+        self.b.switch_to(after);
+        self.subtrees(self.body.nest.followers(header), &entering.mask, exits)
+    }
+
+    /// What changes from round to round in a flow to a loop's header.
+    fn loop_state<'f>(&mut self, flow: &'f mut Flow, is_divergent: bool) -> Vec<&'f mut Value> {
+        let mut state = Vec::new();
+        if is_divergent {
+            flow.mask = Mask::Only(self.mask_parts(&flow.mask));
+            if let Mask::Only(parts) = &mut flow.mask {
+                state.extend(parts);
+            }
+        }
+        for (arg, &param) in flow.args.iter_mut().zip(&self.body.f[flow.target].params) {
+            let has_fixed_stride = matches!(self.shape(param), Shape::Strided(_));
+            state.extend(arg.values_mut().into_iter().take(if has_fixed_stride {
+                1
+            } else {
+                usize::MAX
+            }));
+        }
+        state
+    }
+
+    fn lanes_of(&mut self, flow: &Flow) -> Vec<Value> {
+        let (parts, taken) = (self.mask_parts(&flow.mask), flow.taken);
+        let taken = vec![self.b.splat(taken, self.lanes.width); parts.len()];
+        self.zip(Arith::And, &parts, &taken)
+    }
+
+    /// One flow for each target.
+    fn gather_all(&mut self, mut flows: Vec<Flow>) -> Vec<Flow> {
+        let mut gathered = Vec::new();
+        while let Some(first) = flows.first() {
+            let target = first.target;
+            gathered.push(self.gather(&mut flows, target));
+        }
+        gathered
+    }
+
+    /// Takes the flows to `target` and makes them one.
+    fn gather(&mut self, flows: &mut Vec<Flow>, target: Block) -> Flow {
+        let mut parties: Vec<Flow> = Vec::new();
+        for flow in flows.extract_if(.., |flow| flow.target == target) {
+            match parties.iter_mut().find(|party| party.mask == flow.mask) {
+                Some(party) => {
+                    party.taken = self.b.or(party.taken, flow.taken);
+                    party.occupied &= flow.occupied;
+                    self.blend(&mut party.args, &flow.args, &[flow.taken]);
+                }
+                None => parties.push(flow),
+            }
+        }
+        let merged = parties.into_iter().reduce(|mut merged, flow| {
+            let (so_far, lanes) = (self.lanes_of(&merged), self.lanes_of(&flow));
+            merged.mask = Mask::Only(self.zip(Arith::Or, &so_far, &lanes));
+            (merged.taken, merged.occupied) = (self.b.bool(true), false);
+            self.blend(&mut merged.args, &flow.args, &lanes);
+            merged
+        });
+        merged.expect("an edge leads to every block")
+    }
+
+    /// Takes `new` under the condition, which is one boolean or a mask.
+    fn blend(&mut self, old: &mut [Wide], new: &[Wide], condition: &[Value]) {
+        for (old, new) in old.iter_mut().zip(new) {
+            let pairs = old.values_mut().into_iter().zip(new.values());
+            for ((old, new), &condition) in pairs.zip(condition.iter().cycle()) {
+                *old = self.b.select(condition, new, *old);
+            }
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Integer division, which has no vector instruction and can trap.
+
+use super::{Emitter, Mask};
+use crate::compiler::analysis::Shape;
+use crate::compiler::ir::{Arith, Builder, Cast, Predicate, Type, Value};
+
+/// Whether a division by a value that is not a constant becomes a multiplication.
+pub fn multiplies(ty: Type, divisor: Shape) -> bool {
+    ty == Type::I32 && divisor == Shape::UNIFORM
+}
+
+impl Emitter<'_> {
+    pub(super) fn divide(
+        &mut self,
+        op: Arith,
+        dividend: Value,
+        divisor: Value,
+        mask: &Mask,
+    ) -> Vec<Value> {
+        let (dividends, divisors) = (self.vectors(dividend), self.vectors(divisor));
+        let by_multiplying = multiplies(self.body.f.ty(divisor), self.shape(divisor));
+        let divisor = by_multiplying.then(|| self.first(divisor));
+        let b = &mut *self.b;
+        let part = |(x, mut y): (Value, Value)| {
+            let Some(divisor) = divisor else {
+                if *mask != Mask::All {
+                    y = b.harmless_divisor(op, x, y);
+                }
+                return b.arith(op, &[x, y]);
+            };
+            let quotient = match op.is_signed_division() {
+                true => signed_quotient(b, x, divisor),
+                false => unsigned_quotient(b, x, divisor),
+            };
+            if matches!(op, Arith::UDiv | Arith::SDiv) {
+                return quotient;
+            }
+            let multiple = b.mul(quotient, y);
+            b.sub(x, multiple)
+        };
+        dividends.into_iter().zip(divisors).map(part).collect()
+    }
+}
+
+/// Granlund and Montgomery's division by an invariant. The divisor is a scalar other than zero.
+fn unsigned_quotient(b: &mut Builder, x: Value, divisor: Value) -> Value {
+    let below = b.arith_with(Arith::Sub, divisor, 1);
+    let (word, spare) = (
+        b.constant(Type::I32, 32),
+        b.arith(Arith::LeadingZeros, &[below]),
+    );
+    let log = b.sub(word, spare);
+    let [wide_log, wide_divisor] = [log, divisor].map(|value| b.cast(Cast::ZExt, value, Type::I64));
+    let one = b.usize(1);
+    let power = b.arith(Arith::Shl, &[one, wide_log]);
+    let excess = b.sub(power, wide_divisor);
+    let scaled = b.arith_with(Arith::Shl, excess, 32);
+    let rounded_down = b.arith(Arith::UDiv, &[scaled, wide_divisor]);
+    let factor = b.add(rounded_down, one);
+    let factor = b.cast(Cast::Trunc, factor, Type::I32);
+    let first_shift = b.arith_with(Arith::UMin, log, 1);
+    let second_shift = b.sub(log, first_shift);
+
+    let lanes = b.ty(x).lanes;
+    let [factor, first_shift, second_shift] =
+        [factor, first_shift, second_shift].map(|s| b.splat(s, lanes));
+    let wide = [x, factor].map(|value| b.cast(Cast::ZExt, value, Type::I64));
+    let product = b.arith(Arith::Mul, &wide);
+    let high = b.arith_with(Arith::LShr, product, 32);
+    let high = b.cast(Cast::Trunc, high, Type::I32);
+    let rest = b.sub(x, high);
+    let half = b.arith(Arith::LShr, &[rest, first_shift]);
+    let sum = b.add(high, half);
+    b.arith(Arith::LShr, &[sum, second_shift])
+}
+
+fn signed_quotient(b: &mut Builder, x: Value, divisor: Value) -> Value {
+    let [x_size, divisor_size] = [x, divisor].map(|value| b.arith(Arith::Abs, &[value]));
+    let size = unsigned_quotient(b, x_size, divisor_size);
+    let divisors = b.splat(divisor, b.ty(x).lanes);
+    let signs = b.arith(Arith::Xor, &[x, divisors]);
+    let (is_negative, zero) = (b.compare_with(Predicate::SLt, signs, 0), b.zero(b.ty(x)));
+    let negated = b.sub(zero, size);
+    b.select(is_negative, negated, size)
+}

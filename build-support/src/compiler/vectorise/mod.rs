@@ -1,0 +1,147 @@
+//! Runs a kernel's body for many items at once, one in each lane.
+//!
+//! The lanes are neighbours along the last axis. A value that is uniform or has a stride stays
+//! scalar, and any other becomes one vector for each *part*; several parts keep independent
+//! instructions in flight. Branches on uniform conditions stay branches. Where lanes may
+//! disagree, both sides run under masks, and a side that no lane takes is skipped.
+
+mod checks;
+mod control;
+mod cost;
+mod divide;
+mod memory;
+mod plan;
+mod values;
+
+pub use plan::{Plan, Stage, Target};
+pub use values::Mask;
+
+use super::analysis::{Cfg, Divergence, Nest, Origins};
+use super::ir::{self, Builder, Function, Leaf, Map, Op, Type, Value};
+use super::transform;
+use values::Wide;
+
+/// A scalar body, analysed for vectorising.
+pub struct Body {
+    pub f: Function,
+    cfg: Cfg,
+    nest: Nest,
+    divergence: Divergence,
+    origins: Origins,
+}
+
+impl Body {
+    pub fn new(f: &Function, last_axis: usize) -> Self {
+        let f = transform::give_each_lane_its_slots(f);
+        let cfg = Cfg::new(&f);
+        let f = transform::close_loops(f, &cfg);
+        let nest = Nest::new(&cfg);
+        Self {
+            divergence: Divergence::new(&f, &cfg, &nest, last_axis),
+            origins: Origins::new(&f, &cfg),
+            f,
+            cfg,
+            nest,
+        }
+    }
+}
+
+/// How many items run together.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lanes {
+    /// The lanes of one vector.
+    pub width: usize,
+    pub parts: usize,
+}
+
+impl Lanes {
+    pub const SCALAR: Self = Self { width: 1, parts: 1 };
+
+    pub fn count(self) -> usize {
+        self.width * self.parts
+    }
+}
+
+/// The ids of the item in the first lane, on each axis.
+#[derive(Clone, Default)]
+pub struct Position {
+    pub global: Vec<Value>,
+    pub local: Vec<Value>,
+    pub group: Vec<Value>,
+}
+
+impl Position {
+    /// With the ids of one more axis.
+    pub fn with(&self, global: Value, local: Value, group: Value) -> Self {
+        Self {
+            global: [&self.global[..], &[global]].concat(),
+            local: [&self.local[..], &[local]].concat(),
+            group: [&self.group[..], &[group]].concat(),
+        }
+    }
+
+    /// The value of a leaf in the first lane.
+    fn leaf(&self, b: &mut Builder, leaf: Leaf, ty: Type, lanes: Lanes) -> Value {
+        match leaf {
+            Leaf::GlobalId(axis) => self.global[axis],
+            Leaf::LocalId(axis) => self.local[axis],
+            Leaf::GroupId(axis) => self.group[axis],
+            Leaf::Lane => b.usize(0),
+            Leaf::LaneCount => b.usize(lanes.count()),
+            _ => b.push(Op::Leaf(leaf), ty, &[]),
+        }
+    }
+}
+
+struct Emitter<'a> {
+    b: &'a mut Builder,
+    body: &'a Body,
+    target: Target,
+    lanes: Lanes,
+    position: &'a Position,
+    values: Map<Value, Option<Wide>>,
+}
+
+/// Appends the body for the lanes of `mask`, of which there is at least one.
+pub fn emit(
+    b: &mut Builder,
+    body: &Body,
+    target: Target,
+    lanes: Lanes,
+    position: &Position,
+    mask: Mask,
+) {
+    if lanes == Lanes::SCALAR {
+        return emit_scalar(b, &body.f, position);
+    }
+    let mut emitter = Emitter {
+        b,
+        body,
+        target,
+        lanes,
+        position,
+        values: Map::default(),
+    };
+    for value in body
+        .f
+        .values()
+        .filter(|&value| body.f[value].op.is_floating())
+    {
+        emitter.instruction(value, &mask);
+    }
+    emitter.function(mask);
+}
+
+fn emit_scalar(b: &mut Builder, f: &Function, position: &Position) {
+    ir::copy_into(f, b, |copy, value| match f[value].op {
+        Op::Leaf(leaf) => Some(position.leaf(copy.b, leaf, f.ty(value), Lanes::SCALAR)),
+        Op::Check { site } => {
+            let args = copy.args(value);
+            let next = checks::step_aside(copy.b, args[0]);
+            checks::fault(copy.b, site, &args[1..], &position.global);
+            copy.b.switch_to(next);
+            Some(args[0])
+        }
+        _ => None,
+    });
+}

@@ -1,0 +1,222 @@
+//! Chooses how many items run together, and what happens at the end of a row.
+
+use precast_abi::{ParamKind, Variant};
+
+use super::cost::{Costs, frequency};
+use super::{Body, Lanes};
+use crate::compiler::analysis::{Origin, Shape, address_parts};
+use crate::compiler::ir::{Block, Memory, Op, Type};
+use crate::compiler::kernel::Signature;
+
+/// A mask of all lanes has to fit an integer.
+const MOST_LANES: usize = 64;
+
+/// Beyond this, the lanes' private memory would push each other out of the caches.
+const MOST_PRIVATE_BYTES: usize = 256 << 10;
+
+/// The model is rough, so a kernel stays scalar only if it seems to lose clearly.
+const LEAST_SPEEDUP: f64 = 0.85;
+
+/// What the vectoriser needs to know of a processor.
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub register_bits: usize,
+    registers: usize,
+    /// Whether every instruction can be masked at no cost.
+    pub has_mask_registers: bool,
+    /// The narrowest element that can be loaded and stored under a mask.
+    narrowest_masked: Option<usize>,
+}
+
+impl Target {
+    pub fn of(variant: Variant) -> Self {
+        let (register_bits, registers, narrowest_masked) = match variant {
+            Variant::X86_64 => (128, 16, None),
+            Variant::X86_64V3 => (256, 16, Some(4)),
+            Variant::X86_64V4 => (512, 32, Some(1)),
+        };
+        Self {
+            register_bits,
+            registers,
+            has_mask_registers: variant == Variant::X86_64V4,
+            narrowest_masked,
+        }
+    }
+
+    pub fn masks_memory(self, ty: Type) -> bool {
+        self.narrowest_masked
+            .is_some_and(|bytes| ty.bytes() >= bytes)
+    }
+}
+
+/// One loop along a row. Each takes the items that the ones before have left.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stage {
+    /// Runs while there are items for all lanes.
+    Full(Lanes),
+    /// The same. Then, if the row is long enough, it runs the last vector of the row, which
+    /// repeats some items.
+    Overlapping(Lanes),
+    /// Runs all that are left, with spare lanes switched off.
+    Masked(Lanes),
+}
+
+impl Stage {
+    pub fn lanes(self) -> Lanes {
+        let (Self::Full(lanes) | Self::Overlapping(lanes) | Self::Masked(lanes)) = self;
+        lanes
+    }
+}
+
+pub struct Plan {
+    /// The widest comes first.
+    pub stages: Vec<Stage>,
+    /// Why the body is not vectorised, if it is not.
+    pub scalar_reason: Option<String>,
+}
+
+impl Plan {
+    /// A body that is not `hot` gets less code.
+    pub fn new(body: &Body, signature: &Signature, target: Target, hot: bool) -> Self {
+        let width = (target.register_bits / usual_bits(body)).min(MOST_LANES);
+        let private_bytes: usize = body.f.slots.iter().map(|slot| slot.size).sum();
+        if private_bytes * width > MOST_PRIVATE_BYTES {
+            return Self::scalar(format!("each item keeps {private_bytes} bytes in memory"));
+        }
+        let costs = Costs::new(body, target, width);
+        let speedup = costs.scalar * width as f64 / costs.vector;
+        if speedup < LEAST_SPEEDUP {
+            return Self::scalar(format!(
+                "{width} lanes would run at about {:.0}% of the scalar speed, mostly because of {}",
+                100.0 * speedup,
+                costs.heaviest,
+            ));
+        }
+        let mut parts = if hot {
+            parts_in_flight(body, target, width, &costs)
+        } else {
+            1
+        };
+        while parts * width > MOST_LANES
+            || parts * width * private_bytes > MOST_PRIVATE_BYTES / 8 && parts > 1
+        {
+            parts /= 2;
+        }
+        let (single, widest) = (Lanes { width, parts: 1 }, Lanes { width, parts });
+        let masks_are_cheap = costs.masked < 1.25 * costs.vector;
+        let mut stages = Vec::new();
+        if parts > 1 || hot && masks_are_cheap {
+            stages.push(Stage::Full(widest));
+        }
+        if masks_are_cheap {
+            stages.push(Stage::Masked(single));
+        } else {
+            let repeatable = is_repeatable(body, signature);
+            stages.push(if repeatable {
+                Stage::Overlapping(single)
+            } else {
+                Stage::Full(single)
+            });
+            // On average, half a vector is left.
+            let masks_pay = !repeatable && hot && costs.masked < costs.scalar * width as f64 / 4.0;
+            stages.push(if masks_pay {
+                Stage::Masked(single)
+            } else {
+                Stage::Full(Lanes::SCALAR)
+            });
+        }
+        let scalar_reason = None;
+        Self {
+            stages,
+            scalar_reason,
+        }
+    }
+
+    fn scalar(reason: String) -> Self {
+        Self {
+            stages: vec![Stage::Full(Lanes::SCALAR)],
+            scalar_reason: Some(reason),
+        }
+    }
+
+    pub fn widest(&self) -> Lanes {
+        self.stages[0].lanes()
+    }
+}
+
+/// The width of most of the data that varies. Masks are cheapest if they have that width too.
+fn usual_bits(body: &Body) -> usize {
+    let (f, in_address) = (&body.f, address_parts(&body.f));
+    let mut weights = [0.0; 4];
+    for &block in body.cfg.order() {
+        for &value in &f[block].body {
+            let inst = &f[value];
+            let ty = match inst.op {
+                Op::Store { .. } => f.ty(inst.args[1]),
+                Op::Compare(_) | Op::PtrAdd | Op::Check { .. } => continue,
+                _ if in_address[value] && inst.op.is_pure() => continue,
+                _ => inst.ty,
+            };
+            if body.divergence.shape(value) == Shape::Varying && !ty.is_bool() {
+                weights[ty.bytes().next_power_of_two().ilog2().min(3) as usize] +=
+                    frequency(body, block);
+            }
+        }
+    }
+    let mut rest = weights.iter().sum::<f64>() / 2.0;
+    let median = weights.iter().position(|weight| {
+        rest -= weight;
+        rest < 0.0
+    });
+    median.map_or(32, |log| 8 << log)
+}
+
+/// A loop waits for its own last round, so it gets as many parts as the registers hold. Straight
+/// code overlaps by itself, and parts only spread the overhead of a very short body.
+fn parts_in_flight(body: &Body, target: Target, width: usize, costs: &Costs) -> usize {
+    if matches!(
+        costs.heaviest,
+        "gathers" | "scatters" | "calls to scalar math"
+    ) {
+        return 1;
+    }
+    let per_loop = body.cfg.headers().map(|header| {
+        let most = if body.divergence.is_divergent_loop(header) {
+            4
+        } else {
+            8
+        };
+        let registers = registers_across(body, header, |ty| {
+            (ty.bits() as usize * width).div_ceil(target.register_bits)
+        });
+        (target.registers / registers.max(1)).clamp(1, most)
+    });
+    let parts = per_loop.min().unwrap_or(match costs.vector {
+        ..12.0 => 4,
+        ..48.0 => 2,
+        _ => 1,
+    });
+    let size = body.f.instructions().count();
+    1 << parts.min(1 + 512 / size.max(1)).ilog2()
+}
+
+/// The vector registers that one part holds from one round of a loop to the next, and one to work in.
+fn registers_across(body: &Body, header: Block, registers: impl Fn(Type) -> usize) -> usize {
+    let params = body.f[header].params.iter();
+    let varying = params.filter(|&&param| body.divergence.shape(param) == Shape::Varying);
+    let carried: usize = varying.map(|&param| registers(body.f.ty(param))).sum();
+    carried + 1
+}
+
+/// Whether running an item twice changes nothing, because it reads nothing that items write.
+fn is_repeatable(body: &Body, signature: &Signature) -> bool {
+    let f = &body.f;
+    let mut loads = f
+        .instructions()
+        .filter(|&value| matches!(f[value].op, Op::Load { .. }));
+    loads.all(|load| match body.origins.of(f[load].args[0]) {
+        Origin::Only(Memory::Arg(index)) => signature.params[index].kind != ParamKind::Write,
+        Origin::Only(_) => true,
+        Origin::Shared | Origin::Anywhere => false,
+    })
+}

@@ -1,0 +1,337 @@
+//! Values across lanes, and the instructions that only compute.
+
+use super::Emitter;
+use crate::compiler::analysis::Shape;
+use crate::compiler::ir::{Arith, Builder, Cast, Op, Predicate, Type, Value};
+
+/// One value of the scalar body, for all lanes.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Wide {
+    /// Lane `k` holds `first + k * stride`. A uniform value has no stride.
+    Linear { first: Value, stride: Option<Value> },
+    /// A vector for each part.
+    Varying(Vec<Value>),
+}
+
+impl Wide {
+    pub fn values_mut(&mut self) -> Vec<&mut Value> {
+        match self {
+            Self::Linear { first, stride } => [first].into_iter().chain(stride).collect(),
+            Self::Varying(parts) => parts.iter_mut().collect(),
+        }
+    }
+
+    pub fn values(&self) -> Vec<Value> {
+        self.clone()
+            .values_mut()
+            .into_iter()
+            .map(|value| *value)
+            .collect()
+    }
+}
+
+/// The lanes that are switched on.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Mask {
+    All,
+    /// A vector of booleans for each part.
+    Only(Vec<Value>),
+}
+
+impl Mask {
+    /// The first `count` lanes of one vector, where `count <= width`.
+    pub fn first(b: &mut Builder, count: Value, width: usize, element: Type) -> Self {
+        let indices: Vec<_> = (0..width)
+            .map(|lane| b.constant(element, lane as u128))
+            .collect();
+        let count = b.resize(Cast::ZExt, count, element);
+        let (indices, count) = (b.vector(&indices), b.splat(count, width));
+        Self::Only(vec![b.compare(Predicate::SLt, indices, count)])
+    }
+}
+
+/// `a + b`, where `a` may be a pointer.
+fn advance(b: &mut Builder, a: Value, by: Value) -> Value {
+    if b.ty(a).is_int() {
+        b.add(a, by)
+    } else {
+        b.ptr_add(a, by)
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn wide(&self, value: Value) -> &Wide {
+        self.values[value]
+            .as_ref()
+            .expect("a definition comes before its uses")
+    }
+
+    pub(super) fn shape(&self, value: Value) -> Shape {
+        self.body.divergence.shape(value)
+    }
+
+    /// The first lane of a value that does not vary.
+    pub(super) fn first(&self, value: Value) -> Value {
+        match self.wide(value) {
+            Wide::Linear { first, .. } => *first,
+            Wide::Varying(_) => unreachable!("{value} varies"),
+        }
+    }
+
+    fn stride(&mut self, value: Value) -> Value {
+        match self.wide(value) {
+            Wide::Linear {
+                stride: Some(stride),
+                ..
+            } => *stride,
+            _ => self.b.zero(self.body.f.ty(value).as_int()),
+        }
+    }
+
+    /// A vector for each part.
+    pub(super) fn vectors(&mut self, value: Value) -> Vec<Value> {
+        let (width, parts) = (self.lanes.width, self.lanes.parts);
+        let (first, stride) = match self.wide(value) {
+            Wide::Varying(parts) => return parts.clone(),
+            &Wide::Linear { first, stride } => (first, stride),
+        };
+        let b = &mut *self.b;
+        let firsts = b.splat(first, width);
+        let Some(stride) = stride else {
+            return vec![firsts; parts];
+        };
+        let (ty, known) = (b.ty(stride), b.f.signed_constant(stride));
+        let part = |part: usize| {
+            let lanes = (part * width..).take(width);
+            let steps: Vec<_> = lanes
+                .map(|k| b.signed(ty, k as i128 * known.unwrap_or(1)))
+                .collect();
+            let mut steps = b.vector(&steps);
+            if known.is_none() {
+                let strides = b.splat(stride, width);
+                steps = b.mul(steps, strides);
+            }
+            advance(b, firsts, steps)
+        };
+        (0..parts).map(part).collect()
+    }
+
+    /// The value in the form of `shape`, which is at least as general as its own.
+    pub(super) fn as_shape(&mut self, value: Value, shape: Shape) -> Wide {
+        match shape {
+            Shape::Varying => Wide::Varying(self.vectors(value)),
+            Shape::Strided(_) => self.wide(value).clone(),
+            Shape::Linear => Wide::Linear {
+                first: self.first(value),
+                stride: Some(self.stride(value)),
+            },
+        }
+    }
+
+    /// One lane, whose index may be known only at run time.
+    pub(super) fn lane(&mut self, value: Value, index: Value) -> Value {
+        let (inst, wide) = (&self.body.f[value], self.wide(value).clone());
+        let parts = match wide {
+            Wide::Linear {
+                first,
+                stride: None,
+            } => return first,
+            Wide::Linear {
+                first,
+                stride: Some(stride),
+            } => {
+                let index = self.b.resize(Cast::ZExt, index, self.b.ty(stride));
+                let distance = self.b.mul(stride, index);
+                return advance(self.b, first, distance);
+            }
+            Wide::Varying(parts) => parts,
+        };
+        // A scalar address mode extends, scales and adds for free.
+        let varying = inst
+            .args
+            .iter()
+            .filter(|&&arg| self.shape(arg) == Shape::Varying);
+        let is_free = match inst.op {
+            Op::PtrAdd => varying.count() == 1,
+            Op::Cast(Cast::ZExt | Cast::SExt) => self.body.f.ty(inst.args[0]).bits() >= 8,
+            Op::Arith(Arith::Mul) => matches!(self.body.f.constant(inst.args[1]), Some(2 | 4 | 8)),
+            _ => false,
+        };
+        if is_free {
+            let args: Vec<_> = inst.args.iter().map(|&arg| self.lane(arg, index)).collect();
+            return self.b.push(inst.op.clone(), inst.ty, &args);
+        }
+        let width = self.lanes.width as i128;
+        let within = self.b.arith_with(Arith::And, index, width - 1);
+        let mut vector = parts[0];
+        for (part, start) in parts
+            .into_iter()
+            .zip((0..).map(|part| part * width))
+            .skip(1)
+        {
+            let is_before = self.b.compare_with(Predicate::ULt, index, start);
+            vector = self.b.select(is_before, vector, part);
+        }
+        self.b.extract(vector, within)
+    }
+
+    /// The lanes of one part, as scalars.
+    pub(super) fn scalars(&mut self, value: Value, part: usize) -> Vec<Value> {
+        let lanes = (part * self.lanes.width..).take(self.lanes.width);
+        let lane = |lane| {
+            let index = self.b.usize(lane);
+            self.lane(value, index)
+        };
+        lanes.map(lane).collect()
+    }
+
+    pub(super) fn instruction(&mut self, value: Value, mask: &Mask) {
+        let inst = &self.body.f[value];
+        let wide = match (&inst.op, self.shape(value)) {
+            (&Op::Check { site }, _) => return self.check(site, &inst.args, mask),
+            (&Op::Store { align }, _) => {
+                return self.store(inst.args[0], inst.args[1], align, mask);
+            }
+            (&Op::Load { align }, Shape::Varying) => Wide::Varying(self.load(value, align, mask)),
+            (_, Shape::Varying) => Wide::Varying(self.varying(value, mask)),
+            (op, shape) => {
+                let first = match *op {
+                    Op::Leaf(leaf) => self.position.leaf(self.b, leaf, inst.ty, self.lanes),
+                    _ => {
+                        let args: Vec<_> = inst.args.iter().map(|&arg| self.first(arg)).collect();
+                        self.b.push(op.clone(), inst.ty, &args)
+                    }
+                };
+                let stride = match shape {
+                    Shape::Strided(0) => None,
+                    Shape::Strided(stride) => Some(self.b.signed(inst.ty.as_int(), stride.into())),
+                    _ => Some(self.derive_stride(value)),
+                };
+                Wide::Linear { first, stride }
+            }
+        };
+        self.values[value] = Some(wide);
+    }
+
+    /// Follows the rules by which [`Shape`] found that there is a stride.
+    fn derive_stride(&mut self, value: Value) -> Value {
+        let inst = &self.body.f[value];
+        let is_factor = matches!(inst.op, Op::Arith(Arith::Mul | Arith::Shl));
+        let args = inst.args.iter().enumerate().map(|(index, &arg)| {
+            let is_condition = inst.op == Op::Select && index == 0;
+            match is_condition || is_factor && self.shape(arg) == Shape::UNIFORM {
+                true => self.first(arg),
+                false => self.stride(arg),
+            }
+        });
+        let args: Vec<Value> = args.collect();
+        match inst.op {
+            Op::PtrAdd => self.b.add(args[0], args[1]),
+            Op::Cast(_) => self.b.resize(Cast::SExt, args[0], inst.ty.as_int()),
+            _ => self.b.push(inst.op.clone(), inst.ty.as_int(), &args),
+        }
+    }
+
+    fn varying(&mut self, value: Value, mask: &Mask) -> Vec<Value> {
+        let inst = &self.body.f[value];
+        let parts = 0..self.lanes.parts;
+        match inst.op {
+            Op::Arith(op) if !self.body.f.is_speculatable(value) => {
+                return self.divide(op, inst.args[0], inst.args[1], mask);
+            }
+            Op::Call(_) => return parts.map(|part| self.lane_by_lane(value, part)).collect(),
+            _ => {}
+        }
+        let mut args: Vec<Vec<Value>> = inst.args.iter().map(|&arg| self.vectors(arg)).collect();
+        if inst.op == Op::Select && self.shape(inst.args[0]) == Shape::UNIFORM {
+            args[0].fill(self.first(inst.args[0]));
+        }
+        let ty = inst.ty.with_lanes(self.lanes.width);
+        let part = |part: usize| {
+            let args: Vec<_> = args.iter().map(|vectors| vectors[part]).collect();
+            self.b.push(inst.op.clone(), ty, &args)
+        };
+        parts.map(part).collect()
+    }
+
+    fn lane_by_lane(&mut self, value: Value, part: usize) -> Value {
+        let inst = &self.body.f[value];
+        let args: Vec<_> = inst
+            .args
+            .iter()
+            .map(|&arg| self.scalars(arg, part))
+            .collect();
+        let lane = |lane: usize| {
+            let args: Vec<_> = args.iter().map(|lanes| lanes[lane]).collect();
+            self.b.push(inst.op.clone(), inst.ty, &args)
+        };
+        let results: Vec<_> = (0..self.lanes.width).map(lane).collect();
+        self.b.vector(&results)
+    }
+
+    pub(super) fn mask_parts(&mut self, mask: &Mask) -> Vec<Value> {
+        match mask {
+            Mask::All => {
+                vec![self.b.constant(Type::BOOL.with_lanes(self.lanes.width), 1); self.lanes.parts]
+            }
+            Mask::Only(parts) => parts.clone(),
+        }
+    }
+
+    /// Applies `op` part by part.
+    pub(super) fn zip(&mut self, op: Arith, a: &[Value], b: &[Value]) -> Vec<Value> {
+        a.iter()
+            .zip(b)
+            .map(|(&a, &b)| self.b.arith(op, &[a, b]))
+            .collect()
+    }
+
+    /// The lanes of `mask` in which `condition` has this truth.
+    pub(super) fn restrict(&mut self, mask: &Mask, condition: &[Value], truth: bool) -> Vec<Value> {
+        let condition: Vec<_> = condition
+            .iter()
+            .map(|&part| self.b.is(part, truth))
+            .collect();
+        let mask = self.mask_parts(mask);
+        self.zip(Arith::And, &mask, &condition)
+    }
+
+    /// One bit for each lane of a vector of booleans.
+    fn bits_of(&mut self, part: Value) -> Value {
+        self.b.push(
+            Op::Cast(Cast::Bits),
+            Type::int(self.lanes.width as u32),
+            &[part],
+        )
+    }
+
+    pub(super) fn any(&mut self, parts: &[Value]) -> Value {
+        let merged = parts
+            .iter()
+            .fold(parts[0], |any, &part| self.b.or(any, part));
+        let bits = self.bits_of(merged);
+        self.b.compare_with(Predicate::Ne, bits, 0)
+    }
+
+    pub(super) fn all(&mut self, parts: &[Value]) -> Value {
+        let merged = parts
+            .iter()
+            .fold(parts[0], |all, &part| self.b.and(all, part));
+        let bits = self.bits_of(merged);
+        self.b.compare_with(Predicate::Eq, bits, -1)
+    }
+
+    /// The index of the first lane that is set. There must be one.
+    pub(super) fn first_set(&mut self, parts: &[Value]) -> Value {
+        let bits: Vec<_> = parts.iter().map(|&part| self.bits_of(part)).collect();
+        let bits = self.b.regroup(&bits, &[Type::I64]);
+        self.b.arith(Arith::TrailingZeros, &bits)
+    }
+
+    pub(super) fn first_active(&mut self, mask: &Mask) -> Value {
+        match mask {
+            Mask::All => self.b.usize(0),
+            Mask::Only(parts) => self.first_set(parts),
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Each case runs on the checked device and on every CPU variant that the machine has.
+
+mod basics;
+mod common;
+mod language;
+mod masks;
+mod math;
+mod panics;
+mod ranges;
