@@ -126,6 +126,7 @@ struct Job<'a> {
 struct Prepared {
     interior: Option<Body>,
     edge: Body,
+    shortcut: Function,
     image: PathBuf,
     report: manifest::Kernel,
 }
@@ -196,6 +197,7 @@ impl<'a> Job<'a> {
             Ok(Prepared {
                 interior,
                 edge,
+                shortcut: split.shortcut,
                 image,
                 report,
             })
@@ -211,7 +213,7 @@ impl<'a> Job<'a> {
         let form = |body: &Body, part: &str, hot: bool| {
             self.stage("vectorise", || {
                 let plan = Plan::new(body, signature, target, hot);
-                let f = loops::form(body, signature, &plan, target);
+                let f = loops::form(&prepared.shortcut, body, signature, &plan, target);
                 Ok((
                     self.dumps
                         .verified(&self.stem, &format!("{}.{part}", variant.name()), f)?,

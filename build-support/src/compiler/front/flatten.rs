@@ -15,11 +15,16 @@ use crate::compiler::llvm::{Editor, Node, Program};
 /// Callees are tidied before they are inlined, which keeps the callers small.
 const INLINE: &str = "\
     function(lower-expect),\
-    cgscc(inline,function(sroa<modify-cfg>,early-cse,simplifycfg)),\
+    cgscc(inline,function(sroa<modify-cfg>,early-cse,simplifycfg<no-speculate-blocks>)),\
     globaldce";
 
+/// Jumps are threaded before instructions are combined, or an iterator's step would be left
+/// depending on whether it had ended.
 const SIMPLIFY: &str = "\
-    function(simplifycfg,sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>),\
+    function(\
+        simplifycfg<no-speculate-blocks>,sroa<modify-cfg>,early-cse<memssa>,jump-threading,\
+        correlated-propagation,instcombine<no-verify-fixpoint>\
+    ),\
     globaldce,\
     function(\
         lower-constant-intrinsics,simplifycfg,sccp,jump-threading,correlated-propagation,\

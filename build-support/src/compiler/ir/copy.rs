@@ -16,7 +16,7 @@ pub struct Copier<'a> {
     blocks: Map<Block, Option<Block>>,
 }
 
-/// Copies `source` to the builder's position, and goes on after it.
+/// Copies `source` to the builder's position, and goes on where it returns no value.
 ///
 /// `replace` sees each live instruction and leaf. It may add code and return what stands for the
 /// value; if it returns `None`, the value is copied.
@@ -194,7 +194,7 @@ impl Copier<'_> {
                     None => self.b.branch(condition, taken, other),
                 }
             }
-            (Exit::Return(_), Some(after)) => self.b.jump(after, &[]),
+            (Exit::Return(None), Some(after)) => self.b.jump(after, &[]),
             _ => {
                 let mut exit = exit.clone();
                 exit.map_uses(|value| self.get(value));

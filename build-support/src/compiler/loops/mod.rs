@@ -3,10 +3,28 @@
 //! Items that never wait for one another can run in any order, so the loops follow the rows of the
 //! tile and ignore the groups. Only a body that asks for its group along the last axis has its rows
 //! cut at the groups' borders, so that all lanes share a group.
+//!
+//! Each stage of the plan goes through a *band* of rows before the next one starts. A loop over
+//! rows that held all stages would keep far more pointers than there are registers.
 
-use super::ir::{self, Arith, Builder, Edge, Exit, Function, Leaf, Predicate, Type, Value};
+mod row;
+
+use super::ir::{self, Arith, Builder, Edge, Exit, Function, Leaf, Predicate, Value};
 use super::kernel::Signature;
-use super::vectorise::{self, Body, Lanes, Mask, Plan, Position, Stage, Target};
+use super::vectorise::{Body, Plan, Position, Target};
+use row::Row;
+
+/// Enough for a cache line of bytes.
+const TALLEST_BAND: usize = 64;
+
+/// Few enough that the ends of the rows are still in the cache when a later stage comes to them.
+const ITEMS_IN_A_BAND: usize = 768;
+
+/// Aligning to less than this gains nothing.
+const LEAST_ALIGNMENT: i128 = 16;
+
+/// A row of fewer vectors than this loses more by an extra one than it gains by alignment.
+const SHORTEST_ALIGNED_ROW: usize = 8;
 
 struct Former<'a> {
     body: &'a Body,
@@ -15,18 +33,14 @@ struct Former<'a> {
     target: Target,
 }
 
-/// Where a run of items along the last axis lies.
-struct Row<'a> {
-    outer: &'a Position,
-    group: Value,
-    /// The global id at which that group starts.
-    group_start: Value,
-    start: Value,
-    end: Value,
-}
-
-/// A [`precast_abi::RunFn`] that runs `body` by `plan`.
-pub fn form(body: &Body, signature: &Signature, plan: &Plan, target: Target) -> Function {
+/// A [`precast_abi::RunFn`] that runs `body` by `plan`, after `prologue`.
+pub fn form(
+    prologue: &Function,
+    body: &Body,
+    signature: &Signature,
+    plan: &Plan,
+    target: Target,
+) -> Function {
     let mut b = Builder::default();
     b.f.slots = body.f.slots.clone();
     for slot in &mut b.f.slots {
@@ -38,10 +52,15 @@ pub fn form(body: &Body, signature: &Signature, plan: &Plan, target: Target) -> 
         plan,
         target,
     };
-    former.axis(&mut b, &Position::default());
+    ir::copy_into(prologue, &mut b, |_, _| None);
+    former.axes(&mut b, &Position::default());
     let success = b.bool(true);
     b.exit(Exit::Return(Some(success)));
     ir::simplify(&b.f)
+}
+
+fn tile_bounds(b: &mut Builder, axis: usize) -> [Value; 2] {
+    [Leaf::TileStart(axis), Leaf::TileEnd(axis)].map(|leaf| b.leaf(leaf))
 }
 
 impl Former<'_> {
@@ -52,131 +71,140 @@ impl Former<'_> {
         }
     }
 
-    /// The group and the local id of a global id.
-    fn locate(&self, b: &mut Builder, axis: usize, id: Value) -> [Value; 2] {
+    /// `outer` with this global id on the next axis.
+    fn locate(&self, b: &mut Builder, outer: &Position, id: Value) -> Position {
+        let axis = outer.global.len();
         let (start, size) = (b.leaf(Leaf::Start(axis)), self.group_size(b, axis));
         let offset = b.sub(id, start);
-        [Arith::UDiv, Arith::URem].map(|op| b.arith(op, &[offset, size]))
+        let [group, local] = [Arith::UDiv, Arith::URem].map(|op| b.arith(op, &[offset, size]));
+        outer.with(id, local, group)
     }
 
-    /// Loops over the first axis that `outer` has no id for, and over those after it.
-    fn axis(&self, b: &mut Builder, outer: &Position) {
+    /// Loops over the axes that `outer` has no id for.
+    fn axes(&self, b: &mut Builder, outer: &Position) {
         let axis = outer.global.len();
-        let (start, end) = (b.leaf(Leaf::TileStart(axis)), b.leaf(Leaf::TileEnd(axis)));
-        if axis < self.signature.last_axis() {
-            return b.nonempty_loop(start, end, |b, id| {
-                let [group, local] = self.locate(b, axis, id);
-                self.axis(b, &outer.with(id, local, group));
-            });
+        let [start, end] = tile_bounds(b, axis);
+        match self.signature.last_axis() - axis {
+            0 => {
+                let lead = self.lead(b, &[outer]);
+                self.last_axis(b, outer, None, lead);
+            }
+            1 => self.bands(b, outer, start, end),
+            _ => b.nonempty_loop(start, end, |b, id| {
+                let inner = self.locate(b, outer, id);
+                self.axes(b, &inner);
+            }),
         }
-        let [group, local] = self.locate(b, axis, start);
+    }
+
+    fn bands(&self, b: &mut Builder, outer: &Position, start: Value, end: Value) {
+        let second = b.arith_with(Arith::Add, start, 1);
+        let [first, second] = [start, second].map(|id| self.locate(b, outer, id));
+        let lead = self.lead(b, &[&first, &second]);
+        let height = self.band_height(b);
+        let (target, top) = b.enter(&[start]);
+        let left = b.sub(end, top[0]);
+        let rows = b.arith(Arith::UMin, &[left, height]);
+        let bottom = b.add(top[0], rows);
+        self.last_axis(b, outer, Some([top[0], bottom]), lead);
+        let (finished, args) = (b.compare(Predicate::Eq, bottom, end), vec![bottom]);
+        b.continue_if(finished, Edge { target, args });
+    }
+
+    fn band_height(&self, b: &mut Builder) -> Value {
+        let most = b.usize(TALLEST_BAND);
+        if self.plan.goes_down {
+            return most;
+        }
+        let [start, end] = tile_bounds(b, self.signature.last_axis());
+        let (length, items) = (b.sub(end, start), b.usize(ITEMS_IN_A_BAND));
+        let spare = b.arith(Arith::LeadingZeros, &[length]);
+        let log = b.arith_with(Arith::Xor, spare, 63);
+        let rows = b.arith(Arith::LShr, &[items, log]);
+        let rows = b.arith_with(Arith::UMax, rows, 1);
+        b.arith(Arith::UMin, &[rows, most])
+    }
+
+    /// How many items of a row come before the plan's store is aligned, as far as it can be aligned
+    /// alike in all `rows`. Loads from arrays of the same shape then tend to be aligned too.
+    fn lead(&self, b: &mut Builder, rows: &[&Position]) -> Option<Value> {
+        let (pointer, ty) = self.plan.aligned_store.filter(|_| !self.follows_groups())?;
+        let (width, [start, end]) = (
+            self.plan.widest().width,
+            tile_bounds(b, self.signature.last_axis()),
+        );
+        let mut addresses = Vec::new();
+        for row in rows {
+            let address = self
+                .locate(b, row, start)
+                .evaluate(b, &self.body.f, pointer)?;
+            addresses.push(b.as_bits(address));
+        }
+        let pitch = b.sub(addresses[addresses.len() - 1], addresses[0]);
+        let capped = b.arith_with(Arith::Or, pitch, (width * ty.bytes()) as i128);
+        let zero = b.usize(0);
+        let [negated, short_of] = [capped, addresses[0]].map(|value| b.sub(zero, value));
+        let alignment = b.and(capped, negated);
+        let below = b.arith_with(Arith::Sub, alignment, 1);
+        let bytes = b.and(short_of, below);
+        let items = b.arith_with(Arith::UDiv, bytes, ty.bytes() as i128);
+        let length = b.sub(end, start);
+        let is_short = b.compare_with(
+            Predicate::ULt,
+            length,
+            (SHORTEST_ALIGNED_ROW * width) as i128,
+        );
+        let is_futile = b.compare_with(Predicate::ULt, alignment, LEAST_ALIGNMENT);
+        let is_skipped = b.or(is_short, is_futile);
+        Some(b.select(is_skipped, zero, items))
+    }
+
+    fn follows_groups(&self) -> bool {
+        let axis = self.signature.last_axis();
+        let asks = |(_, leaf)| leaf == Leaf::LocalId(axis) || leaf == Leaf::GroupId(axis);
+        self.body.f.leaves().any(asks)
+    }
+
+    fn last_axis(
+        &self,
+        b: &mut Builder,
+        outer: &Position,
+        band: Option<[Value; 2]>,
+        lead: Option<Value>,
+    ) {
+        let axis = self.signature.last_axis();
+        let [start, end] = tile_bounds(b, axis);
+        let (range_start, size) = (b.leaf(Leaf::Start(axis)), self.group_size(b, axis));
+        let offset = b.sub(start, range_start);
+        let [group, local] = [Arith::UDiv, Arith::URem].map(|op| b.arith(op, &[offset, size]));
         let group_start = b.sub(start, local);
         let row = Row {
+            former: self,
             outer,
+            band,
+            lead,
             group,
             group_start,
             start,
             end,
         };
-        let asks = |(_, leaf)| leaf == Leaf::LocalId(axis) || leaf == Leaf::GroupId(axis);
-        match self.body.f.leaves().any(asks) {
-            true => self.groups(b, &row),
-            false => self.row(b, &row),
+        if !self.follows_groups() {
+            return row.run(b);
         }
-    }
-
-    fn groups(&self, b: &mut Builder, row: &Row) {
-        let (target, params) = b.enter(&[row.group, row.group_start, row.start]);
+        let (target, params) = b.enter(&[group, group_start, start]);
         let (group, group_start, start) = (params[0], params[1], params[2]);
-        let size = self.group_size(b, self.signature.last_axis());
         let group_end = b.add(group_start, size);
         let end = b.arith(Arith::UMin, &[group_end, row.end]);
-        self.row(
-            b,
-            &Row {
-                group,
-                group_start,
-                start,
-                end,
-                ..*row
-            },
-        );
+        Row {
+            group,
+            group_start,
+            start,
+            end,
+            ..row
+        }
+        .run(b);
         let args = vec![b.arith_with(Arith::Add, group, 1), group_end, group_end];
         let finished = b.compare(Predicate::Eq, end, row.end);
         b.continue_if(finished, Edge { target, args });
-    }
-
-    fn row(&self, b: &mut Builder, row: &Row) {
-        let mut next = row.start;
-        for &stage in &self.plan.stages {
-            next = match stage {
-                Stage::Full(lanes) => self.full_vectors(b, row, next, lanes),
-                Stage::Overlapping(lanes) => self.overlapping_vectors(b, row, next, lanes),
-                Stage::Masked(lanes) => self.masked_vectors(b, row, next, lanes),
-            };
-        }
-    }
-
-    /// `for id in (from..to).step_by(lanes)`, where the step divides the distance.
-    fn sweep(
-        &self,
-        b: &mut Builder,
-        row: &Row,
-        [from, to]: [Value; 2],
-        lanes: Lanes,
-        mask: impl FnOnce(&mut Builder, Value) -> Mask,
-    ) {
-        let (any, done) = (b.compare(Predicate::Ne, from, to), b.f.new_block());
-        b.continue_if(any, done);
-        let (target, id) = b.enter(&[from]);
-        let local = b.sub(id[0], row.group_start);
-        let (position, mask) = (row.outer.with(id[0], local, row.group), mask(b, id[0]));
-        vectorise::emit(b, self.body, self.target, lanes, &position, mask);
-        let next = b.arith_with(Arith::Add, id[0], lanes.count() as i128);
-        let more = b.compare(Predicate::Ne, next, to);
-        b.branch(
-            more,
-            Edge {
-                target,
-                args: vec![next],
-            },
-            done,
-        );
-        b.switch_to(done);
-    }
-
-    /// Each stage starts at `from` and returns the first item that it has left.
-    fn full_vectors(&self, b: &mut Builder, row: &Row, from: Value, lanes: Lanes) -> Value {
-        let left = b.sub(row.end, from);
-        let whole = b.arith_with(Arith::And, left, -(lanes.count() as i128));
-        let to = b.add(from, whole);
-        self.sweep(b, row, [from, to], lanes, |_, _| Mask::All);
-        to
-    }
-
-    fn overlapping_vectors(&self, b: &mut Builder, row: &Row, from: Value, lanes: Lanes) -> Value {
-        let (count, length) = (lanes.count() as i128, b.sub(row.end, row.start));
-        let is_short = b.compare_with(Predicate::ULt, length, count);
-        let (target, from) = b.enter(&[from]);
-        let next = self.full_vectors(b, row, from[0], lanes);
-        let is_done = b.compare(Predicate::Eq, next, row.end);
-        let stops = b.or(is_done, is_short);
-        let args = vec![b.arith_with(Arith::Sub, row.end, count)];
-        b.continue_if(stops, Edge { target, args });
-        next
-    }
-
-    fn masked_vectors(&self, b: &mut Builder, row: &Row, from: Value, lanes: Lanes) -> Value {
-        let (width, left) = (lanes.width as i128, b.sub(row.end, from));
-        let padded = b.arith_with(Arith::Add, left, width - 1);
-        let padded = b.arith_with(Arith::And, padded, -width);
-        let to = b.add(from, padded);
-        self.sweep(b, row, [from, to], lanes, |b, id| {
-            let left = b.sub(row.end, id);
-            let count = b.arith_with(Arith::UMin, left, width);
-            let element = Type::int((self.target.register_bits / lanes.width) as u32);
-            Mask::first(b, count, lanes.width, element)
-        });
-        row.end
     }
 }

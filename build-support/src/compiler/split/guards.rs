@@ -7,7 +7,9 @@
 use super::facts::{Facts, Sources};
 use super::proof::Proof;
 use crate::compiler::analysis::Condition;
-use crate::compiler::ir::{self, Arith, Block, Copier, Exit, Function, Map, Op, Predicate, Value};
+use crate::compiler::ir::{
+    self, Arith, Block, Builder, Copier, Exit, Function, Map, Op, Predicate, Value,
+};
 
 /// A constant limit up to this marks a border at the low end.
 const THICKEST_BORDER: u128 = 32;
@@ -31,6 +33,28 @@ pub fn assume_interior(proof: &mut Proof) -> Function {
         (&Op::Arith(op), &[a, b]) => assume_unclamped(proof, copy, value, op, [a, b]),
         _ => None,
     })
+}
+
+/// A range that was rounded up, with a kernel that starts with `if i >= n { return }`, has an
+/// edge in which nothing happens.
+pub fn skip_idle_tiles(f: &Function) -> Function {
+    let mut b = Builder::default();
+    let is_quiet = |block: Block| !f[block].body.iter().any(|&value| f[value].op.has_effect());
+    if let Exit::Branch(value, edges) = &f[Function::ENTRY].exit
+        && let Some(index) = edges.iter().position(|edge| {
+            is_quiet(edge.target) && matches!(f[edge.target].exit, Exit::Return(_))
+        })
+        && is_quiet(Function::ENTRY)
+        && let (value, truth) = (*value, index == 0)
+        && let Some(idle) = Proof::new(f, &mut b).always(Condition { value, truth }, 0)
+    {
+        let (busy, success) = (b.f.new_block(), b.bool(true));
+        b.continue_if(idle, busy);
+        b.exit(Exit::Return(Some(success)));
+        b.switch_to(busy);
+    }
+    b.exit(Exit::Return(None));
+    b.f
 }
 
 fn assume(proof: &mut Proof, at: Value, predicate: Predicate, operands: [Value; 2]) -> bool {

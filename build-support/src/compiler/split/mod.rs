@@ -22,6 +22,8 @@ pub struct Split {
     pub interior: Option<Function>,
     /// See [`precast_abi::ProveFn`].
     pub proof: Function,
+    /// Returns `true` from a [`precast_abi::RunFn`] if no item of its tile has anything to do.
+    pub shortcut: Function,
     /// See [`precast_abi::WorkFn`].
     pub work: Function,
 }
@@ -46,6 +48,7 @@ pub fn split(body: &Function, last_axis: usize) -> Split {
     Split {
         interior: Some(interior).filter(|interior| interior.to_string() != body.to_string()),
         proof: ir::simplify(&b.f),
+        shortcut: guards::skip_idle_tiles(body),
         work: work::estimate(body),
     }
 }

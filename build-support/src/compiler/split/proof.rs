@@ -64,7 +64,7 @@ impl<'a> Proof<'a> {
     }
 
     /// A test that passes only if the condition holds for every item.
-    fn always(&mut self, condition: Condition, depth: usize) -> Option<Value> {
+    pub fn always(&mut self, condition: Condition, depth: usize) -> Option<Value> {
         const DEEPEST_LOGIC: usize = 6;
         let (f, Condition { value, truth }) = (self.intervals.f, condition);
         if self.intervals.facts.is_uniform(value) {

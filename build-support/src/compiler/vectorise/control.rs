@@ -240,7 +240,8 @@ impl Emitter<'_> {
                 initial.extend(self.zeros(&[so_far]));
                 next.push(*value);
             }
-            exits.push(exit);
+            // Merging needs no mask for the first flow, so this one may never be computed.
+            exits.insert(0, exit);
         }
         let after = self.b.f.new_block();
         self.b.branch(

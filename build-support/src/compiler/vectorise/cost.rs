@@ -1,5 +1,7 @@
 //! Rough costs of a body as scalar and as vector code, in simple instructions.
 
+use std::collections::BTreeMap;
+
 use super::checks::Shortcut;
 use super::memory::Pattern;
 use super::{Body, Target, divide};
@@ -16,6 +18,42 @@ const BUSY_LANES: f64 = 0.7;
 /// What a branch that depends on the item costs scalar code, with its mispredictions.
 const DIVERGENT_BRANCH: f64 = 3.0;
 
+/// What vector code spends its time on.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Expense {
+    /// Done once for all lanes.
+    Shared,
+    Arithmetic,
+    Memory,
+    Masks,
+    Gathers,
+    Scatters,
+    MathCalls,
+    Division,
+    LongIntegers,
+}
+
+impl Expense {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Shared => "work that all lanes share",
+            Self::Arithmetic => "arithmetic",
+            Self::Memory => "memory accesses",
+            Self::Masks => "divergent control flow",
+            Self::Gathers => "gathers",
+            Self::Scatters => "scatters",
+            Self::MathCalls => "calls to scalar math functions",
+            Self::Division => "integer division",
+            Self::LongIntegers => "operations on long integers that have no vector instruction",
+        }
+    }
+
+    /// Whether it goes lane by lane, so that there is nothing to gain from more vectors in flight.
+    pub fn is_serial(self) -> bool {
+        self >= Self::Gathers && self != Self::Division
+    }
+}
+
 pub struct Costs {
     /// For one item.
     pub scalar: f64,
@@ -24,7 +62,7 @@ pub struct Costs {
     /// The same if some of its lanes are off from the start.
     pub masked: f64,
     /// What takes the most of `vector`.
-    pub heaviest: &'static str,
+    pub heaviest: Expense,
 }
 
 /// How often a block runs, relative to the entry.
@@ -48,22 +86,26 @@ impl Costs {
                 width,
             },
         );
-        let (mut scalar, mut masked) = (1.0, 3.0);
-        let mut kinds = vec![("loop overhead", 1.0)];
+        let (mut scalar, mut masked) = (0.0, 2.0);
+        let mut expenses = BTreeMap::new();
         for &block in body.cfg.order() {
             let frequency = frequency(body, block);
             let loops = body.cfg.loops_around(block);
             let divergent = loops.filter(|&header| body.divergence.is_divergent_loop(header));
             let busy = BUSY_LANES.powi(divergent.count() as i32);
-            let mut add = |one: f64, (kind, vector): (&'static str, f64), with_mask: f64| {
+            let mut add = |one: f64, (expense, vector): (Expense, f64), with_mask: f64| {
                 scalar += one * frequency * busy;
                 masked += with_mask * frequency;
-                match kinds.iter_mut().find(|(known, _)| *known == kind) {
-                    Some((_, sum)) => *sum += vector * frequency,
-                    None => kinds.push((kind, vector * frequency)),
-                }
+                *expenses.entry(expense).or_insert(0.0) += vector * frequency;
             };
             for &value in &f[block].body {
+                // Address modes and induction variables absorb these.
+                if body.in_address[value]
+                    && f[value].op.is_pure()
+                    && body.divergence.shape(value) != Shape::Varying
+                {
+                    continue;
+                }
                 let vector = model.instruction(value, body.divergence.is_partial(block));
                 add(
                     instructions_in(&f[value].op) as f64,
@@ -73,100 +115,98 @@ impl Costs {
             }
             match f[block].exit {
                 Exit::Branch(on, _) if !body.divergence.is_uniform(on) => {
-                    add(DIVERGENT_BRANCH, ("divergent branches", 4.0), 4.0);
+                    let mispredicts = !f[block]
+                        .exit
+                        .edges()
+                        .iter()
+                        .any(|e| body.cfg.leads_back(block, e.target));
+                    add(
+                        if mispredicts { DIVERGENT_BRANCH } else { 1.0 },
+                        (Expense::Masks, 4.0),
+                        4.0,
+                    );
                 }
-                _ => add(1.0, ("loop overhead", 1.0), 1.0),
+                Exit::Jump(_) => {}
+                _ => add(1.0, (Expense::Shared, 1.0), 1.0),
             }
         }
-        let heaviest = kinds.iter().max_by(|a, b| a.1.total_cmp(&b.1));
+        let heaviest = expenses.iter().max_by(|a, b| a.1.total_cmp(b.1));
         Self {
             scalar,
-            vector: kinds.iter().map(|(_, cost)| cost).sum(),
+            vector: expenses.values().sum(),
             masked,
-            heaviest: heaviest.map_or("", |&(kind, _)| kind),
+            heaviest: heaviest.map_or(Expense::Shared, |(&expense, _)| expense),
         }
     }
 }
 
 impl Model<'_> {
-    fn registers(&self, ty: Type) -> f64 {
-        (ty.bits() as usize * self.width).div_ceil(self.target.register_bits) as f64
-    }
-
-    fn instruction(&self, value: Value, masked: bool) -> (&'static str, f64) {
+    fn instruction(&self, value: Value, masked: bool) -> (Expense, f64) {
+        use Expense::*;
         let (f, shape) = (&self.body.f, |value| self.body.divergence.shape(value));
         let inst = &f[value];
         let (scalar, lanes) = (instructions_in(&inst.op) as f64, self.width as f64);
-        let widest = inst
+        let types = inst.args.iter().map(|&arg| f.ty(arg)).chain([inst.ty]);
+        let widest = types.clone().max_by_key(|ty| ty.bits()).unwrap_or(inst.ty);
+        let registers = self.target.registers_for(widest, self.width) as f64;
+        let lacks_long = !self.target.has_mask_registers && types.clone().any(|ty| ty == Type::I64);
+        let by_constant = inst
             .args
-            .iter()
-            .map(|&arg| f.ty(arg))
-            .fold(inst.ty, |a, b| if b.bits() > a.bits() { b } else { a });
-        let registers = self.registers(widest);
-        let is_long = widest.bits() > 32 && widest.is_int() && !self.target.has_mask_registers;
+            .get(1)
+            .is_some_and(|&arg| f.constant(arg).is_some());
         match inst.op {
             Op::Load { .. } => self.access(inst.args[0], inst.ty, false, masked),
             Op::Store { .. } => self.access(inst.args[0], f.ty(inst.args[1]), true, masked),
-            _ if shape(value) != Shape::Varying => ("uniform work", scalar),
-            Op::Check { .. } => ("checks", 1.0),
-            Op::Compare(_) if Shortcut::of(f, shape, value).is_some() => ("checks", 2.0),
-            Op::Call(_) | Op::Arith(Arith::FRem) => {
-                ("calls to scalar math", lanes * (scalar + 2.0))
-            }
-            _ if widest.bits() > 64 => ("128-bit arithmetic", lanes * (scalar + 6.0)),
+            _ if shape(value) != Shape::Varying => (Shared, scalar),
+            Op::Compare(_) if Shortcut::of(f, shape, value).is_some() => (Masks, 4.0),
+            Op::Call(_) | Op::Arith(Arith::FRem) => (MathCalls, lanes * (scalar + 2.0)),
+            _ if widest.bits() > 64 => (LongIntegers, lanes * (scalar + 6.0)),
             Op::Arith(op) if op.is_division() => {
-                let is_constant = f.constant(inst.args[1]).is_some();
-                match divide::multiplies(inst.ty, shape(inst.args[1])) || is_constant && !is_long {
-                    true => ("integer division", 10.0 * registers),
-                    false => ("integer division", lanes * (scalar + 3.0)),
+                match divide::multiplies(inst.ty, shape(inst.args[1]))
+                    || by_constant && inst.ty.bits() <= 32
+                {
+                    true => (Division, 10.0 * registers),
+                    false => (Division, lanes * (scalar + 3.0)),
                 }
             }
-            Op::Cast(
-                Cast::SignedToFloat
-                | Cast::UnsignedToFloat
-                | Cast::FloatToSigned
-                | Cast::FloatToUnsigned,
-            ) if !self.target.has_mask_registers
-                && [inst.ty, f.ty(inst.args[0])].contains(&Type::I64) =>
+            Op::Cast(cast)
+                if lacks_long && cast != Cast::Bits && types.clone().any(Type::is_float) =>
             {
-                ("conversions of 64-bit integers", 3.0 * lanes)
+                (LongIntegers, 3.0 * lanes)
             }
-            Op::Arith(Arith::Mul) if is_long && f.constant(inst.args[1]).is_none() => {
-                ("64-bit multiplication", 7.0 * registers)
-            }
+            Op::Arith(Arith::Mul) if lacks_long && !by_constant => (LongIntegers, 7.0 * registers),
+            Op::Compare(_) if lacks_long => (Arithmetic, 2.0 * registers),
             Op::Arith(Arith::CountOnes | Arith::LeadingZeros | Arith::TrailingZeros) => {
-                ("bit counting", 10.0 * registers)
+                (Arithmetic, 10.0 * registers)
             }
-            Op::Overflows(_) => ("overflow tests", 4.0 * registers),
-            _ => ("arithmetic", scalar * registers),
+            Op::Overflows(_) => (Arithmetic, 4.0 * registers),
+            _ => (Arithmetic, scalar * registers),
         }
     }
 
-    fn access(&self, pointer: Value, ty: Type, stores: bool, masked: bool) -> (&'static str, f64) {
-        let (lanes, registers) = (self.width as f64, self.registers(ty));
+    fn access(&self, pointer: Value, ty: Type, stores: bool, masked: bool) -> (Expense, f64) {
+        use Expense::*;
+        let (lanes, registers) = (
+            self.width as f64,
+            self.target.registers_for(ty, self.width) as f64,
+        );
         let is_native = self.target.masks_memory(ty);
-        let kind = if stores { "scatters" } else { "gathers" };
+        let serial = if stores { Scatters } else { Gathers };
         match Pattern::of(self.body, pointer, ty) {
-            Pattern::Uniform => ("uniform work", 1.0),
-            Pattern::PrivateRow => (
-                "memory accesses",
-                registers * if masked && stores { 3.0 } else { 1.0 },
-            ),
+            Pattern::Uniform => (Shared, 1.0),
+            Pattern::PrivateRow => (Memory, registers * if masked && stores { 3.0 } else { 1.0 }),
             Pattern::Contiguous | Pattern::Reversed => match masked {
-                true if self.target.has_mask_registers => ("masked accesses", registers),
-                true if is_native => (
-                    "masked accesses",
-                    registers * if stores { 16.0 } else { 2.0 },
-                ),
-                true => ("masked accesses", 2.0 * lanes),
-                false => ("memory accesses", registers),
+                true if self.target.has_mask_registers => (Memory, registers),
+                true if is_native => (Masks, registers * if stores { 16.0 } else { 2.0 }),
+                true => (Masks, 2.0 * lanes),
+                false => (Memory, registers),
             },
             Pattern::Interleaved(step) if !stores && !masked => {
-                (kind, 2.0 * step as f64 * registers)
+                (Memory, 2.0 * step as f64 * registers)
             }
-            Pattern::Interleaved(_) | Pattern::Strided if !masked => (kind, 1.25 * lanes),
-            _ if masked => (kind, lanes * if is_native && !stores { 3.0 } else { 4.0 }),
-            _ => (kind, 2.0 * lanes),
+            Pattern::Interleaved(_) | Pattern::Strided if !masked => (serial, 1.25 * lanes),
+            _ if masked => (serial, lanes * if is_native && !stores { 3.5 } else { 4.0 }),
+            _ => (serial, 2.0 * lanes),
         }
     }
 }

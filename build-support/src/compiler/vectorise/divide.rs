@@ -2,7 +2,7 @@
 
 use super::{Emitter, Mask};
 use crate::compiler::analysis::Shape;
-use crate::compiler::ir::{Arith, Builder, Cast, Predicate, Type, Value};
+use crate::compiler::ir::{Arith, Builder, Cast, Op, Predicate, Type, Value};
 
 /// Whether a division by a value that is not a constant becomes a multiplication.
 pub fn multiplies(ty: Type, divisor: Shape) -> bool {
@@ -64,14 +64,30 @@ fn unsigned_quotient(b: &mut Builder, x: Value, divisor: Value) -> Value {
     let lanes = b.ty(x).lanes;
     let [factor, first_shift, second_shift] =
         [factor, first_shift, second_shift].map(|s| b.splat(s, lanes));
-    let wide = [x, factor].map(|value| b.cast(Cast::ZExt, value, Type::I64));
-    let product = b.arith(Arith::Mul, &wide);
-    let high = b.arith_with(Arith::LShr, product, 32);
-    let high = b.cast(Cast::Trunc, high, Type::I32);
+    let high = high_products(b, x, factor);
     let rest = b.sub(x, high);
     let half = b.arith(Arith::LShr, &[rest, first_shift]);
     let sum = b.add(high, half);
     b.arith(Arith::LShr, &[sum, second_shift])
+}
+
+/// The high half of each lane's product with a factor that all share. Processors multiply the even
+/// lanes into double width, so the odd ones are shifted there.
+fn high_products(b: &mut Builder, x: Value, factors: Value) -> Value {
+    let ty = b.ty(x);
+    let pairs = Type::I64.with_lanes(ty.lanes / 2);
+    let [x, factors] = [x, factors].map(|lanes| b.push(Op::Cast(Cast::Bits), pairs, &[lanes]));
+    let odd = b.arith_with(Arith::LShr, x, 32);
+    let [even, odd] = [x, odd].map(|x| {
+        let low = [x, factors].map(|pair| b.arith_with(Arith::And, pair, u32::MAX.into()));
+        let products = b.arith(Arith::Mul, &low);
+        b.push(Op::Cast(Cast::Bits), ty, &[products])
+    });
+    b.shuffle(
+        even,
+        odd,
+        (0..ty.lanes).map(|lane| lane % 2 * ty.lanes + (lane | 1)),
+    )
 }
 
 fn signed_quotient(b: &mut Builder, x: Value, divisor: Value) -> Value {

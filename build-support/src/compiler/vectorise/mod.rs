@@ -11,13 +11,15 @@ mod cost;
 mod divide;
 mod memory;
 mod plan;
+mod position;
 mod values;
 
 pub use plan::{Plan, Stage, Target};
+pub use position::Position;
 pub use values::Mask;
 
-use super::analysis::{Cfg, Divergence, Nest, Origins};
-use super::ir::{self, Builder, Function, Leaf, Map, Op, Type, Value};
+use super::analysis::{Cfg, Divergence, Nest, Origins, address_parts};
+use super::ir::{self, Builder, Function, Map, Op, Value};
 use super::transform;
 use values::Wide;
 
@@ -28,6 +30,7 @@ pub struct Body {
     nest: Nest,
     divergence: Divergence,
     origins: Origins,
+    in_address: Map<Value, bool>,
 }
 
 impl Body {
@@ -39,6 +42,7 @@ impl Body {
         Self {
             divergence: Divergence::new(&f, &cfg, &nest, last_axis),
             origins: Origins::new(&f, &cfg),
+            in_address: address_parts(&f),
             f,
             cfg,
             nest,
@@ -59,37 +63,6 @@ impl Lanes {
 
     pub fn count(self) -> usize {
         self.width * self.parts
-    }
-}
-
-/// The ids of the item in the first lane, on each axis.
-#[derive(Clone, Default)]
-pub struct Position {
-    pub global: Vec<Value>,
-    pub local: Vec<Value>,
-    pub group: Vec<Value>,
-}
-
-impl Position {
-    /// With the ids of one more axis.
-    pub fn with(&self, global: Value, local: Value, group: Value) -> Self {
-        Self {
-            global: [&self.global[..], &[global]].concat(),
-            local: [&self.local[..], &[local]].concat(),
-            group: [&self.group[..], &[group]].concat(),
-        }
-    }
-
-    /// The value of a leaf in the first lane.
-    fn leaf(&self, b: &mut Builder, leaf: Leaf, ty: Type, lanes: Lanes) -> Value {
-        match leaf {
-            Leaf::GlobalId(axis) => self.global[axis],
-            Leaf::LocalId(axis) => self.local[axis],
-            Leaf::GroupId(axis) => self.group[axis],
-            Leaf::Lane => b.usize(0),
-            Leaf::LaneCount => b.usize(lanes.count()),
-            _ => b.push(Op::Leaf(leaf), ty, &[]),
-        }
     }
 }
 
@@ -134,7 +107,6 @@ pub fn emit(
 
 fn emit_scalar(b: &mut Builder, f: &Function, position: &Position) {
     ir::copy_into(f, b, |copy, value| match f[value].op {
-        Op::Leaf(leaf) => Some(position.leaf(copy.b, leaf, f.ty(value), Lanes::SCALAR)),
         Op::Check { site } => {
             let args = copy.args(value);
             let next = checks::step_aside(copy.b, args[0]);
@@ -142,6 +114,6 @@ fn emit_scalar(b: &mut Builder, f: &Function, position: &Position) {
             copy.b.switch_to(next);
             Some(args[0])
         }
-        _ => None,
+        _ => position.given(copy.b, f, value, Lanes::SCALAR),
     });
 }

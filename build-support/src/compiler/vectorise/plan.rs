@@ -3,9 +3,10 @@
 use precast_abi::{ParamKind, Variant};
 
 use super::cost::{Costs, frequency};
+use super::memory::Pattern;
 use super::{Body, Lanes};
-use crate::compiler::analysis::{Origin, Shape, address_parts};
-use crate::compiler::ir::{Block, Memory, Op, Type};
+use crate::compiler::analysis::{Divergence, Origin, Shape};
+use crate::compiler::ir::{Block, Memory, Op, Type, Value};
 use crate::compiler::kernel::Signature;
 
 /// A mask of all lanes has to fit an integer.
@@ -13,6 +14,11 @@ const MOST_LANES: usize = 64;
 
 /// Beyond this, the lanes' private memory would push each other out of the caches.
 const MOST_PRIVATE_BYTES: usize = 256 << 10;
+
+/// More parts would make a body longer than this, which costs build time and gains little.
+const MOST_INSTRUCTIONS: usize = 640;
+
+const CACHE_LINE: u64 = 64;
 
 /// The model is rough, so a kernel stays scalar only if it seems to lose clearly.
 const LEAST_SPEEDUP: f64 = 0.85;
@@ -43,6 +49,11 @@ impl Target {
         }
     }
 
+    /// How many registers a vector of `width` lanes takes.
+    pub fn registers_for(self, ty: Type, width: usize) -> usize {
+        (ty.bits() as usize * width).div_ceil(self.register_bits)
+    }
+
     pub fn masks_memory(self, ty: Type) -> bool {
         self.narrowest_masked
             .is_some_and(|bytes| ty.bytes() >= bytes)
@@ -54,8 +65,8 @@ impl Target {
 pub enum Stage {
     /// Runs while there are items for all lanes.
     Full(Lanes),
-    /// The same. Then, if the row is long enough, it runs the last vector of the row, which
-    /// repeats some items.
+    /// Runs all that are left, unless the row is shorter than a vector. Its last vector ends with
+    /// the row, and so repeats some items.
     Overlapping(Lanes),
     /// Runs all that are left, with spare lanes switched off.
     Masked(Lanes),
@@ -71,6 +82,10 @@ impl Stage {
 pub struct Plan {
     /// The widest comes first.
     pub stages: Vec<Stage>,
+    /// Whether each vector goes down a band of rows before the next one starts.
+    pub goes_down: bool,
+    /// The address and type of a contiguous store that the widest stage should keep aligned.
+    pub aligned_store: Option<(Value, Type)>,
     /// Why the body is not vectorised, if it is not.
     pub scalar_reason: Option<String>,
 }
@@ -89,7 +104,7 @@ impl Plan {
             return Self::scalar(format!(
                 "{width} lanes would run at about {:.0}% of the scalar speed, mostly because of {}",
                 100.0 * speedup,
-                costs.heaviest,
+                costs.heaviest.describe(),
             ));
         }
         let mut parts = if hot {
@@ -105,13 +120,13 @@ impl Plan {
         let (single, widest) = (Lanes { width, parts: 1 }, Lanes { width, parts });
         let masks_are_cheap = costs.masked < 1.25 * costs.vector;
         let mut stages = Vec::new();
-        if parts > 1 || hot && masks_are_cheap {
+        let repeatable = is_repeatable(body, signature);
+        if parts > 1 || hot && (masks_are_cheap || repeatable) {
             stages.push(Stage::Full(widest));
         }
         if masks_are_cheap {
             stages.push(Stage::Masked(single));
         } else {
-            let repeatable = is_repeatable(body, signature);
             stages.push(if repeatable {
                 Stage::Overlapping(single)
             } else {
@@ -125,16 +140,20 @@ impl Plan {
                 Stage::Full(Lanes::SCALAR)
             });
         }
-        let scalar_reason = None;
+        let overlaps = hot && stages.contains(&Stage::Overlapping(single));
         Self {
             stages,
-            scalar_reason,
+            aligned_store: contiguous_store(body).filter(|_| overlaps),
+            goes_down: crosses_rows(body, signature.last_axis()),
+            scalar_reason: None,
         }
     }
 
     fn scalar(reason: String) -> Self {
         Self {
             stages: vec![Stage::Full(Lanes::SCALAR)],
+            goes_down: false,
+            aligned_store: None,
             scalar_reason: Some(reason),
         }
     }
@@ -146,7 +165,7 @@ impl Plan {
 
 /// The width of most of the data that varies. Masks are cheapest if they have that width too.
 fn usual_bits(body: &Body) -> usize {
-    let (f, in_address) = (&body.f, address_parts(&body.f));
+    let f = &body.f;
     let mut weights = [0.0; 4];
     for &block in body.cfg.order() {
         for &value in &f[block].body {
@@ -154,7 +173,7 @@ fn usual_bits(body: &Body) -> usize {
             let ty = match inst.op {
                 Op::Store { .. } => f.ty(inst.args[1]),
                 Op::Compare(_) | Op::PtrAdd | Op::Check { .. } => continue,
-                _ if in_address[value] && inst.op.is_pure() => continue,
+                _ if body.in_address[value] && inst.op.is_pure() => continue,
                 _ => inst.ty,
             };
             if body.divergence.shape(value) == Shape::Varying && !ty.is_bool() {
@@ -174,38 +193,64 @@ fn usual_bits(body: &Body) -> usize {
 /// A loop waits for its own last round, so it gets as many parts as the registers hold. Straight
 /// code overlaps by itself, and parts only spread the overhead of a very short body.
 fn parts_in_flight(body: &Body, target: Target, width: usize, costs: &Costs) -> usize {
-    if matches!(
-        costs.heaviest,
-        "gathers" | "scatters" | "calls to scalar math"
-    ) {
+    if costs.heaviest.is_serial() {
         return 1;
     }
-    let per_loop = body.cfg.headers().map(|header| {
-        let most = if body.divergence.is_divergent_loop(header) {
-            4
-        } else {
-            8
-        };
-        let registers = registers_across(body, header, |ty| {
-            (ty.bits() as usize * width).div_ceil(target.register_bits)
-        });
-        (target.registers / registers.max(1)).clamp(1, most)
-    });
+    let per_loop = body
+        .cfg
+        .headers()
+        .map(|header| target.registers / registers_across(body, header, target, width));
     let parts = per_loop.min().unwrap_or(match costs.vector {
         ..12.0 => 4,
         ..48.0 => 2,
         _ => 1,
     });
-    let size = body.f.instructions().count();
-    1 << parts.min(1 + 512 / size.max(1)).ilog2()
+    let affordable = MOST_INSTRUCTIONS / body.f.instructions().count().max(1);
+    1 << parts.min(affordable).clamp(1, 8).ilog2()
 }
 
-/// The vector registers that one part holds from one round of a loop to the next, and one to work in.
-fn registers_across(body: &Body, header: Block, registers: impl Fn(Type) -> usize) -> usize {
+/// The vector registers that one part holds from one round of a loop to the next, and one to work
+/// in. A divergent loop also holds its mask and a result.
+fn registers_across(body: &Body, header: Block, target: Target, width: usize) -> usize {
     let params = body.f[header].params.iter();
     let varying = params.filter(|&&param| body.divergence.shape(param) == Shape::Varying);
-    let carried: usize = varying.map(|&param| registers(body.f.ty(param))).sum();
-    carried + 1
+    let carried = varying.map(|&param| target.registers_for(body.f.ty(param), width));
+    carried.sum::<usize>()
+        + if body.divergence.is_divergent_loop(header) {
+            3
+        } else {
+            1
+        }
+}
+
+/// Whether some access jumps along the last axis but creeps along the one before, as one side of
+/// a transpose does. Row by row, it would use one element of each cache line.
+fn crosses_rows(body: &Body, last_axis: usize) -> bool {
+    let is_near =
+        |shape| matches!(shape, Shape::Strided(bytes) if bytes.unsigned_abs() < CACHE_LINE);
+    let accesses = body
+        .f
+        .instructions()
+        .filter(|&v| body.f[v].op.accesses_memory());
+    let pointers = accesses.map(|access| body.f[access].args[0]);
+    let jumping: Vec<_> = pointers
+        .filter(|&p| !is_near(body.divergence.shape(p)))
+        .collect();
+    last_axis > 0 && !jumping.is_empty() && {
+        let downwards = Divergence::new(&body.f, &body.cfg, &body.nest, last_axis - 1);
+        jumping
+            .iter()
+            .any(|&p| is_near(downwards.shape(p)) && !downwards.is_uniform(p))
+    }
+}
+
+fn contiguous_store(body: &Body) -> Option<(Value, Type)> {
+    let stores = body
+        .f
+        .instructions()
+        .filter(|&v| matches!(body.f[v].op, Op::Store { .. }));
+    let mut targets = stores.map(|store| (body.f[store].args[0], body.f.ty(body.f[store].args[1])));
+    targets.find(|&(pointer, ty)| Pattern::of(body, pointer, ty) == Pattern::Contiguous)
 }
 
 /// Whether running an item twice changes nothing, because it reads nothing that items write.

@@ -195,13 +195,11 @@ impl Emitter<'_> {
             (&Op::Load { align }, Shape::Varying) => Wide::Varying(self.load(value, align, mask)),
             (_, Shape::Varying) => Wide::Varying(self.varying(value, mask)),
             (op, shape) => {
-                let first = match *op {
-                    Op::Leaf(leaf) => self.position.leaf(self.b, leaf, inst.ty, self.lanes),
-                    _ => {
-                        let args: Vec<_> = inst.args.iter().map(|&arg| self.first(arg)).collect();
-                        self.b.push(op.clone(), inst.ty, &args)
-                    }
-                };
+                let given = self.position.given(self.b, &self.body.f, value, self.lanes);
+                let first = given.unwrap_or_else(|| {
+                    let args: Vec<_> = inst.args.iter().map(|&arg| self.first(arg)).collect();
+                    self.b.push(op.clone(), inst.ty, &args)
+                });
                 let stride = match shape {
                     Shape::Strided(0) => None,
                     Shape::Strided(stride) => Some(self.b.signed(inst.ty.as_int(), stride.into())),

@@ -1,0 +1,139 @@
+//! The loops along one row, which are the stages of a plan.
+
+use super::Former;
+use crate::compiler::ir::{Arith, Builder, Edge, Predicate, Type, Value};
+use crate::compiler::vectorise::{self, Lanes, Mask, Position, Stage};
+
+/// A run of items along the last axis, in each row of a band.
+pub struct Row<'a> {
+    pub(super) former: &'a Former<'a>,
+    pub outer: &'a Position,
+    /// The ids on the axis before the last, if there is one.
+    pub band: Option<[Value; 2]>,
+    /// So many items at the start, fewer than a vector, are left to the overlapping stage.
+    pub lead: Option<Value>,
+    pub group: Value,
+    /// The global id at which that group starts.
+    pub group_start: Value,
+    pub start: Value,
+    pub end: Value,
+}
+
+impl Row<'_> {
+    pub fn run(&self, b: &mut Builder) {
+        let mut next = self.lead.map_or(self.start, |lead| b.add(self.start, lead));
+        for &stage in &self.former.plan.stages {
+            next = match stage {
+                Stage::Full(lanes) => self.full_vectors(b, next, lanes),
+                Stage::Overlapping(lanes) => self.overlapping_vectors(b, next, lanes),
+                Stage::Masked(lanes) => self.masked_vectors(b, next, lanes),
+            };
+        }
+    }
+
+    /// Loops over `from..to` in steps of `lanes`, which divide the distance. `place` gives the id
+    /// of the first lane and the mask.
+    fn sweep(
+        &self,
+        b: &mut Builder,
+        [from, to]: [Value; 2],
+        lanes: Lanes,
+        place: impl FnOnce(&mut Builder, Value) -> (Value, Mask),
+    ) {
+        let (any, done) = (b.compare(Predicate::Ne, from, to), b.f.new_block());
+        b.continue_if(any, done);
+        let former = self.former;
+        let along = |b: &mut Builder, outer: &Position, band: Option<[Value; 2]>| {
+            let (target, step) = b.enter(&[from]);
+            let (id, mask) = place(b, step[0]);
+            let local = b.sub(id, self.group_start);
+            self.each_row(b, outer, band, |b, outer| {
+                let position = outer.with(id, local, self.group);
+                vectorise::emit(b, former.body, former.target, lanes, &position, mask);
+            });
+            let next = b.arith_with(Arith::Add, step[0], lanes.count() as i128);
+            let (finished, args) = (b.compare(Predicate::Eq, next, to), vec![next]);
+            b.continue_if(finished, Edge { target, args });
+        };
+        // What the widest stage leaves of a row is short, so the longer loop is the one downwards.
+        if former.plan.goes_down || lanes != former.plan.widest() {
+            along(b, self.outer, self.band);
+        } else {
+            self.each_row(b, self.outer, self.band, |b, outer| along(b, outer, None));
+        }
+        b.jump(done, &[]);
+        b.switch_to(done);
+    }
+
+    fn each_row(
+        &self,
+        b: &mut Builder,
+        outer: &Position,
+        band: Option<[Value; 2]>,
+        run: impl FnOnce(&mut Builder, &Position),
+    ) {
+        let Some([top, bottom]) = band else {
+            return run(b, outer);
+        };
+        b.nonempty_loop(top, bottom, |b, row| {
+            let position = self.former.locate(b, outer, row);
+            run(b, &position);
+        });
+    }
+
+    /// Each stage starts at `from` and returns the first item that it has left.
+    fn full_vectors(&self, b: &mut Builder, from: Value, lanes: Lanes) -> Value {
+        let to = whole_steps(b, from, self.end, lanes, false);
+        self.sweep(b, [from, to], lanes, |_, id| (id, Mask::All));
+        to
+    }
+
+    fn overlapping_vectors(&self, b: &mut Builder, from: Value, lanes: Lanes) -> Value {
+        let (count, length) = (lanes.count() as i128, b.sub(self.end, self.start));
+        let is_short = b.compare_with(Predicate::ULt, length, count);
+        let to = whole_steps(b, from, self.end, lanes, true);
+        let (to, last) = (
+            b.select(is_short, from, to),
+            b.arith_with(Arith::Sub, self.end, count),
+        );
+        // One more step covers the lead.
+        let lead = self.lead.unwrap_or_else(|| b.usize(0));
+        let (has_none, further) = (
+            b.compare_with(Predicate::Eq, lead, 0),
+            b.arith_with(Arith::Add, to, count),
+        );
+        let stop = b.select(has_none, to, further);
+        self.sweep(b, [from, stop], lanes, |b, step| {
+            let id = b.arith(Arith::UMin, &[step, last]);
+            let is_extra = b.compare(Predicate::Eq, step, to);
+            (
+                if self.lead.is_some() {
+                    b.select(is_extra, self.start, id)
+                } else {
+                    id
+                },
+                Mask::All,
+            )
+        });
+        b.select(is_short, from, self.end)
+    }
+
+    fn masked_vectors(&self, b: &mut Builder, from: Value, lanes: Lanes) -> Value {
+        let to = whole_steps(b, from, self.end, lanes, true);
+        self.sweep(b, [from, to], lanes, |b, id| {
+            let left = b.sub(self.end, id);
+            let count = b.arith_with(Arith::UMin, left, lanes.width as i128);
+            let element = Type::int((self.former.target.register_bits / lanes.width) as u32);
+            (id, Mask::first(b, count, lanes.width, element))
+        });
+        self.end
+    }
+}
+
+/// Where steps of `lanes` from `from` come closest to `end`: at or `past` it, or else at or before.
+fn whole_steps(b: &mut Builder, from: Value, end: Value, lanes: Lanes, past: bool) -> Value {
+    let (count, left) = (lanes.count() as i128, b.sub(end, from));
+    let left = b.arith_with(Arith::Add, left, if past { count - 1 } else { 0 });
+    let whole = b.arith_with(Arith::And, left, -count);
+    b.add(from, whole)
+}

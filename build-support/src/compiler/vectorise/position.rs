@@ -1,0 +1,73 @@
+//! Where in the range a body runs.
+
+use std::collections::HashMap;
+
+use super::Lanes;
+use crate::compiler::ir::{Builder, Function, Leaf, Op, Value};
+
+/// The ids of the item in the first lane, on each axis so far.
+#[derive(Clone, Default)]
+pub struct Position {
+    pub global: Vec<Value>,
+    pub local: Vec<Value>,
+    pub group: Vec<Value>,
+}
+
+impl Position {
+    /// With the ids of one more axis.
+    pub fn with(&self, global: Value, local: Value, group: Value) -> Self {
+        let mut position = self.clone();
+        position.global.push(global);
+        position.local.push(local);
+        position.group.push(group);
+        position
+    }
+
+    /// The first lane of a leaf that depends on the position.
+    pub(super) fn given(
+        &self,
+        b: &mut Builder,
+        f: &Function,
+        value: Value,
+        lanes: Lanes,
+    ) -> Option<Value> {
+        match f[value].op {
+            Op::Leaf(Leaf::GlobalId(axis)) => Some(self.global[axis]),
+            Op::Leaf(Leaf::LocalId(axis)) => Some(self.local[axis]),
+            Op::Leaf(Leaf::GroupId(axis)) => Some(self.group[axis]),
+            Op::Leaf(Leaf::Lane) => Some(b.usize(0)),
+            Op::Leaf(Leaf::LaneCount) => Some(b.usize(lanes.count())),
+            _ => None,
+        }
+    }
+
+    /// Computes the first lane of a value of `f` outside the body, if it follows from the leaves.
+    pub fn evaluate(&self, b: &mut Builder, f: &Function, value: Value) -> Option<Value> {
+        self.evaluate_once(b, f, value, &mut HashMap::new())
+    }
+
+    fn evaluate_once(
+        &self,
+        b: &mut Builder,
+        f: &Function,
+        value: Value,
+        done: &mut HashMap<Value, Value>,
+    ) -> Option<Value> {
+        if let Some(result) = done
+            .get(&value)
+            .copied()
+            .or_else(|| self.given(b, f, value, Lanes::SCALAR))
+        {
+            return Some(result);
+        }
+        let inst = Some(&f[value]).filter(|_| f.is_speculatable(value))?;
+        let args = inst
+            .args
+            .iter()
+            .map(|&arg| self.evaluate_once(b, f, arg, done));
+        let args: Vec<Value> = args.collect::<Option<_>>()?;
+        let result = b.push(inst.op.clone(), inst.ty, &args);
+        done.insert(value, result);
+        Some(result)
+    }
+}
