@@ -37,7 +37,7 @@ pub type Text = List<u8>;
 #[repr(C)]
 pub struct Declaration {
     /// An `unsafe extern "C" fn` that runs one item. It takes one pointer for each of `params`,
-    /// the argument's [`Arg::data`](crate::Arg::data), and asks [`QUERY_SYMBOL`] for the rest.
+    /// the argument's [`Arg::data`](crate::Arg::data), and asks [`QUERY`](crate::intrinsics::QUERY) for the rest.
     pub entry: *const (),
     /// The path of the kernel with its generic arguments, as in `kernels::sums<f32, 4>`.
     pub name: Text,
@@ -63,6 +63,8 @@ pub struct Param {
     /// The size of the value, or of one element.
     pub size: usize,
     pub align: usize,
+    /// The extents of a [`ParamKind::FixedLocal`].
+    pub shape: Axes,
 }
 
 #[repr(usize)]
@@ -73,10 +75,28 @@ pub enum ParamKind {
     Read,
     /// A `ViewMut`. It overlaps no other argument.
     Write,
+    /// Local memory whose shape is given at launch.
+    Local,
+    /// Local memory whose shape is fixed at build time.
+    FixedLocal,
 }
 
 impl ParamKind {
-    pub const ALL: [Self; 3] = [Self::Value, Self::Read, Self::Write];
+    pub const ALL: [Self; 5] = [
+        Self::Value,
+        Self::Read,
+        Self::Write,
+        Self::Local,
+        Self::FixedLocal,
+    ];
+
+    pub const fn is_local(self) -> bool {
+        matches!(self, Self::Local | Self::FixedLocal)
+    }
+
+    pub const fn is_read_only(self) -> bool {
+        matches!(self, Self::Value | Self::Read)
+    }
 }
 
 #[repr(usize)]
@@ -91,10 +111,6 @@ impl FloatMode {
     pub const ALL: [Self; 3] = [Self::Strict, Self::Contract, Self::Fast];
 }
 
-/// The name of `extern "C" fn(query: Query, param: usize, axis: usize) -> usize`, which only the
-/// compiler implements. Its arguments must be constants once all calls are inlined.
-pub const QUERY_SYMBOL: &str = "precast_query";
-
 /// What an item can ask about one axis.
 #[repr(usize)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -107,12 +123,17 @@ pub enum Query {
     /// The range's length, without padding.
     Extent,
     GroupSize,
-    /// The extent of the view at index `param`. The other queries ignore `param`.
+    /// The extent of the view at index `param`.
     Shape,
+    /// It has no axis, nor have the next two.
+    LocalLinearId,
+    SubGroupWidth,
+    /// The local linear id modulo `param`, which is a power of two.
+    Lane,
 }
 
 impl Query {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 10] = [
         Self::GlobalId,
         Self::LocalId,
         Self::GroupId,
@@ -120,5 +141,8 @@ impl Query {
         Self::Extent,
         Self::GroupSize,
         Self::Shape,
+        Self::LocalLinearId,
+        Self::SubGroupWidth,
+        Self::Lane,
     ];
 }

@@ -29,6 +29,9 @@ impl Variant {
 #[derive(Clone, Copy, Debug)]
 pub struct Arg {
     /// The value, or the first element of a dense row-major view. Aligned and not null.
+    ///
+    /// For local memory it is an offset into the scratch memory instead, past all that
+    /// [`Code::scratch_for`] counts. Compiled code zeroes that memory itself.
     pub data: *mut u8,
     /// A view's extents, each at most `isize::MAX`.
     pub shape: Axes,
@@ -44,10 +47,12 @@ pub struct Launch {
     pub start: Axes,
     pub extent: Axes,
     pub group_size: Axes,
+    /// Prints a message that device code has encoded. Any thread may call it.
+    pub print: unsafe extern "C" fn(message: *const u8, len: usize),
 }
 
 /// The items whose global ids lie in `start..end` on every axis. It is never empty, lies within
-/// the launch's range, and need not follow the borders of groups.
+/// the launch's range, and follows the borders of groups only if [`Image::whole_groups`] is set.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tile {
@@ -66,9 +71,18 @@ pub struct Fault {
     pub item: Axes,
 }
 
-/// A place where a kernel can panic.
+#[repr(usize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SiteKind {
+    Panic,
+    /// A barrier or collective, at which an item waits while others wait elsewhere.
+    Divergence,
+}
+
+/// A place where a launch can fail.
 #[repr(C)]
 pub struct Site {
+    pub kind: SiteKind,
     /// `file:line:column`.
     pub location: Text,
     /// The message. A byte below [`Site::VALUES`] stands for that entry of [`Fault::values`].
@@ -82,8 +96,8 @@ impl Site {
 /// Runs the items of a tile, and returns `true` unless one panicked. Then it has filled in the
 /// fault, and other items of the tile may or may not have run.
 ///
-/// `scratch` is [`Code::scratch_bytes`] of memory that no other thread uses, with any contents,
-/// aligned to [`Code::SCRATCH_ALIGN`].
+/// `scratch` is [`Code::scratch_for`] bytes and then the local memory. No other thread uses it,
+/// it has any contents, and it is aligned to [`Code::SCRATCH_ALIGN`].
 pub type RunFn = unsafe extern "C" fn(
     launch: *const Launch,
     tile: *const Tile,
@@ -91,7 +105,7 @@ pub type RunFn = unsafe extern "C" fn(
     fault: *mut Fault,
 ) -> bool;
 
-/// Whether [`Code::interior`] may run this tile, and so any part of it.
+/// Whether [`Code::interior`] may run this tile, and so any tile that is a part of it.
 pub type ProveFn = unsafe extern "C" fn(launch: *const Launch, tile: *const Tile) -> bool;
 
 /// About how many scalar instructions the heaviest item of the tile runs: at least 1, and
@@ -106,14 +120,32 @@ pub struct Code {
     /// The body with every check, for any tile.
     pub edge: RunFn,
     pub scratch_bytes: usize,
+    /// More scratch memory for each of [`Code::item_slots`].
+    pub item_bytes: usize,
     /// Items per vector instruction; 1 for scalar code.
     pub lanes: usize,
     /// Items per round of the innermost loop. Rows run best in multiples of it.
     pub step: usize,
+    /// Tiles run best with a multiple of this many rows.
+    pub rows: usize,
 }
 
 impl Code {
     pub const SCRATCH_ALIGN: usize = 4096;
+
+    /// An array with an entry for each item of a group is a multiple of this long.
+    pub const SLOT_MULTIPLE: usize = 16;
+    /// It also has this many more, because the last vector reaches past the last item.
+    pub const SPARE_SLOTS: usize = 80;
+
+    pub const fn item_slots(group_items: usize) -> usize {
+        group_items.next_multiple_of(Self::SLOT_MULTIPLE) + Self::SPARE_SLOTS
+    }
+
+    /// The scratch memory for groups of this many items, without their local memory.
+    pub const fn scratch_for(&self, group_items: usize) -> usize {
+        self.scratch_bytes + self.item_bytes * Self::item_slots(group_items)
+    }
 }
 
 /// One instance of a kernel, as a constant in the objects that the build links in.
@@ -124,4 +156,7 @@ pub struct Image {
     /// Indexed by [`Variant`].
     pub code: [&'static Code; Variant::ALL.len()],
     pub sites: List<Site>,
+    /// Not 0 if a group's items work together. Every tile, proved or run, is then made of whole
+    /// groups, apart from their padding.
+    pub whole_groups: usize,
 }

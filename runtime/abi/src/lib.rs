@@ -7,16 +7,25 @@
 mod declaration;
 pub mod env;
 mod image;
+pub mod intrinsics;
 pub mod layouts;
 
-pub use declaration::{Declaration, FloatMode, List, Param, ParamKind, QUERY_SYMBOL, Query, Text};
-pub use image::{Arg, Code, Fault, Image, Launch, ProveFn, RunFn, Site, Tile, Variant, WorkFn};
+pub use declaration::{Declaration, FloatMode, List, Param, ParamKind, Query, Text};
+pub use image::{
+    Arg, Code, Fault, Image, Launch, ProveFn, RunFn, Site, SiteKind, Tile, Variant, WorkFn,
+};
 
 /// The most axes that a range or a view has.
 pub const MAX_RANK: usize = 6;
 
 /// The most items in a group.
 pub const MAX_GROUP_ITEMS: usize = 4096;
+
+/// The most local memory that a group may have, in bytes.
+pub const MAX_LOCAL_BYTES: usize = 16 << 20;
+
+/// The most that a group's items may keep in memory together, in bytes.
+pub const MAX_PRIVATE_BYTES: usize = 256 << 20;
 
 /// One number per axis. Entries past the rank mean nothing.
 pub type Axes = [usize; MAX_RANK];

@@ -1,0 +1,53 @@
+//! The functions that device code declares as `extern "C"`, and that only the compiler implements.
+//!
+//! A `site` is written as 0. The compiler numbers the calls once everything is inlined, so two
+//! calls are the same barrier if they are reached through the same chain of call sites.
+//!
+//! A `width` is a power of two up to 64, and a constant once everything is inlined. An operation
+//! with one works on runs of that many items, in the order of their local linear ids. Between two
+//! barriers all operations have one width, and on the CPU each run finishes before the next starts.
+
+/// `fn(query: Query, param: usize, axis: usize) -> usize`, with constant arguments.
+pub const QUERY: &str = "precast_query";
+
+/// `fn(site: usize)`: waits for the group's live items, and orders their memory.
+pub const BARRIER: &str = "precast_barrier";
+
+/// `fn(site: usize)`: ends a stretch of operations of [`COLLECTIVE_WIDTH`] that began with a
+/// barrier. It is a barrier too, unless the code after it can run well in runs of that width.
+pub const END_OF_RUNS: &str = "precast_end_of_runs";
+
+/// `fn(site: usize, width: usize)`: a barrier for one run.
+pub const RUN_BARRIER: &str = "precast_run_barrier";
+
+/// `fn(site: usize, width: usize, vote: u32) -> u64`: a bit for each live lane whose vote is not 0.
+pub const BALLOT: &str = "precast_ballot";
+
+/// `fn(site: usize, width: usize, value: T, lane: u32) -> T` for `u8`, `u16`, `u32` and `u64`: that
+/// lane's value, or the caller's own if the lane is not live or not below `width`.
+pub const SHUFFLES: [&str; 4] = [
+    "precast_shuffle_u8",
+    "precast_shuffle_u16",
+    "precast_shuffle_u32",
+    "precast_shuffle_u64",
+];
+
+/// `fn() -> usize`: the local linear id of the first item that was live at the last barrier.
+pub const LEADER: &str = "precast_leader";
+
+/// `fn(bytes: usize, align: usize) -> *mut u8`, with constant arguments: memory that the group
+/// shares, different for each chain of call sites. Its contents start unspecified.
+pub const SHARED: &str = "precast_shared";
+
+/// `fn(element: *mut u8) -> *mut u8`: the identity. Every reference into a view is made through
+/// it, so that one which is held across a barrier can be refused.
+pub const ELEMENT: &str = "precast_element";
+
+/// `fn(message: *const u8, len: usize)`: calls [`Launch::print`](crate::Launch::print).
+pub const PRINT: &str = "precast_print";
+
+/// The run of items that a group's reductions and scans work on at a time. It fixes their order.
+pub const COLLECTIVE_WIDTH: usize = 32;
+
+// `precast_atomic_{add,sub,min,max}_{f32,f64}` are `fn(place: *mut T, operand: T) -> T`, relaxed,
+// and return the old value. The other atomic operations and the fence are those of `core`.
