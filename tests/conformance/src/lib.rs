@@ -1,8 +1,12 @@
 //! The kernels of the conformance suite, by topic. None has a data race.
 
+pub mod atomics;
+pub mod barriers;
 pub mod basics;
+pub mod collectives;
 pub mod language;
 pub mod masks;
 pub mod math;
 pub mod panics;
 pub mod ranges;
+pub mod sub_groups;

@@ -1,9 +1,13 @@
 //! Each case runs on the checked device and on every CPU variant that the machine has.
 
+mod atomics;
+mod barriers;
 mod basics;
+mod collectives;
 mod common;
 mod language;
 mod masks;
 mod math;
 mod panics;
 mod ranges;
+mod sub_groups;
