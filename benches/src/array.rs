@@ -80,7 +80,7 @@ macro_rules! impl_element {
         }
     )*};
 }
-impl_element!(f32, f64, i32, u32);
+impl_element!(f32, f64, i32, u8, u32);
 
 /// Random inputs that are the same in every run.
 pub struct Noise(Rng);

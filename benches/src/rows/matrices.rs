@@ -1,7 +1,7 @@
 //! The dense and sparse matrix rows.
 
 use anyhow::Result;
-use precast::{View, ViewMut};
+use precast::{Device, View, ViewMut};
 
 use super::{par_fill, par_fill_2d};
 use crate::array::{Array, Noise, unwritten};
@@ -10,7 +10,26 @@ use crate::contest::{Case, Contest};
 use crate::timing::Times;
 use crate::twin::Twin;
 
+type Matrix<'a> = View<'a, f32, 2>;
+type MatrixMut<'a> = ViewMut<'a, f32, 2>;
+
 pub fn transpose_naive(contest: &Contest) -> Result<Times> {
+    transpose(contest, "transpose_naive", |device, a, b| {
+        kernels::transpose_naive(device, a.shape(), a, b)
+    })
+}
+
+pub fn transpose_tiled(contest: &Contest) -> Result<Times> {
+    transpose(contest, "transpose_tiled", |device, a, b| {
+        kernels::transpose_tiled(device, a.shape(), a, b)
+    })
+}
+
+fn transpose(
+    contest: &Contest,
+    twin: &'static str,
+    launcher: fn(&Device, Matrix, MatrixMut) -> Result<(), precast::Error>,
+) -> Result<Times> {
     let n = 1024;
     let a = Noise::new().unit(n * n);
     contest.run(Case {
@@ -18,16 +37,30 @@ pub fn transpose_naive(contest: &Contest) -> Result<Times> {
         tolerance: Tolerance::Exact,
         precast: &|device, b| {
             let (a, b) = (View::new(&a[..], [n, n])?, ViewMut::new(b, [n, n])?);
-            kernels::transpose_naive(device, [n, n], a, b)
+            launcher(device, a, b)
         },
-        opencl: Twin::new("transpose_naive", &[n, n])
-            .input(&a)
-            .value(n as i32),
+        opencl: Twin::new(twin, &[n, n]).input(&a).value(n as i32),
         plain: &|b| par_fill_2d(b, n, |[row, col]| a[col * n + row]),
     })
 }
 
 pub fn matmul_naive(contest: &Contest) -> Result<Times> {
+    matmul(contest, "matmul_naive", |device, a, b, c| {
+        kernels::matmul_naive(device, c.shape(), a, b, c)
+    })
+}
+
+pub fn matmul_tiled(contest: &Contest) -> Result<Times> {
+    matmul(contest, "matmul_tiled", |device, a, b, c| {
+        kernels::matmul_tiled(device, c.shape(), a, b, c)
+    })
+}
+
+fn matmul(
+    contest: &Contest,
+    twin: &'static str,
+    launcher: fn(&Device, Matrix, Matrix, MatrixMut) -> Result<(), precast::Error>,
+) -> Result<Times> {
     let (n, mut noise) = (512, Noise::new());
     let (a, b) = (noise.unit(n * n), noise.unit(n * n));
     contest.run(Case {
@@ -35,12 +68,9 @@ pub fn matmul_naive(contest: &Contest) -> Result<Times> {
         tolerance: Tolerance::Absolute(2e-4),
         precast: &|device, c| {
             let (a, b) = (View::new(&a[..], [n, n])?, View::new(&b[..], [n, n])?);
-            kernels::matmul_naive(device, [n, n], a, b, ViewMut::new(c, [n, n])?)
+            launcher(device, a, b, ViewMut::new(c, [n, n])?)
         },
-        opencl: Twin::new("matmul_naive", &[n, n])
-            .input(&a)
-            .input(&b)
-            .value(n as i32),
+        opencl: Twin::new(twin, &[n, n]).input(&a).input(&b).value(n as i32),
         plain: &|c| plain_matmul(c, &a, &b, n),
     })
 }

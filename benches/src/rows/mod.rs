@@ -1,8 +1,11 @@
 //! The scored rows. A row makes its inputs and hands the contest a [`Case`](crate::contest::Case).
 
+mod dgsem;
 mod indexing;
 mod math;
 mod matrices;
+mod reductions;
+mod sharing;
 pub mod stencils;
 pub mod streaming;
 
@@ -27,13 +30,27 @@ pub const ROWS: &[Row] = &[
     row("narrow_4x16", "1024^2", indexing::narrow_4x16),
     row("narrow_4", "2^20", indexing::narrow_4),
     row("transpose_naive", "1024^2", matrices::transpose_naive),
+    row("transpose_tiled", "1024^2", matrices::transpose_tiled),
     row("matmul_naive", "512^2", matrices::matmul_naive),
+    row("matmul_tiled", "512^2", matrices::matmul_tiled),
+    row("reduce_tree", "2^20", reductions::reduce_tree),
+    row("reduce_builtin", "2^20", reductions::reduce_builtin),
+    row("scan_tree", "2^20", reductions::scan_tree),
+    row("scan_builtin", "2^20", reductions::scan_builtin),
+    row("shuffle_reduce8", "2^20", reductions::shuffle_reduce8),
+    row("shuffle_reduce32", "2^20", reductions::shuffle_reduce32),
+    row("private_barrier", "2^17x8", sharing::private_barrier),
+    row("histogram", "2^20", sharing::histogram),
     row("exp_f64", "2^18", math::exp_f64),
     row("sin_f64", "2^18", math::sin_f64),
     row("black_scholes", "2^18", math::black_scholes),
     row("mandelbrot", "512^2", math::mandelbrot),
     row("nbody", "2048", math::nbody),
     row("spmv", "65536", matrices::spmv),
+    row("dgsem_weak", "1024", dgsem::weak),
+    row("dgsem_weak_cube", "1024", dgsem::weak_cube),
+    row("dgsem_fluxdiff", "1024", dgsem::fluxdiff),
+    row("dgsem_fluxdiff_cube", "1024", dgsem::fluxdiff_cube),
 ];
 
 pub struct Row {
