@@ -1,0 +1,14 @@
+//! Kernels whose items work together in groups. Each module has one algorithm, for any sizes, and
+//! a program of the same name runs it: `cargo run --release -p groups --example matmul`.
+
+mod histogram;
+mod matmul;
+mod prefix_sum;
+mod sum;
+mod transpose;
+
+pub use histogram::*;
+pub use matmul::*;
+pub use prefix_sum::*;
+pub use sum::*;
+pub use transpose::*;
