@@ -92,7 +92,6 @@ fn node_index(i: usize, j: usize, k: usize) -> usize {
     i + 4 * j + 16 * k
 }
 
-#[expect(clippy::needless_range_loop, reason = "the counters index views too")]
 fn weak_form<const N: usize>(
     it: Item<N>,
     node: Node,
