@@ -42,6 +42,13 @@ pub enum Form {
         element: TokenStream,
         rank: TokenStream,
     },
+    /// A `ViewMut` with `#[local]`.
+    Local {
+        element: TokenStream,
+        rank: TokenStream,
+        /// An array of the extents, unless the launcher takes them.
+        fixed_shape: Option<TokenStream>,
+    },
 }
 
 /// One argument for each type and const parameter, in their order.

@@ -1,4 +1,4 @@
-//! The `#[kernel]` attribute. Use it through the `precast` crate.
+//! The `#[kernel]` attribute, and a part of `println!`. Use them through the `precast` crate.
 //!
 //! A kernel goes through three steps: `syntax` parses it, `check` turns it into a `Kernel` or a
 //! list of errors, and `expand` writes the code for the build that `environment` describes.
@@ -7,6 +7,7 @@ mod check;
 mod environment;
 mod expand;
 mod kernel;
+mod print;
 mod syntax;
 
 use environment::Environment;
@@ -25,6 +26,10 @@ use proc_macro2::TokenStream;
 /// | `T`, where `T: bytemuck::Pod`; also `bool` | the value |
 /// | `&[T]`, `View<T, N>` | any `AsView<T, N>`, such as `&[T]`, a `View` or `&Buffer` |
 /// | `ViewMut<T, N>` | any `AsViewMut<T, N>`, such as `&mut [T]`, a `ViewMut` or `&mut Buffer` |
+/// | `#[local(16, 16)] ViewMut<T, 2>` | nothing; the extents are constants, and may use const generics |
+/// | `#[local] ViewMut<T, N>` | its shape: `[usize; N]`, or a `usize` where `N` is 1 |
+///
+/// Each group has its own local memory, zeroed when it starts, and at most 16 MiB in all.
 ///
 /// # Options
 ///
@@ -48,6 +53,16 @@ pub fn kernel(
 ) -> proc_macro::TokenStream {
     let environment = Environment::read(|name| std::env::var(name).ok());
     translate(options.into(), function.into(), environment)
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+/// Takes the path of the `precast` crate and the arguments of a `println!`, and makes the message
+/// that a kernel sends to the host.
+#[doc(hidden)]
+#[proc_macro]
+pub fn encode_line(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    print::encode(input.into())
         .unwrap_or_else(syn::Error::into_compile_error)
         .into()
 }

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Error, Expr, Ident, LitStr, Result, Signature, Token, Visibility};
+use syn::{Attribute, Error, Expr, FnArg, Ident, LitStr, Result, Signature, Token, Visibility};
 
 pub struct Function {
     pub attributes: Vec<Attribute>,
@@ -11,6 +11,23 @@ pub struct Function {
     pub signature: Signature,
     /// Left as tokens: rustc reports its syntax errors better, and knows newer syntax.
     pub body: TokenStream,
+}
+
+impl Function {
+    /// The signature without the `#[local]` attributes, which rustc doesn't know.
+    pub fn plain_signature(&self) -> Signature {
+        let mut signature = self.signature.clone();
+        for input in &mut signature.inputs {
+            if let FnArg::Typed(input) = input {
+                input.attrs.retain(|attribute| !is_local(attribute));
+            }
+        }
+        signature
+    }
+}
+
+pub fn is_local(attribute: &Attribute) -> bool {
+    attribute.path().is_ident("local")
 }
 
 impl Parse for Function {

@@ -18,7 +18,7 @@ struct Details {
 pub enum ErrorKind {
     /// An item panicked. Other items may or may not have run, and the device is still usable.
     Panic,
-    /// Items of one group waited at different barriers.
+    /// Items of one group or sub-group waited at different barriers or collectives.
     Divergence,
     /// Items accessed the same element without ordering, and one of them wrote it.
     Race,
@@ -56,6 +56,24 @@ impl Error {
             ErrorKind::Panic,
             format_args!("kernel `{kernel}` panicked at {location}, in item {item:?}: {message}"),
         )
+    }
+
+    /// `others` says where the items wait that don't wait at `location`.
+    #[cold]
+    pub(crate) fn divergence(kernel: &str, location: &str, item: &[usize], others: &str) -> Self {
+        Self::new(
+            ErrorKind::Divergence,
+            format_args!(
+                "kernel `{kernel}` diverged: item {item:?} waits at {location}, but {others}; \
+                 the live items of a group or sub-group must reach the same barriers and collectives"
+            ),
+        )
+    }
+
+    #[cfg(feature = "checked")]
+    #[cold]
+    pub(crate) fn race(message: fmt::Arguments) -> Self {
+        Self::new(ErrorKind::Race, message)
     }
 
     /// Says what was being done when this happened.

@@ -71,7 +71,7 @@ impl<const N: usize> Item<N> {
     /// The item's row-major position within its group.
     #[inline(always)]
     pub fn local_linear_id(self) -> usize {
-        row_major(&self.local_id(), &self.group_size())
+        crate::target::local_linear_id()
     }
 
     /// The row-major position of the item's group.
@@ -83,7 +83,7 @@ impl<const N: usize> Item<N> {
     #[cfg(precast_device)]
     #[inline(always)]
     fn ask(self, query: Query) -> [usize; N] {
-        crate::query::ask(query, 0)
+        crate::lowered::ask(query, 0)
     }
 
     #[cfg(not(precast_device))]
@@ -97,7 +97,9 @@ impl<const N: usize> Item<N> {
             Query::Start => grid.start[axis],
             Query::Extent => grid.extent[axis],
             Query::GroupSize => grid.group[axis],
-            Query::Shape => unreachable!("a view on the host holds its own shape"),
+            Query::Shape | Query::LocalLinearId | Query::SubGroupWidth | Query::Lane => {
+                unreachable!("only compiled code asks for {query:?}")
+            }
         })
     }
 }

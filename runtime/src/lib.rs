@@ -25,15 +25,25 @@ mod axes;
 mod buffer;
 #[cfg(all(feature = "checked", not(precast_device)))]
 mod checked;
+mod cooperation;
 mod cpu;
 mod device;
 mod error;
 mod item;
+mod local;
 #[cfg(precast_device)]
-mod query;
+mod lowered;
+mod print;
 mod range;
 mod settings;
+#[cfg(not(precast_device))]
+mod source;
 mod view;
+
+#[cfg(precast_device)]
+use lowered as target;
+#[cfg(not(precast_device))]
+use source as target;
 
 #[doc(hidden)]
 #[path = "expansion/mod.rs"]
@@ -43,6 +53,7 @@ pub use __expansion::Compiled;
 pub use argument::{AsView, AsViewMut};
 pub use axes::PerAxis;
 pub use buffer::Buffer;
+pub use cooperation::{Atomic, AtomicInteger, AtomicNumber, Number, SubGroup};
 pub use device::Device;
 pub use error::{Error, ErrorKind};
 pub use item::Item;
@@ -52,5 +63,5 @@ pub use view::{Iter, View, ViewMut};
 
 /// What most kernel crates need: `use precast::prelude::*;`.
 pub mod prelude {
-    pub use crate::{Buffer, Device, Item, NdRange, View, ViewMut, kernel};
+    pub use crate::{Buffer, Device, Item, NdRange, SubGroup, View, ViewMut, kernel};
 }

@@ -39,6 +39,25 @@ pub(crate) struct Grid<const N: usize> {
     pub items: usize,
 }
 
+impl<const N: usize> Grid<N> {
+    #[inline(always)]
+    pub fn end(&self) -> [usize; N] {
+        std::array::from_fn(|axis| self.start[axis] + self.extent[axis])
+    }
+
+    /// The number of groups along each axis.
+    #[inline(always)]
+    pub fn groups(&self) -> [usize; N] {
+        std::array::from_fn(|axis| self.extent[axis].div_ceil(self.group[axis]))
+    }
+
+    /// The items of one group, padding included.
+    #[inline(always)]
+    pub fn group_items(&self) -> usize {
+        self.group.iter().product()
+    }
+}
+
 impl<const N: usize> NdRange<N> {
     /// The items of `n`, `a..b`, `[m, n]` or `[1..m, 1..n]`.
     pub fn new(range: impl Into<Self>) -> Self {

@@ -2,12 +2,16 @@
 
 use super::Errors;
 use crate::kernel::{Form, Param};
+use crate::syntax::is_local;
 use proc_macro2::Span;
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::punctuated::Punctuated;
 use syn::{
-    Attribute, Error, FnArg, GenericArgument, Ident, Lifetime, Pat, PathArguments, Result,
-    Signature, Type, TypeReference,
+    Attribute, Error, Expr, FnArg, GenericArgument, Ident, Lifetime, Meta, Pat, PathArguments,
+    Result, Signature, Token, Type, TypeReference,
 };
+
+const LOCAL_IS_A_VIEW: &str = "`#[local]` memory is a `ViewMut<T>` or `ViewMut<T, N>`";
 
 /// The `N` of the first parameter, an `Item<N>`.
 pub fn rank(signature: &Signature) -> Result<GenericArgument> {
@@ -20,8 +24,10 @@ pub fn rank(signature: &Signature) -> Result<GenericArgument> {
         && let [rank] = arguments[..]
         && name == "Item"
     {
-        check_attributes(&first.attrs)?;
-        return Ok(rank.clone());
+        return match local_attribute(&first.attrs)? {
+            Some(attribute) => Err(Error::new_spanned(attribute, LOCAL_IS_A_VIEW)),
+            None => Ok(rank.clone()),
+        };
     }
     Err(Error::new_spanned(first, MESSAGE))
 }
@@ -37,7 +43,10 @@ fn param(position: usize, input: &FnArg) -> Result<Param> {
     let FnArg::Typed(input) = input else {
         return Err(Error::new_spanned(input, "a kernel can't take `self`"));
     };
-    check_attributes(&input.attrs)?;
+    let form = match local_attribute(&input.attrs)? {
+        Some(attribute) => local(attribute, &input.ty)?,
+        None => form(&input.ty)?,
+    };
     let name = match &*input.pat {
         Pat::Ident(binding) => binding.ident.clone(),
         _ => format_ident!("argument_{position}", span = Span::mixed_site()),
@@ -45,14 +54,16 @@ fn param(position: usize, input: &FnArg) -> Result<Param> {
     Ok(Param {
         name,
         ty: (*input.ty).clone(),
-        form: form(&input.ty)?,
+        form,
     })
 }
 
-fn check_attributes(attributes: &[Attribute]) -> Result<()> {
+/// Checks a parameter's attributes, and finds its `#[local]`.
+fn local_attribute(attributes: &[Attribute]) -> Result<Option<&Attribute>> {
+    let mut local = None;
     for attribute in attributes {
-        let message = if attribute.path().is_ident("local") {
-            "`#[local]` memory is not supported yet"
+        let message = if is_local(attribute) && local.replace(attribute).is_some() {
+            "`#[local]` is given twice"
         } else if attribute.path().is_ident("cfg") {
             "`#[cfg]` can't remove a kernel's parameter; put it on the whole kernel"
         } else {
@@ -60,7 +71,40 @@ fn check_attributes(attributes: &[Attribute]) -> Result<()> {
         };
         return Err(Error::new_spanned(attribute, message));
     }
-    Ok(())
+    Ok(local)
+}
+
+fn local(attribute: &Attribute, ty: &Type) -> Result<Form> {
+    let Ok(Form::ViewMut { element, rank }) = form(ty) else {
+        return Err(Error::new_spanned(ty, LOCAL_IS_A_VIEW));
+    };
+    let fixed_shape = match &attribute.meta {
+        Meta::Path(_) => None,
+        Meta::List(list) if !list.tokens.is_empty() => {
+            let extents = list.parse_args_with(Punctuated::<Expr, Token![,]>::parse_terminated)?;
+            // A rank that is not a literal is left to rustc.
+            if let Ok(rank) = rank.to_string().parse::<usize>()
+                && rank != extents.len()
+            {
+                let message = format!(
+                    "the view has rank {rank}, but `#[local]` gives a shape of rank {}",
+                    extents.len()
+                );
+                return Err(Error::new_spanned(attribute, message));
+            }
+            Some(quote_spanned!(list.delimiter.span().join()=> [#extents]))
+        }
+        _ => {
+            let message = "expected a shape, as in `#[local(16, 16)]`, \
+                           or a bare `#[local]` to give the shape at launch";
+            return Err(Error::new_spanned(attribute, message));
+        }
+    };
+    Ok(Form::Local {
+        element,
+        rank,
+        fixed_shape,
+    })
 }
 
 fn form(ty: &Type) -> Result<Form> {

@@ -22,12 +22,14 @@ fn assert_refused(options: &str, function: &str, reason: &str) {
 #[test]
 fn parameters_are_sorted_by_form() {
     let function = "fn k<'a>(it: p::Item<2>, a: f32, [b, c]: [u8; 2], x: &'a [u8], \
-                    v: View<'a, u8, 2>, mut y: p::ViewMut<u8>, camera: View) {}";
+                    v: View<'a, u8, 2>, mut y: p::ViewMut<u8>, camera: View, \
+                    #[local] p: ViewMut<u8>, #[local(K, 2 * K)] mut q: ViewMut<u8, 2>) {}";
     let describe = |form: &Form| match form {
         Form::Value => "value".to_string(),
         Form::Slice { element } => format!("slice {element}"),
         Form::View { element, rank } => format!("read {element} {rank}"),
         Form::ViewMut { element, rank } => format!("write {element} {rank}"),
+        Form::Local { fixed_shape, .. } => format!("local {}", quote::quote!(#fixed_shape)),
     };
     let params = check("", function).unwrap().params.into_iter();
     let params = params.map(|param| format!("{}: {}", param.name, describe(&param.form)));
@@ -38,6 +40,8 @@ fn parameters_are_sorted_by_form() {
         "v: read u8 2",
         "y: write u8 1",
         "camera: value",
+        "p: local ",
+        "q: local [K , 2 * K]",
     ];
     assert_eq!(params.collect::<Vec<_>>(), expected);
 }
@@ -92,7 +96,12 @@ fn bad_parameters_are_refused() {
         ("x: View<'static, f32>", "`'static`"),
         ("x: View<f32, 1, 2>", "expected `View<T>`"),
         ("x: impl Pod", "`impl Trait`"),
-        ("#[local(4)] t: ViewMut<f32>", "`#[local]`"),
+        ("#[local(4)] t: View<f32>", "is a `ViewMut<T>`"),
+        ("#[local(4)] t: &mut [f32]", "is a `ViewMut<T>`"),
+        ("#[local(4, 4)] t: ViewMut<f32>", "a shape of rank 2"),
+        ("#[local()] t: ViewMut<f32>", "expected a shape"),
+        ("#[local = 4] t: ViewMut<f32>", "expected a shape"),
+        ("#[local] #[local(4)] t: ViewMut<f32>", "given twice"),
         ("#[cfg(test)] a: f32", "`#[cfg]`"),
     ] {
         assert_refused("", &format!("fn k(it: Item<1>, {param}) {{}}"), reason);

@@ -1,6 +1,6 @@
 //! The items through which a kernel's instances meet the compiler's output.
 
-use super::{Expansion, local};
+use super::{Expansion, local, optional};
 use crate::environment::Build;
 use crate::kernel::{Form, Instance, Param};
 use precast_abi::FloatMode;
@@ -26,10 +26,7 @@ impl Expansion<'_> {
         let (kernel, support) = (self.kernel, &self.support);
         let generics = &kernel.function.signature.generics;
         let (where_clause, rank) = (&generics.where_clause, &kernel.rank);
-        let group = match &kernel.group {
-            Some(shape) => quote!(::core::option::Option::Some(#shape)),
-            None => quote!(::core::option::Option::None),
-        };
+        let group = optional(kernel.group.as_ref());
         let sub_group = match &kernel.sub_group {
             Some(width) => quote!(#width),
             None => quote!(#DEFAULT_SUB_GROUP),
@@ -41,7 +38,17 @@ impl Expansion<'_> {
         };
         let params = kernel.params.iter().map(|param| {
             let (ty, name) = (self.passed_type(param), param.name.unraw().to_string());
-            quote!(#support::describe::<#ty>(#name))
+            match &param.form {
+                Form::Local {
+                    element,
+                    rank,
+                    fixed_shape,
+                } => {
+                    let shape = optional(fixed_shape.as_ref());
+                    quote!(#support::describe_local::<#element, #rank>(#name, #shape))
+                }
+                _ => quote!(#support::describe::<#ty>(#name)),
+            }
         });
         let name = local("__precast_name");
         quote! {
@@ -166,7 +173,7 @@ impl Expansion<'_> {
     }
 
     /// The type in which an argument passes between the host and the kernel.
-    fn passed_type(&self, Param { ty, form, .. }: &Param) -> TokenStream {
+    pub(super) fn passed_type(&self, Param { ty, form, .. }: &Param) -> TokenStream {
         let runtime = &self.runtime;
         match form {
             Form::Slice { element } => quote!(#runtime::View<'_, #element, 1>),

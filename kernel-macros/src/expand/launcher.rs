@@ -33,13 +33,15 @@ impl Expansion<'_> {
             .map(|_| quote!(unused_lifetimes));
         let (device, range, rank) = (local("device"), local("range"), &self.kernel.rank);
 
-        let params = &self.kernel.params;
-        let names: Vec<_> = params.iter().map(|param| &param.name).collect();
-        let types = params.iter().map(|param| self.launcher_type(param));
-        // The body has the kernel's name, which would hide a parameter of the same name.
-        let arguments: Vec<_> = (0..params.len())
-            .map(|index| local(&format!("__precast_argument_{index}")))
-            .collect();
+        let (mut names, mut types, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, param) in self.kernel.params.iter().enumerate() {
+            if let Some(ty) = self.launcher_type(param) {
+                names.push(&param.name);
+                types.push(ty);
+                arguments.push(argument(index));
+            }
+        }
+        let plain_signature = self.kernel.function.plain_signature();
         let (device_argument, range_argument) =
             (local("__precast_device"), local("__precast_range"));
         let instances = self.instances();
@@ -62,7 +64,7 @@ impl Expansion<'_> {
                 {
                     // An inline function costs no code until something calls it.
                     #[inline]
-                    #signature #body
+                    #plain_signature #body
 
                     #instances
                     #launch
@@ -71,14 +73,20 @@ impl Expansion<'_> {
         }
     }
 
-    fn launcher_type(&self, Param { ty, form, .. }: &Param) -> TokenStream {
+    /// What the launcher takes for a parameter, if anything.
+    fn launcher_type(&self, Param { ty, form, .. }: &Param) -> Option<TokenStream> {
         let runtime = &self.runtime;
-        match form {
+        Some(match form {
             Form::Value => quote!(#ty),
             Form::Slice { element } => quote!(impl #runtime::AsView<#element, 1>),
             Form::View { element, rank } => quote!(impl #runtime::AsView<#element, #rank>),
             Form::ViewMut { element, rank } => quote!(impl #runtime::AsViewMut<#element, #rank>),
-        }
+            Form::Local {
+                fixed_shape: Some(_),
+                ..
+            } => return None,
+            Form::Local { rank, .. } => quote!(impl #runtime::PerAxis<#rank>),
+        })
     }
 
     fn launch(&self, device: &Ident, range: &Ident, arguments: &[Ident]) -> TokenStream {
@@ -97,24 +105,18 @@ impl Expansion<'_> {
             // The launcher is generic, so this is evaluated only when a launch is compiled.
             Build::Unbuilt { reason } => quote!(const { #support::unbuilt(#reason) }),
         };
-        let (kernel, item, result) = (local("kernel"), local("item"), local("result"));
+        let (kernel, item, args) = (local("kernel"), local("item"), local("args"));
 
-        let params = || self.kernel.params.iter().zip(arguments);
-        let bindings = params().map(|(param, argument)| {
-            let name = param.name.unraw().to_string();
-            match param.form {
-                Form::Value => quote!(let mut #argument = #argument;),
-                Form::Slice { .. } | Form::View { .. } => quote! {
-                    let mut #argument = #kernel.view(#device, #name, &#argument)?;
-                },
-                Form::ViewMut { .. } => quote! {
-                    let mut #argument = #argument;
-                    let mut #argument = #kernel.view_mut(#device, #name, &mut #argument)?;
-                },
-            }
-        });
-        let lent = params().map(|(param, argument)| {
-            self.as_declared(param, quote!(#support::Param::lend(&mut #argument)))
+        let params = || self.kernel.params.iter().enumerate();
+        let (bindings, lowered): (Vec<_>, Vec<_>) = params()
+            .map(|(index, param)| self.lower(param, &argument(index), &kernel, device))
+            .unzip();
+        let lent = params().map(|(index, param)| {
+            let ty = self.passed_type(param);
+            self.as_declared(
+                param,
+                quote!(<#ty as #support::Param>::lend(&#args[#index])),
+            )
         });
         let run_item = self.call_body([quote!(#item)].into_iter().chain(lent));
 
@@ -122,21 +124,58 @@ impl Expansion<'_> {
             let #kernel: &#support::Kernel = #instance;
             let #range: #runtime::NdRange<#rank> = #range.into();
             #(#bindings)*
-            if let ::core::option::Option::Some(#result) =
-                #kernel.run_source(#device, &#range, |#item| #run_item)
-            {
-                return #result;
-            }
-            unsafe { #kernel.launch(#device, &#range, &[#(#support::Param::lower(&#arguments)),*]) }
+            unsafe { #kernel.launch(#device, &#range, &mut [#(#lowered),*], |#item, #args| #run_item) }
         }
+    }
+
+    /// The statements that borrow an argument for the launch, and the expression for its `Arg`.
+    fn lower(
+        &self,
+        param: &Param,
+        argument: &Ident,
+        kernel: &Ident,
+        device: &Ident,
+    ) -> (TokenStream, TokenStream) {
+        let (support, name) = (&self.support, param.name.unraw().to_string());
+        let binding = match &param.form {
+            Form::Value
+            | Form::Local {
+                fixed_shape: None, ..
+            } => quote!(),
+            Form::Slice { .. } | Form::View { .. } => quote! {
+                let #argument = #kernel.view(#device, #name, &#argument)?;
+            },
+            Form::ViewMut { .. } => quote! {
+                let mut #argument = #argument;
+                let #argument = #kernel.view_mut(#device, #name, &mut #argument)?;
+            },
+            Form::Local {
+                fixed_shape: Some(shape),
+                rank,
+                ..
+            } => quote! {
+                let #argument: [::core::primitive::usize; #rank] = const { #shape };
+            },
+        };
+        let lowered = match param.form {
+            Form::Local { .. } => quote!(#support::lower_local(#argument)),
+            _ => quote!(#support::Param::lower(&#argument)),
+        };
+        (binding, lowered)
     }
 
     /// Turns an argument into the type that the body declares. A slice travels as a view.
     pub(super) fn as_declared(&self, param: &Param, argument: TokenStream) -> TokenStream {
         let support = &self.support;
         match param.form {
-            Form::Slice { .. } => quote!(unsafe { #support::slice(#argument) }),
+            Form::Slice { .. } => quote!(#support::slice(#argument)),
             _ => argument,
         }
     }
+}
+
+/// The variable for a parameter's argument. The body has the kernel's name, which would hide a
+/// parameter of the same name.
+fn argument(index: usize) -> Ident {
+    local(&format!("__precast_argument_{index}"))
 }

@@ -20,7 +20,7 @@ use crate::kernel::Kernel;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
-use syn::{GenericParam, Ident, Safety};
+use syn::{GenericParam, Ident};
 
 pub fn kernel(kernel: &Kernel, environment: &Environment) -> TokenStream {
     let runtime = &environment.runtime;
@@ -60,19 +60,22 @@ impl Expansion<'_> {
         names.collect()
     }
 
-    /// A call of the body. Each argument is an expression, and the first is the item.
+    /// A call of the body, for an `unsafe` block. Each argument is an expression, and the first is the item.
     fn call_body(&self, arguments: impl Iterator<Item = impl ToTokens>) -> TokenStream {
-        let signature = &self.kernel.function.signature;
-        let (body, generics) = (&signature.ident, self.generic_names());
-        let call = quote!(#body::<#(#generics),*>(#(#arguments),*));
-        match signature.safety {
-            Safety::Unsafe(_) => quote!(unsafe { #call }),
-            _ => call,
-        }
+        let (body, generics) = (&self.kernel.function.signature.ident, self.generic_names());
+        quote!(#body::<#(#generics),*>(#(#arguments),*))
+    }
+}
+
+/// An expression for an `Option`.
+fn optional(value: Option<impl ToTokens>) -> TokenStream {
+    match value {
+        Some(value) => quote!(::core::option::Option::Some(#value)),
+        None => quote!(::core::option::Option::None),
     }
 }
 
 /// A variable that can't clash with the user's.
-fn local(name: &str) -> Ident {
+pub fn local(name: &str) -> Ident {
     Ident::new(name, Span::mixed_site())
 }

@@ -1,42 +1,53 @@
-//! Cuts a range into tiles of about equal size, numbered in row-major order.
+//! Cuts a tile into chunks of about equal size, numbered in row-major order.
 
 use super::tile;
 use precast_abi::{Axes, MAX_RANK, Tile};
+use std::array;
 
-/// Only one axis is cut into runs. A chunk is one item thick on the axes before that one, and
-/// whole on those after it. So its rows are as long as can be, and its items are consecutive.
+/// One axis is cut into runs. A chunk is as thin as it may be on the axes before that one, and
+/// whole on those after it. So its rows are as long as can be.
 pub struct Chunks<'a> {
     whole: &'a Tile,
+    /// The axis that is cut into runs.
     axis: usize,
-    /// The length of a run.
-    length: usize,
-    /// How many chunks there are along each axis, up to `axis`.
+    /// A chunk's extents, up to `axis`.
+    lengths: Axes,
+    /// How many chunks there are along each axis.
     counts: Axes,
 }
 
 impl<'a> Chunks<'a> {
-    /// Chunks of at most `items` items, except that rows are cut at multiples of `granule`.
-    pub fn new(whole: &'a Tile, rank: usize, items: usize, granule: usize) -> Self {
-        let (mut axis, mut most) = (rank - 1, items);
+    /// Chunks of at most `size` units, except that rows are cut at multiples of `step`, and the
+    /// axis before them at multiples of `rows`.
+    pub fn new(whole: &'a Tile, rank: usize, size: usize, step: usize, rows: usize) -> Self {
+        let mut lengths = [1; MAX_RANK];
+        lengths[rank - 1] = step;
+        let mut most = size;
+        if rank > 1 {
+            lengths[rank - 2] = rows;
+        }
+        let mut axis = rank - 1;
         while axis > 0 && most >= tile::extent(whole, axis) {
             most /= tile::extent(whole, axis);
             axis -= 1;
         }
+        if axis > 0 {
+            most = most.div_ceil(lengths[axis - 1].min(tile::extent(whole, axis - 1)));
+        }
         let extent = tile::extent(whole, axis);
-        let granule = if axis == rank - 1 { granule } else { 1 };
         // Even runs, rather than full ones and a short remainder.
         let even = extent.div_ceil(extent.div_ceil(most));
-        let length = even.checked_next_multiple_of(granule).unwrap_or(extent);
+        let length = even.checked_next_multiple_of(lengths[axis]);
+        lengths[axis] = length.unwrap_or(extent);
 
-        let mut counts = [1; MAX_RANK];
-        for (outer, count) in counts[..axis].iter_mut().enumerate() {
-            *count = tile::extent(whole, outer);
-        }
-        counts[axis] = extent.div_ceil(length);
+        let counts = array::from_fn(|k| match k <= axis {
+            true => tile::extent(whole, k).div_ceil(lengths[k]),
+            false => 1,
+        });
         Self {
             whole,
             axis,
-            length,
+            lengths,
             counts,
         }
     }
@@ -48,7 +59,6 @@ impl<'a> Chunks<'a> {
     pub fn get(&self, mut index: usize) -> Tile {
         assert!(index < self.count());
         let mut chunk = *self.whole;
-        let mut length = self.length;
         for axis in (0..=self.axis).rev() {
             let position = match axis {
                 0 => index,
@@ -58,9 +68,9 @@ impl<'a> Chunks<'a> {
                     position
                 }
             };
+            let length = self.lengths[axis];
             chunk.start[axis] += position * length;
             chunk.end[axis] = chunk.start[axis] + length.min(tile::extent(&chunk, axis));
-            length = 1;
         }
         chunk
     }

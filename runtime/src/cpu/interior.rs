@@ -1,6 +1,6 @@
 //! Finds a large tile that can run without bounds checks, when the whole range can't.
 //!
-//! The search starts from one item that proves, and pushes each face of the tile outwards in turn.
+//! The search starts from one unit that proves, and pushes each face of the tile outwards in turn.
 //! The result is always a tile that the proof accepted as a whole, so nothing is assumed about
 //! which tiles it accepts. A stencil's interior takes about two proofs for each face.
 
@@ -8,12 +8,20 @@ use super::job::{Job, Proved};
 use super::tile;
 use precast_abi::Tile;
 
-/// Where to look for a first item, in quarters of each axis.
+/// Where to look for a first unit, in quarters of each axis.
 const SEEDS: [usize; 5] = [2, 0, 4, 1, 3];
 
 pub fn find(job: &Job) -> Option<Proved> {
-    let whole = &job.whole;
-    let mut seeds = SEEDS.iter().map(|&quarters| seed(job, quarters));
+    let whole = &job.full_units()?;
+    // Often padding is all that failed the proof of the range.
+    if *whole != job.units.whole
+        && let Some(unpadded) = job.prove(whole)
+    {
+        return Some(unpadded);
+    }
+    let mut seeds = SEEDS
+        .iter()
+        .map(|&quarters| seed(whole, job.rank, quarters));
     let mut interior = seeds.find_map(|seed| job.prove(&seed))?;
     // The last axis goes first: where axes compete, long rows are worth the most.
     for axis in (0..job.rank).rev() {
@@ -29,10 +37,10 @@ pub fn find(job: &Job) -> Option<Proved> {
     Some(interior)
 }
 
-fn seed(job: &Job, quarters: usize) -> Tile {
-    let mut seed = job.whole;
-    for axis in 0..job.rank {
-        let last = tile::extent(&job.whole, axis) - 1;
+fn seed(whole: &Tile, rank: usize, quarters: usize) -> Tile {
+    let mut seed = *whole;
+    for axis in 0..rank {
+        let last = tile::extent(whole, axis) - 1;
         seed.start[axis] += (last as u128 * quarters as u128 / 4) as usize;
         seed.end[axis] = seed.start[axis] + 1;
     }

@@ -1,19 +1,22 @@
 //! A launch of compiled code, behind a safe interface.
 
-use super::{scratch, tile};
+use super::scratch::Scratch;
+use super::tile;
+use super::units::Units;
 use crate::Error;
 use crate::axes::widen;
 use crate::range::Grid;
-use precast_abi::{Arg, Code, Fault, Image, Launch, RunFn, Site, Tile, Variant};
+use precast_abi::{Arg, Code, Fault, Image, Launch, RunFn, SiteKind, Tile};
 use std::marker::PhantomData;
 
-/// One launch. Every tile passed to its methods must be a part of `whole` that is not empty.
+/// One launch. Every tile passed to its methods counts `units`, lies within them, and is not empty.
 pub(crate) struct Job<'a> {
     pub rank: usize,
     pub items: usize,
-    pub whole: Tile,
+    pub(super) units: Units,
     pub code: &'a Code,
     launch: Launch,
+    scratch: Scratch,
     image: &'a Image,
     kernel: &'a str,
     args: PhantomData<&'a [Arg]>,
@@ -34,32 +37,31 @@ impl Proved {
 impl<'a> Job<'a> {
     /// # Safety
     ///
-    /// The image must be a kernel of rank `N` that takes `args`, which stay borrowed for `'a`. This
-    /// machine must support the variant.
+    /// The image must be a kernel of rank `N` that takes `args`, which stay borrowed for `'a`. `code`
+    /// must be a variant of it that this machine supports, and the scratch memory must hold what
+    /// that code needs and the local arguments.
     #[inline(always)]
     pub unsafe fn new<const N: usize>(
         kernel: &'a str,
         image: &'a Image,
-        variant: Variant,
+        code: &'a Code,
         grid: &Grid<N>,
         args: &'a [Arg],
+        scratch_bytes: usize,
     ) -> Self {
-        let start = widen(grid.start, 0);
-        let end = std::array::from_fn(|axis| grid.start[axis] + grid.extent[axis]);
         Self {
             rank: N,
             items: grid.items,
-            whole: Tile {
-                start,
-                end: widen::<N>(end, 1),
-            },
-            code: image.code[variant as usize],
+            units: Units::new(grid, image.whole_groups != 0),
+            code,
             launch: Launch {
                 args: args.as_ptr(),
-                start,
+                start: widen(grid.start, 0),
                 extent: widen(grid.extent, 1),
                 group_size: widen(grid.group, 1),
+                print: crate::print::print_message,
             },
+            scratch: Scratch::new(scratch_bytes),
             image,
             kernel,
             args: PhantomData,
@@ -69,15 +71,23 @@ impl<'a> Job<'a> {
     /// The instructions that the heaviest item runs, unless that depends on the data.
     #[inline]
     pub(super) fn work(&self) -> Option<u64> {
-        // SAFETY: `new` vouches for the launch.
-        let work = unsafe { (self.image.work)(&self.launch, &self.whole) };
+        let work = self.with_items(&self.units.whole, |items| {
+            // SAFETY: `new` vouches for the launch.
+            unsafe { (self.image.work)(&self.launch, items) }
+        });
         (work != u64::MAX).then_some(work)
     }
 
     #[inline]
     pub(super) fn prove(&self, tile: &Tile) -> Option<Proved> {
         // SAFETY: `new` vouches for the launch.
-        unsafe { (self.image.prove)(&self.launch, tile) }.then_some(Proved(*tile))
+        let prove = |items: &Tile| unsafe { (self.image.prove)(&self.launch, items) };
+        self.with_items(tile, prove).then_some(Proved(*tile))
+    }
+
+    /// The units without padding. No other can be proved.
+    pub(super) fn full_units(&self) -> Option<Tile> {
+        self.units.full(&self.launch)
     }
 
     #[inline]
@@ -106,9 +116,10 @@ impl<'a> Job<'a> {
     #[inline(always)]
     unsafe fn call(&self, code: RunFn, tile: &Tile) -> Result<(), Error> {
         let mut fault = Fault::default();
-        let finished = scratch::with(self.code.scratch_bytes, |scratch| {
+        let finished = self.with_items(tile, |items| {
             // SAFETY: `new` vouches for the launch, and the caller for the tile.
-            unsafe { code(&self.launch, tile, scratch, &mut fault) }
+            let run = |scratch| unsafe { code(&self.launch, items, scratch, &mut fault) };
+            self.scratch.lend(run)
         });
         if finished {
             Ok(())
@@ -117,17 +128,26 @@ impl<'a> Job<'a> {
         }
     }
 
+    #[inline(always)]
+    fn with_items<R>(&self, tile: &Tile, user: impl FnOnce(&Tile) -> R) -> R {
+        self.units.with_items(&self.launch, tile, user)
+    }
+
     #[cold]
     fn report(&self, fault: &Fault) -> Error {
-        let Site { location, message } = &self.image.sites.as_slice()[fault.site];
-        let mut filled = String::new();
-        for character in String::from_utf8_lossy(message.as_slice()).chars() {
+        let site = &self.image.sites.as_slice()[fault.site];
+        let location = String::from_utf8_lossy(site.location.as_slice());
+        let item = &fault.item[..self.rank];
+        if site.kind == SiteKind::Divergence {
+            return Error::divergence(self.kernel, &location, item, "others wait elsewhere");
+        }
+        let mut message = String::new();
+        for character in String::from_utf8_lossy(site.message.as_slice()).chars() {
             match fault.values.get(character as usize) {
-                Some(value) => filled += &value.to_string(),
-                None => filled.push(character),
+                Some(value) => message += &value.to_string(),
+                None => message.push(character),
             }
         }
-        let location = String::from_utf8_lossy(location.as_slice());
-        Error::panic(self.kernel, &location, &fault.item[..self.rank], &filled)
+        Error::panic(self.kernel, &location, item, &message)
     }
 }

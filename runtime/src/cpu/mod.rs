@@ -1,7 +1,7 @@
 //! Runs compiled kernels on the CPU.
 //!
-//! A launch is a `Job`. `schedule` finds the `interior` of its range, which needs no bounds
-//! checks, cuts the range into `chunks`, and hands those to a `pool`.
+//! A launch is a `Job`, made of `units`. `schedule` finds the `interior` of its range, which needs
+//! no bounds checks, cuts the range into `chunks`, and hands those to a `pool`.
 
 mod chunks;
 mod interior;
@@ -13,10 +13,13 @@ mod scratch;
 #[cfg(test)]
 mod testing;
 mod tile;
+mod units;
 pub(crate) mod variant;
 
 pub(crate) use job::Job;
 pub(crate) use memory::Memory;
+#[cfg(all(feature = "checked", not(precast_device)))]
+pub(crate) use scratch::Scratch;
 
 use crate::{Error, settings};
 use pool::Pool;

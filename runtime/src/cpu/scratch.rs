@@ -1,50 +1,94 @@
-//! Working memory for compiled code, kept by each thread between launches.
+//! Working memory for compiled code.
 
 use precast_abi::Code;
 use std::cell::Cell;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// A thread keeps up to this much between launches.
+const KEPT_BYTES: usize = 8 << 20;
 
 #[repr(C, align(4096))]
 struct Page([u8; Code::SCRATCH_ALIGN]);
 
 const _: () = assert!(align_of::<Page>() == Code::SCRATCH_ALIGN);
 
+/// Only the capacity is used.
+type Block = Vec<Page>;
+
 thread_local! {
-    /// Only the capacity is used.
-    static PAGES: Cell<Vec<Page>> = const { Cell::new(Vec::new()) };
+    static KEPT: Cell<Block> = const { Cell::new(Vec::new()) };
 }
 
-/// Lends `user` this many bytes, uninitialised and aligned to [`Code::SCRATCH_ALIGN`].
-#[inline(always)]
-pub fn with<R>(bytes: usize, user: impl FnOnce(*mut u8) -> R) -> R {
-    if bytes == 0 {
-        return user(std::ptr::dangling_mut::<Page>().cast());
+/// The scratch memory of one launch, for any number of threads.
+pub struct Scratch {
+    bytes: usize,
+    /// Blocks that are too large for threads to keep. They last until the launch ends.
+    large: Mutex<Vec<Block>>,
+}
+
+impl Scratch {
+    #[inline(always)]
+    pub fn new(bytes: usize) -> Self {
+        let large = Mutex::default();
+        Self { bytes, large }
     }
-    let mut pages = take(bytes);
-    let result = user(pages.as_mut_ptr().cast());
-    // A thread that is ending has nowhere to keep them, and frees them here.
-    let _ = PAGES.try_with(|kept| kept.set(pages));
-    result
-}
 
-fn take(bytes: usize) -> Vec<Page> {
-    let needed = bytes.div_ceil(size_of::<Page>());
-    match PAGES.try_with(Cell::take) {
-        Ok(pages) if pages.capacity() >= needed => pages,
-        _ => Vec::with_capacity(needed),
+    /// Lends `user` the bytes, uninitialised and aligned to [`Code::SCRATCH_ALIGN`].
+    #[inline(always)]
+    pub fn lend<R>(&self, user: impl FnOnce(*mut u8) -> R) -> R {
+        if self.bytes == 0 {
+            return user(std::ptr::dangling_mut::<Page>().cast());
+        }
+        let mut block = self.take();
+        let result = user(block.as_mut_ptr().cast());
+        self.keep(block);
+        result
+    }
+
+    fn take(&self) -> Block {
+        let pages = self.bytes.div_ceil(size_of::<Page>());
+        let kept = match self.bytes {
+            ..=KEPT_BYTES => KEPT.try_with(Cell::take).ok(),
+            _ => self.large().pop(),
+        };
+        let fitting = kept.filter(|block| block.capacity() >= pages);
+        fitting.unwrap_or_else(|| Vec::with_capacity(pages))
+    }
+
+    fn keep(&self, block: Block) {
+        match self.bytes {
+            // A thread that is ending has nowhere to keep it, and frees it here.
+            ..=KEPT_BYTES => _ = KEPT.try_with(|kept| kept.set(block)),
+            _ => self.large().push(block),
+        }
+    }
+
+    fn large(&self) -> MutexGuard<'_, Vec<Block>> {
+        self.large.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::cpu::testing::allocations;
 
     #[test]
     fn scratch_is_aligned_reused_and_never_lent_twice() {
-        let first = with(10_000, |scratch| scratch);
+        let first = Scratch::new(10_000).lend(|scratch| scratch);
         assert!(first.addr().is_multiple_of(Code::SCRATCH_ALIGN));
-        with(100, |outer| {
+        let small = Scratch::new(100);
+        small.lend(|outer| {
             assert_eq!(outer, first);
-            with(100, |inner| assert_ne!(inner, outer));
+            small.lend(|inner| assert_ne!(inner, outer));
         });
+    }
+
+    #[test]
+    fn a_large_block_serves_its_whole_launch_and_no_other() {
+        let large = Scratch::new(KEPT_BYTES + 1);
+        large.lend(|_| ());
+        assert_eq!(allocations::during(|| large.lend(|_| ())), 0);
+        assert_eq!(KEPT.take().capacity(), 0);
     }
 }

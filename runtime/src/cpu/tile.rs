@@ -7,7 +7,7 @@ pub fn extent(tile: &Tile, axis: usize) -> usize {
     tile.end[axis] - tile.start[axis]
 }
 
-/// The items that lie in both, if there are any.
+/// The units that lie in both, if there are any.
 pub fn intersection(a: &Tile, b: &Tile) -> Option<Tile> {
     let start = array::from_fn(|axis| a.start[axis].max(b.start[axis]));
     let end = array::from_fn(|axis| a.end[axis].min(b.end[axis]));

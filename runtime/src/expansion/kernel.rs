@@ -2,13 +2,17 @@
 
 use crate::cpu::Job;
 use crate::range::Grid;
-use crate::{AsView, AsViewMut, Device, Error, Item, NdRange, View, ViewMut};
-use precast_abi::{Arg, Axes, Declaration, Image};
+use crate::{AsView, AsViewMut, Device, Error, Item, NdRange, View, ViewMut, local};
+use precast_abi::{Arg, Axes, Code, Declaration, Image, MAX_PRIVATE_BYTES, Param};
 
 /// One instance of a kernel, as the host knows it.
 pub struct Kernel {
     name: &'static str,
     group: Option<Axes>,
+    #[cfg(feature = "checked")]
+    sub_group: usize,
+    params: &'static [Param],
+    has_local_memory: bool,
     image: *const Image,
 }
 
@@ -27,7 +31,21 @@ impl Kernel {
             [0, ..] => None,
             shape => Some(shape),
         };
-        Self { name, group, image }
+        let params = declaration.params.as_slice();
+        let (mut has_local_memory, mut unseen) = (false, params);
+        while let [param, rest @ ..] = unseen {
+            has_local_memory |= param.kind.is_local();
+            unseen = rest;
+        }
+        Self {
+            name,
+            group,
+            #[cfg(feature = "checked")]
+            sub_group: declaration.sub_group,
+            params,
+            has_local_memory,
+            image,
+        }
     }
 
     #[inline]
@@ -52,52 +70,97 @@ impl Kernel {
         view.map_err(|error| self.refuse_argument(param, error))
     }
 
-    /// Runs `body` for each item, if the device is one that runs the source.
-    #[cfg(feature = "checked")]
-    #[inline]
-    pub fn run_source<const N: usize>(
-        &self,
-        device: &Device,
-        range: &NdRange<N>,
-        mut body: impl FnMut(Item<N>),
-    ) -> Option<Result<(), Error>> {
-        device.is_checked().then(|| match self.grid(range)? {
-            Some(grid) => crate::checked::run(self.name, grid, &mut body),
-            None => Ok(()),
-        })
-    }
-
-    /// No device runs the source, so the body is never instantiated.
-    #[cfg(not(feature = "checked"))]
-    #[inline(always)]
-    pub fn run_source<const N: usize>(
-        &self,
-        _: &Device,
-        _: &NdRange<N>,
-        _: impl FnMut(Item<N>),
-    ) -> Option<Result<(), Error>> {
-        None
-    }
-
-    /// Runs the compiled code.
+    /// Runs the compiled code, or `body` for each item if the device is one that runs the source.
+    /// Without such devices, `body` is never instantiated.
     ///
     /// # Safety
     ///
     /// `N` must be the kernel's rank, and `args` its lowered arguments, which are still borrowed.
-    #[inline(never)]
+    /// `body` must be the kernel's, which the compiler has accepted.
+    #[inline(always)]
+    #[cfg_attr(not(feature = "checked"), expect(unused_variables))]
     pub unsafe fn launch<const N: usize>(
         &self,
         device: &Device,
         range: &NdRange<N>,
-        args: &[Arg],
+        args: &mut [Arg],
+        body: impl Fn(Item<N>, &[Arg]),
+    ) -> Result<(), Error> {
+        #[cfg(feature = "checked")]
+        if device.is_checked() {
+            // SAFETY: the caller vouches for the arguments and the body.
+            return unsafe { self.run_source(range, args, &body) };
+        }
+        // SAFETY: the caller vouches for the rank and the arguments.
+        unsafe { self.run_compiled(device, range, args) }
+    }
+
+    #[inline(never)]
+    unsafe fn run_compiled<const N: usize>(
+        &self,
+        device: &Device,
+        range: &NdRange<N>,
+        args: &mut [Arg],
     ) -> Result<(), Error> {
         let cpu = device.as_cpu().map_err(|error| self.refuse(error))?;
         let Some(grid) = self.grid(range)? else {
             return Ok(());
         };
-        // SAFETY: `new` vouches for the image, and the caller for the rank and the arguments.
-        let job = unsafe { Job::new(self.name, &*self.image, cpu.variant(), &grid, args) };
+        let image = self.image();
+        let code = image.code[cpu.variant() as usize];
+        let scratch_bytes = self.place_local(args, self.private_bytes(code, &grid)?)?;
+        // SAFETY: the device can run its variant, and the caller vouches for the rest.
+        let job = unsafe { Job::new(self.name, image, code, &grid, args, scratch_bytes) };
         cpu.run(&job)
+    }
+
+    #[cfg(feature = "checked")]
+    #[inline(never)]
+    unsafe fn run_source<const N: usize>(
+        &self,
+        range: &NdRange<N>,
+        args: &mut [Arg],
+        body: &dyn Fn(Item<N>, &[Arg]),
+    ) -> Result<(), Error> {
+        let Some(grid) = self.grid(range)? else {
+            return Ok(());
+        };
+        // The compiled code tells how much an item keeps, and the same limit applies.
+        let code = self.image().code[precast_abi::Variant::X86_64 as usize];
+        self.private_bytes(code, &grid)?;
+        let launch = crate::checked::Launch {
+            kernel: self.name,
+            params: self.params,
+            sub_group_width: self.sub_group,
+            item_bytes: code.scratch_bytes + code.item_bytes,
+            local_bytes: self.place_local(args, 0)?,
+        };
+        // SAFETY: the caller vouches for the arguments and the body.
+        unsafe { launch.run(grid, args, body) }
+    }
+
+    #[inline(always)]
+    fn image(&self) -> &Image {
+        // SAFETY: `new` vouches for it.
+        unsafe { &*self.image }
+    }
+
+    #[inline(always)]
+    fn private_bytes<const N: usize>(&self, code: &Code, grid: &Grid<N>) -> Result<usize, Error> {
+        let group_items = grid.group_items();
+        match code.scratch_for(group_items) {
+            bytes @ ..=MAX_PRIVATE_BYTES => Ok(bytes),
+            bytes => Err(self.refuse_private(group_items, bytes)),
+        }
+    }
+
+    /// Lays out the local memory from `start` on, and returns its end.
+    #[inline(always)]
+    fn place_local(&self, args: &mut [Arg], start: usize) -> Result<usize, Error> {
+        if !self.has_local_memory {
+            return Ok(start);
+        }
+        local::place(self.params, args, start).map_err(|error| self.refuse(error))
     }
 
     #[inline(always)]
@@ -110,6 +173,15 @@ impl Kernel {
     #[cold]
     fn refuse(&self, error: Error) -> Error {
         error.context(format_args!("can't launch kernel `{}`", self.name))
+    }
+
+    #[cold]
+    fn refuse_private(&self, group_items: usize, bytes: usize) -> Error {
+        self.refuse(Error::invalid(format_args!(
+            "a group of {group_items} items needs {bytes} bytes of private memory, and the limit \
+             is {MAX_PRIVATE_BYTES} bytes ({} MiB)",
+            MAX_PRIVATE_BYTES >> 20
+        )))
     }
 
     #[cold]

@@ -6,14 +6,17 @@ mod param;
 
 #[cfg(not(precast_device))]
 pub use kernel::{Kernel, unbuilt};
-pub use param::{Param, describe, slice};
+pub use param::{Param, describe, describe_local, lower_local, slice};
 pub use precast_abi as abi;
+pub use precast_macros::encode_line;
+pub use std::println as host_println;
+
+pub use crate::print::message as print;
 
 use crate::axes::{assert_rank, widen};
 use crate::range::is_group_shape;
-use abi::{Declaration, FloatMode, List, MAX_RANK, layouts};
-
-const MAX_SUB_GROUP: usize = 64;
+use crate::{SubGroup, local};
+use abi::{Declaration, FloatMode, List, MAX_LOCAL_BYTES, MAX_RANK, ParamKind, layouts};
 
 /// Marks the instances of a generic kernel that its `instances(...)` lists.
 ///
@@ -54,8 +57,12 @@ pub const fn declare<const N: usize>(
 ) -> Declaration {
     assert_rank(N);
     assert!(
-        sub_group.is_power_of_two() && sub_group <= MAX_SUB_GROUP,
+        sub_group.is_power_of_two() && sub_group <= SubGroup::MAX_WIDTH,
         "`sub_group` is a power of two up to 64"
+    );
+    assert!(
+        fixed_local_bytes(params) <= MAX_LOCAL_BYTES,
+        "the kernel's `#[local(...)]` memory is past the limit of 16 MiB for a group"
     );
     let group = match group {
         Some(shape) => {
@@ -73,6 +80,17 @@ pub const fn declare<const N: usize>(
         float,
         params: List::new(params),
     }
+}
+
+const fn fixed_local_bytes(mut params: &[abi::Param]) -> usize {
+    let mut total = 0_usize;
+    while let [param, rest @ ..] = params {
+        if matches!(param.kind, ParamKind::FixedLocal) {
+            total = total.saturating_add(local::bytes(param, &param.shape));
+        }
+        params = rest;
+    }
+    total
 }
 
 /// Whether the device build, whose table this is, gave a parameter the layout that it has here.

@@ -2,7 +2,7 @@
 
 use crate::axes::{assert_rank, widen};
 use crate::view::Raw;
-use crate::{View, ViewMut};
+use crate::{PerAxis, View, ViewMut};
 use bytemuck::{NoUninit, Pod};
 use precast_abi::{self as abi, Arg, List, MAX_RANK, ParamKind};
 
@@ -10,7 +10,7 @@ use precast_abi::{self as abi, Arg, List, MAX_RANK, ParamKind};
 ///
 /// # Safety
 ///
-/// `lower` must return what the constants describe, and `raise` must undo it.
+/// `lower` must return what the constants describe, and `raise` and `lend` must undo it.
 #[diagnostic::on_unimplemented(
     message = "a kernel can't take `{Self}`",
     label = "not a kernel parameter",
@@ -21,13 +21,6 @@ pub unsafe trait Param {
     const RANK: usize;
     /// The value, or one element.
     type Element;
-    /// `Self`, with a shorter lifetime.
-    type Lent<'a>
-    where
-        Self: 'a;
-
-    /// The argument for one item that runs on the host.
-    fn lend(&mut self) -> Self::Lent<'_>;
 
     /// The argument for compiled code. It borrows `self`.
     fn lower(&self) -> Arg;
@@ -39,6 +32,14 @@ pub unsafe trait Param {
     /// `data` must be the entry's pointer for the parameter at `index`, which has this type.
     #[cfg(precast_device)]
     unsafe fn raise(data: *mut u8, index: usize) -> Self;
+
+    /// The argument for one item that runs on the host.
+    ///
+    /// # Safety
+    ///
+    /// `arg` must describe memory of this type, which is borrowed for as long as the item runs.
+    #[cfg(not(precast_device))]
+    unsafe fn lend(arg: &Arg) -> Self;
 }
 
 // SAFETY: the argument points to the value, which is plain bytes. `NoUninit` is `Pod` with the
@@ -48,12 +49,6 @@ unsafe impl<T: NoUninit> Param for T {
     const KIND: ParamKind = ParamKind::Value;
     const RANK: usize = 0;
     type Element = T;
-    type Lent<'a> = T;
-
-    #[inline(always)]
-    fn lend(&mut self) -> T {
-        *self
-    }
 
     #[inline(always)]
     fn lower(&self) -> Arg {
@@ -69,6 +64,13 @@ unsafe impl<T: NoUninit> Param for T {
         // SAFETY: `data` comes from `lower`.
         unsafe { *(data as *const T) }
     }
+
+    #[cfg(not(precast_device))]
+    #[inline(always)]
+    unsafe fn lend(arg: &Arg) -> T {
+        // SAFETY: the caller vouches for the value.
+        unsafe { *arg.data.cast() }
+    }
 }
 
 macro_rules! view_param {
@@ -78,16 +80,6 @@ macro_rules! view_param {
             const KIND: ParamKind = ParamKind::$kind;
             const RANK: usize = N;
             type Element = T;
-            type Lent<'a>
-                = $view<'a, T, N>
-            where
-                Self: 'a;
-
-            #[inline(always)]
-            fn lend(&mut self) -> $view<'_, T, N> {
-                // SAFETY: the result borrows `self` mutably.
-                unsafe { $view::from_raw(self.raw) }
-            }
 
             #[inline(always)]
             fn lower(&self) -> Arg {
@@ -102,8 +94,17 @@ macro_rules! view_param {
             #[inline(always)]
             unsafe fn raise(data: *mut u8, index: usize) -> Self {
                 let data = data as *const T;
-                let shape = crate::query::ask(abi::Query::Shape, index);
+                let shape = crate::lowered::ask(abi::Query::Shape, index);
                 // SAFETY: both come from `lower`, and the launcher's view outlives the launch.
+                unsafe { Self::from_raw(Raw { data, shape }) }
+            }
+
+            #[cfg(not(precast_device))]
+            #[inline(always)]
+            unsafe fn lend(arg: &Arg) -> Self {
+                let data = arg.data.cast_const().cast();
+                let shape = std::array::from_fn(|axis| arg.shape[axis]);
+                // SAFETY: the caller vouches for the elements.
                 unsafe { Self::from_raw(Raw { data, shape }) }
             }
         }
@@ -123,6 +124,34 @@ pub const fn describe<P: Param>(name: &'static str) -> abi::Param {
         rank: P::RANK,
         size: size_of::<P::Element>(),
         align: align_of::<P::Element>(),
+        shape: [0; MAX_RANK],
+    }
+}
+
+/// Describes local memory, whose shape is `fixed` or else given at launch.
+#[track_caller]
+pub const fn describe_local<T: Pod, const N: usize>(
+    name: &'static str,
+    fixed: Option<[usize; N]>,
+) -> abi::Param {
+    assert!(
+        align_of::<T>() <= abi::Code::SCRATCH_ALIGN,
+        "an element of local memory is aligned to at most 4096 bytes"
+    );
+    let mut param = describe::<ViewMut<T, N>>(name);
+    (param.kind, param.shape) = match fixed {
+        Some(shape) => (ParamKind::FixedLocal, widen(shape, 0)),
+        None => (ParamKind::Local, param.shape),
+    };
+    param
+}
+
+/// The argument for local memory, before the launch gives it a place.
+#[inline(always)]
+pub fn lower_local<const N: usize>(shape: impl PerAxis<N>) -> Arg {
+    Arg {
+        data: std::ptr::null_mut(),
+        shape: widen(shape.per_axis(), 0),
     }
 }
 

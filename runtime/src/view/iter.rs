@@ -1,6 +1,7 @@
 //! Iteration over a view of rank 1.
 
-use super::View;
+use super::{View, element};
+use crate::target::Line;
 use std::iter::FusedIterator;
 
 /// The elements of a view of rank 1, from [`View::iter`] or [`ViewMut::iter`](super::ViewMut::iter).
@@ -11,6 +12,8 @@ pub struct Iter<'a, T> {
     view: View<'a, T>,
     front: usize,
     back: usize,
+    /// Where it was made. The callers of `next` are mostly in std.
+    line: Line,
 }
 
 impl<T> Clone for Iter<'_, T> {
@@ -25,11 +28,13 @@ impl<'a, T> IntoIterator for View<'a, T> {
     type IntoIter = Iter<'a, T>;
 
     #[inline(always)]
+    #[track_caller]
     fn into_iter(self) -> Iter<'a, T> {
         Iter {
             view: self,
             front: 0,
             back: self.raw.shape[0],
+            line: Line::of_caller(),
         }
     }
 }
@@ -45,7 +50,7 @@ impl<'a, T> Iterator for Iter<'a, T> {
         let index = [self.front];
         self.front += 1;
         // SAFETY: the index is below `back`, which is at most the length.
-        Some(unsafe { &*self.view.raw.unchecked(&index) })
+        Some(unsafe { element::shared(self.view.raw.unchecked(&index), self.line) })
     }
 
     #[inline(always)]
@@ -69,7 +74,7 @@ impl<'a, T> DoubleEndedIterator for Iter<'a, T> {
         }
         self.back -= 1;
         // SAFETY: `back` was at most the length, and is now below it.
-        Some(unsafe { &*self.view.raw.unchecked(&[self.back]) })
+        Some(unsafe { element::shared(self.view.raw.unchecked(&[self.back]), self.line) })
     }
 }
 

@@ -4,15 +4,18 @@
 //! any time, and the compiler keeps that safe only for references to single elements.
 
 mod axis;
+mod element;
 mod iter;
 mod raw;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use element::Access;
 pub use iter::Iter;
 pub(crate) use raw::Raw;
 
 use crate::axes::check_length;
+use crate::target::Line;
 use crate::{Error, PerAxis};
 use std::fmt;
 use std::marker::PhantomData;
@@ -116,13 +119,14 @@ impl<'a, T, const N: usize> ViewMut<'a, T, N> {
 
     /// The element at `index`, or `None` if that is out of bounds on any axis.
     #[inline(always)]
+    #[track_caller]
     pub fn get_mut(&mut self, index: impl PerAxis<N>) -> Option<&mut T> {
         let index = index.per_axis();
         if !self.raw.contains(&index) {
             return None;
         }
         // SAFETY: the index is within the shape, and the result borrows `self` mutably.
-        Some(unsafe { &mut *(self.raw.unchecked(&index) as *mut T) })
+        Some(unsafe { element::exclusive(self.raw.unchecked(&index)) })
     }
 
     /// The element at `index`, without a bounds check.
@@ -134,7 +138,7 @@ impl<'a, T, const N: usize> ViewMut<'a, T, N> {
     #[track_caller]
     pub unsafe fn get_unchecked_mut(&mut self, index: impl PerAxis<N>) -> &mut T {
         // SAFETY: the caller vouches for the index, and the result borrows `self` mutably.
-        unsafe { &mut *(self.raw.promised(&index.per_axis()) as *mut T) }
+        unsafe { element::exclusive(self.raw.promised(&index.per_axis())) }
     }
 }
 
@@ -173,13 +177,14 @@ macro_rules! reading {
 
             /// The element at `index`, or `None` if that is out of bounds on any axis.
             #[inline(always)]
+            #[track_caller]
             pub fn get(&self, index: impl PerAxis<N>) -> Option<&$borrow T> {
                 let index = index.per_axis();
                 if !self.raw.contains(&index) {
                     return None;
                 }
                 // SAFETY: the index is within the shape.
-                Some(unsafe { &*self.raw.unchecked(&index) })
+                Some(unsafe { element::shared(self.raw.unchecked(&index), Line::of_caller()) })
             }
 
             /// The element at `index`, without a bounds check.
@@ -191,7 +196,7 @@ macro_rules! reading {
             #[track_caller]
             pub unsafe fn get_unchecked(&self, index: impl PerAxis<N>) -> &$borrow T {
                 // SAFETY: the caller vouches for the index.
-                unsafe { &*self.raw.promised(&index.per_axis()) }
+                unsafe { element::shared(self.raw.promised(&index.per_axis()), Line::of_caller()) }
             }
         }
 
@@ -201,7 +206,7 @@ macro_rules! reading {
             #[track_caller]
             pub fn offset(&self, at: impl PerAxis<N>, by: [isize; N]) -> T {
                 // SAFETY: `Raw` returns the address of an element.
-                unsafe { *self.raw.offset(at.per_axis(), by) }
+                unsafe { element::value(self.raw.offset(at.per_axis(), by)) }
             }
 
             /// The element nearest to `at + by`. It panics only if the view is empty.
@@ -209,7 +214,7 @@ macro_rules! reading {
             #[track_caller]
             pub fn clamped(&self, at: impl PerAxis<N>, by: [isize; N]) -> T {
                 // SAFETY: `Raw` returns the address of an element.
-                unsafe { *self.raw.clamped(at.per_axis(), by) }
+                unsafe { element::value(self.raw.clamped(at.per_axis(), by)) }
             }
 
             /// The element at `at + by`, with each axis periodic. It panics only if the view is
@@ -218,7 +223,7 @@ macro_rules! reading {
             #[track_caller]
             pub fn wrapped(&self, at: impl PerAxis<N>, by: [isize; N]) -> T {
                 // SAFETY: `Raw` returns the address of an element.
-                unsafe { *self.raw.wrapped(at.per_axis(), by) }
+                unsafe { element::value(self.raw.wrapped(at.per_axis(), by)) }
             }
         }
 
@@ -235,6 +240,7 @@ macro_rules! reading {
         impl<$a, T> $view<$a, T> {
             /// References to the elements, in order.
             #[inline(always)]
+            #[track_caller]
             pub fn iter(&self) -> Iter<$borrow, T> {
                 // SAFETY: they are this view's elements.
                 unsafe { View::from_raw(self.raw) }.into_iter()
@@ -248,7 +254,7 @@ macro_rules! reading {
             #[track_caller]
             fn index(&self, index: I) -> &T {
                 // SAFETY: `Raw` returns the address of an element.
-                unsafe { &*self.raw.checked(&index.per_axis()) }
+                unsafe { element::shared(self.raw.checked(&index.per_axis()), Line::of_caller()) }
             }
         }
 
@@ -269,7 +275,7 @@ impl<T, const N: usize, I: PerAxis<N>> IndexMut<I> for ViewMut<'_, T, N> {
     #[track_caller]
     fn index_mut(&mut self, index: I) -> &mut T {
         // SAFETY: `Raw` returns the address of an element, and the result borrows `self` mutably.
-        unsafe { &mut *(self.raw.checked(&index.per_axis()) as *mut T) }
+        unsafe { element::exclusive(self.raw.checked(&index.per_axis())) }
     }
 }
 

@@ -4,6 +4,7 @@ use super::chunks::Chunks;
 use super::interior;
 use super::job::{Job, Proved};
 use super::pool::{self, Invitation, Pool};
+use super::units::Grain;
 use crate::Error;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
@@ -32,7 +33,7 @@ const GUESSED_CHUNKS_PER_THREAD: usize = 8;
 const CACHED_ITEMS: usize = 16 * 1024;
 
 pub fn run(job: &Job, pool: &Pool) -> Result<(), Error> {
-    let whole = job.prove(&job.whole);
+    let whole = job.prove(&job.units.whole);
     if let Some(whole) = &whole
         && pool.is_known_to_be_solo()
     {
@@ -79,7 +80,7 @@ impl Cost {
 
     #[inline]
     fn is_worth_sharing(self, job: &Job) -> bool {
-        job.items > 1 && (self.guessed || self.reaches(WORTH_SHARING, job))
+        job.units.count > 1 && (self.guessed || self.reaches(WORTH_SHARING, job))
     }
 }
 
@@ -95,17 +96,16 @@ fn run_in_chunks(
     } else {
         1
     };
-    let has_edges = interior.is_some_and(|interior| *interior.tile() != job.whole);
-    let most_items = if has_edges { CACHED_ITEMS } else { job.items };
-    if threads == 1 && job.items <= most_items {
-        return job.run(&job.whole, interior);
+    let has_edges = interior.is_some_and(|interior| *interior.tile() != job.units.whole);
+    let most_units = match has_edges {
+        true => CACHED_ITEMS / job.units.items,
+        false => job.units.count,
+    };
+    if threads == 1 && job.units.count <= most_units {
+        return job.run(&job.units.whole, interior);
     }
 
-    let (items, granule) = chunk_size(job, cost, threads);
-    // Rounding may cut a range into four times as many chunks as its size suggests.
-    let least_items = job.items.div_ceil(pool::MAX_TASKS / 4);
-    let items = items.min(most_items).max(least_items);
-    let chunks = Chunks::new(&job.whole, job.rank, items, granule);
+    let chunks = cut(job, cost, threads, most_units);
     let run_chunk = |index| job.run(&chunks.get(index), interior);
     if threads == 1 {
         return (0..chunks.count()).try_for_each(run_chunk);
@@ -131,10 +131,23 @@ fn run_in_chunks(
     failure.into_inner().map_or(Ok(()), Err)
 }
 
-/// The items of a chunk, and the multiple at which to cut rows.
-fn chunk_size(job: &Job, cost: Cost, threads: usize) -> (usize, usize) {
-    let (step, lanes) = (job.code.step, job.code.lanes);
-    let share = job.items.div_ceil(threads);
+fn cut<'a>(job: &'a Job, cost: Cost, threads: usize, most_units: usize) -> Chunks<'a> {
+    let grain = job.units.grain(job.code);
+    let (size, step) = chunk_size(job, grain, cost, threads);
+    // Rounding may cut a range into four times as many chunks as its size suggests.
+    let least_units = job.units.count.div_ceil(pool::MAX_TASKS / 4);
+    let size = size.min(most_units).max(least_units);
+    let in_bands_of = |rows| Chunks::new(&job.units.whole, job.rank, size, step, rows);
+    match in_bands_of(grain.rows) {
+        chunks if chunks.count() >= threads => chunks,
+        _ => in_bands_of(1),
+    }
+}
+
+/// The units of a chunk, and the multiple at which to cut rows.
+fn chunk_size(job: &Job, grain: Grain, cost: Cost, threads: usize) -> (usize, usize) {
+    let Grain { step, lanes, .. } = grain;
+    let share = job.units.count.div_ceil(threads);
     if share < step {
         // Every thread gets some of these few items. More chunks would only waste more lanes.
         return (share, if share < lanes { 1 } else { lanes });
@@ -151,7 +164,7 @@ fn chunk_size(job: &Job, cost: Cost, threads: usize) -> (usize, usize) {
     if cost.guessed {
         count = count.max(threads * GUESSED_CHUNKS_PER_THREAD);
     }
-    (job.items.div_ceil(count).max(step), step)
+    (job.units.count.div_ceil(count.max(1)).max(step), step)
 }
 
 #[cfg(test)]

@@ -2,7 +2,9 @@
 
 use crate::__expansion::{Kernel, declare};
 use crate::{Device, Error, NdRange};
-use precast_abi::{Arg, Code, Fault, FloatMode, Image, Launch, List, MAX_RANK, Site, Tile};
+use precast_abi::{
+    Arg, Code, Fault, FloatMode, Image, Launch, List, MAX_RANK, Site, SiteKind, Tile,
+};
 use std::sync::Mutex;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,13 +26,24 @@ pub struct Fake<'a> {
     pub work: u64,
     pub lanes: usize,
     pub step: usize,
+    pub rows: usize,
     pub scratch_bytes: usize,
+    pub item_bytes: usize,
+    pub whole_groups: bool,
 }
 
-static SITES: [Site; 1] = [Site {
-    location: List::new(b"src/fake.rs:12:5"),
-    message: List::new(b"the len is \x01 but the index is \x00"),
-}];
+static SITES: [Site; 2] = [
+    Site {
+        kind: SiteKind::Panic,
+        location: List::new(b"src/fake.rs:12:5"),
+        message: List::new(b"the len is \x01 but the index is \x00"),
+    },
+    Site {
+        kind: SiteKind::Divergence,
+        location: List::new(b"src/fake.rs:20:9"),
+        message: List::new(b""),
+    },
+];
 
 impl Fake<'_> {
     /// Light, vectorised and always proved.
@@ -40,7 +53,10 @@ impl Fake<'_> {
         work: 4,
         lanes: 8,
         step: 32,
+        rows: 1,
         scratch_bytes: 0,
+        item_bytes: 0,
+        whole_groups: false,
     };
 
     pub fn launch<const N: usize>(
@@ -52,8 +68,10 @@ impl Fake<'_> {
             interior: run::<true>,
             edge: run::<false>,
             scratch_bytes: self.scratch_bytes,
+            item_bytes: self.item_bytes,
             lanes: self.lanes,
             step: self.step,
+            rows: self.rows,
         };
         let image = Image {
             prove,
@@ -61,14 +79,18 @@ impl Fake<'_> {
             // SAFETY: the image is used only until this function returns.
             code: [unsafe { &*std::ptr::from_ref(&code) }; 3],
             sites: List::new(&SITES),
+            whole_groups: self.whole_groups.into(),
         };
         let declaration = declare::<N>("tests::fake", None, 32, FloatMode::Strict, &[]);
         let arg = Arg {
             data: std::ptr::from_ref(self).cast_mut().cast(),
             shape: [0; MAX_RANK],
         };
+        let no_source = |_, _: &[Arg]| unreachable!("a fake runs on the CPU");
         // SAFETY: the image's functions take any rank, and one argument that points to a `Fake`.
-        unsafe { Kernel::new(&declaration, &image).launch(device, &range.into(), &[arg]) }
+        unsafe {
+            Kernel::new(&declaration, &image).launch(device, &range.into(), &mut [arg], no_source)
+        }
     }
 
     /// The calls of a launch that succeeds.

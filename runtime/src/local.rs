@@ -1,0 +1,55 @@
+//! Lays out a group's local memory.
+
+use crate::Error;
+use precast_abi::{Arg, Axes, MAX_LOCAL_BYTES, Param};
+
+/// A cache line, and the widest vector.
+const ALIGN: usize = 64;
+
+/// The size of a local array, or `usize::MAX` if no view can have that shape.
+pub(crate) const fn bytes(param: &Param, shape: &Axes) -> usize {
+    let (mut bound, mut element_bytes, mut axis) = (1_usize, param.size, 0);
+    while axis < param.rank {
+        match shape[axis] {
+            0 => element_bytes = 0,
+            extent => bound = bound.saturating_mul(extent),
+        }
+        axis += 1;
+    }
+    if bound > isize::MAX as usize {
+        return usize::MAX;
+    }
+    bound.saturating_mul(element_bytes)
+}
+
+/// Gives each local argument its offset, from `start` on, and returns the end of the last.
+pub(crate) fn place(params: &[Param], args: &mut [Arg], start: usize) -> Result<usize, Error> {
+    let (mut end, mut used) = (start, 0_usize);
+    for (param, arg) in params.iter().zip(args) {
+        if param.kind.is_local() {
+            let bytes = bytes(param, &arg.shape);
+            used = used.saturating_add(bytes);
+            if used > MAX_LOCAL_BYTES {
+                return Err(too_large(param, arg));
+            }
+            // Alignments are powers of two, which spares a division.
+            let slack = param.align.max(ALIGN) - 1;
+            let offset = (end + slack) & !slack;
+            arg.data = std::ptr::without_provenance_mut(offset);
+            end = offset + bytes;
+        }
+    }
+    Ok(end)
+}
+
+#[cold]
+fn too_large(param: &Param, arg: &Arg) -> Error {
+    Error::invalid(format_args!(
+        "`{}`, with the shape {:?} and elements of {} bytes, takes a group's local memory past \
+         the limit of {MAX_LOCAL_BYTES} bytes ({} MiB)",
+        String::from_utf8_lossy(param.name.as_slice()),
+        &arg.shape[..param.rank],
+        param.size,
+        MAX_LOCAL_BYTES >> 20,
+    ))
+}

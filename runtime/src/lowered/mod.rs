@@ -1,0 +1,63 @@
+//! What a kernel's operations become in the device build: plain Rust over the compiler's intrinsics.
+//!
+//! This code reaches the compiler unoptimised, and is inlined at every use. So it avoids iterators,
+//! and writes out the loops around intrinsics, which LLVM may not copy.
+
+pub mod group;
+pub mod intrinsics;
+pub mod run;
+mod words;
+
+use crate::axes::each_axis;
+use crate::view::Access;
+use intrinsics::{precast_element, precast_query};
+use precast_abi::Query;
+use std::sync::atomic::{self, Ordering};
+
+/// The answer for each axis.
+#[inline(always)]
+pub fn ask<const N: usize>(query: Query, param: usize) -> [usize; N] {
+    let mut answers = [0; N];
+    each_axis!(axis in N => { answers[axis] = precast_query(query, param, axis) });
+    answers
+}
+
+#[inline(always)]
+pub fn local_linear_id() -> usize {
+    precast_query(Query::LocalLinearId, 0, 0)
+}
+
+#[inline(always)]
+pub fn sub_group_width() -> usize {
+    precast_query(Query::SubGroupWidth, 0, 0)
+}
+
+#[inline(always)]
+pub fn lane(width: usize) -> usize {
+    precast_query(Query::Lane, width, 0)
+}
+
+#[inline(always)]
+pub fn fence() {
+    atomic::fence(Ordering::SeqCst);
+}
+
+/// The address from which to make a reference to an element.
+#[inline(always)]
+pub fn referent<T>(element: *const T) -> *mut T {
+    precast_element(element as *mut u8) as *mut T
+}
+
+/// The line that makes an access. Compiled code looks for no races, and so needs none.
+#[derive(Clone, Copy, Debug)]
+pub struct Line;
+
+impl Line {
+    #[inline(always)]
+    pub fn of_caller() -> Self {
+        Self
+    }
+
+    #[inline(always)]
+    pub fn accesses<T>(self, _: *const T, _: Access) {}
+}

@@ -1,0 +1,123 @@
+//! Moves values of any type between items, as integers of up to 8 bytes.
+//!
+//! A word may hold padding, so it is always a `MaybeUninit`.
+
+use super::intrinsics::*;
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+
+/// Runs a block for each word of a type, with `$Word` as the word's type and `$shuffle` as its
+/// intrinsic. Only values of more than 8 words leave a loop.
+macro_rules! each_word {
+    ($index:ident: $Word:ident, $shuffle:ident in $T:ty => $body:block) => {
+        if const { word_bytes::<$T>() == 1 } {
+            each_word!(@as u8, precast_shuffle_u8, $index, $Word, $shuffle, $T, $body)
+        } else if const { word_bytes::<$T>() == 2 } {
+            each_word!(@as u16, precast_shuffle_u16, $index, $Word, $shuffle, $T, $body)
+        } else if const { word_bytes::<$T>() == 4 } {
+            each_word!(@as u32, precast_shuffle_u32, $index, $Word, $shuffle, $T, $body)
+        } else {
+            each_word!(@as u64, precast_shuffle_u64, $index, $Word, $shuffle, $T, $body)
+        }
+    };
+    (@as $int:ty, $intrinsic:ident, $index:ident, $Word:ident, $shuffle:ident, $T:ty, $body:block) => {{
+        type $Word = MaybeUninit<$int>;
+        let $shuffle = $intrinsic;
+        each_index::<$T>(|$index| $body)
+    }};
+}
+
+const fn word_bytes<T>() -> usize {
+    if align_of::<T>() < 8 {
+        align_of::<T>()
+    } else {
+        8
+    }
+}
+
+const fn word_count<T>() -> usize {
+    size_of::<T>() / word_bytes::<T>()
+}
+
+#[inline(always)]
+fn each_index<T>(mut visit: impl FnMut(usize)) {
+    macro_rules! written_out {
+        ($($index:literal)*) => { $(if const { word_count::<T>() > $index } { visit($index) })* };
+    }
+    written_out!(0 1 2 3 4 5 6 7);
+    if const { word_count::<T>() > 8 } {
+        let mut index = 8;
+        while index < const { word_count::<T>() } {
+            visit(index);
+            index += 1;
+        }
+    }
+}
+
+/// That lane's value, or the caller's own if the lane is not live or not below `width`.
+#[inline(always)]
+pub fn shuffle<T: Copy>(width: usize, mut value: T, lane: u32) -> T {
+    if const { size_of::<T>() == 0 } {
+        precast_run_barrier(SITE, width);
+    }
+    let words = &raw mut value;
+    each_word!(index: Word, shuffle_word in T => {
+        // SAFETY: the word is within the value. All words come from one lane, so they are a `T`.
+        unsafe {
+            let word = (words as *mut Word).add(index);
+            *word = shuffle_word(SITE, width, *word, lane);
+        }
+    });
+    value
+}
+
+/// Values that a group shares. Each word has an array of its own, so that consecutive lanes
+/// access consecutive memory.
+pub struct Shared<T, const SLOTS: usize = 1> {
+    memory: *mut u8,
+    values: PhantomData<T>,
+}
+
+impl<T: Copy, const SLOTS: usize> Shared<T, SLOTS> {
+    /// Different memory for each chain of call sites.
+    #[inline(always)]
+    pub fn new() -> Self {
+        let memory = precast_shared(
+            const { SLOTS * size_of::<T>() },
+            const { word_bytes::<T>() },
+        );
+        let values = PhantomData;
+        Self { memory, values }
+    }
+
+    /// # Safety
+    ///
+    /// The slot must be below `SLOTS`, and no other item may access it until the next barrier.
+    #[inline(always)]
+    pub unsafe fn store(&self, slot: usize, value: T) {
+        let (memory, words) = (self.memory, &raw const value);
+        each_word!(index: Word, _shuffle in T => {
+            // SAFETY: there are `SLOTS` of each word of the value.
+            unsafe {
+                *(memory as *mut Word).add(index * SLOTS + slot) = *(words as *const Word).add(index);
+            }
+        });
+    }
+
+    /// # Safety
+    ///
+    /// A store to the slot must be ordered before this, and none may race with it.
+    #[inline(always)]
+    pub unsafe fn load(&self, slot: usize) -> T {
+        let mut value = MaybeUninit::<T>::uninit();
+        let (memory, words) = (self.memory, &raw mut value);
+        each_word!(index: Word, _shuffle in T => {
+            // SAFETY: as in `store`.
+            unsafe {
+                *(words as *mut Word).add(index) = *(memory as *const Word).add(index * SLOTS + slot);
+            }
+        });
+        // SAFETY: these are the words of one stored value.
+        unsafe { *(words as *const T) }
+    }
+}

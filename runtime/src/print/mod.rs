@@ -1,0 +1,50 @@
+//! Printing from kernels.
+//!
+//! Compiled code can't run `core::fmt`. It sends a `message` of tokens instead, and the host
+//! `render`s that.
+
+#[doc(hidden)]
+pub mod message;
+mod render;
+#[cfg(test)]
+mod tests;
+
+use message::Token;
+
+/// Prints a line from a kernel, as [`std::println!`] does.
+///
+/// The format is a string literal with std's syntax. The values are primitive numbers, `bool`,
+/// `char`, `&'static str`, and arrays and tuples of them. Lines are printed whole, and those of
+/// different items in no particular order. Outside a kernel it is std's macro.
+///
+/// ```
+/// let (id, x) = ([3, 4], 0.25);
+/// precast::println!("item {id:?} has {:8.3}", x);
+/// ```
+#[macro_export]
+macro_rules! println {
+    () => {
+        $crate::println!("")
+    };
+    ($($arguments:tt)+) => {
+        // Both builds check both arms, and generate code for one.
+        if const { $crate::__expansion::print::IS_DEVICE } {
+            $crate::__expansion::print::send($crate::__expansion::encode_line!($crate, $($arguments)+))
+        } else {
+            $crate::__expansion::host_println!($($arguments)+)
+        }
+    };
+}
+
+/// # Safety
+///
+/// The bytes must be a message that [`message::send`] was given.
+pub(crate) unsafe extern "C" fn print_message(message: *const u8, len: usize) {
+    // Compiled code may hand over a copy, which need not be aligned.
+    let tokens = (0..len / size_of::<Token>()).map(|index| {
+        // SAFETY: a message is made of tokens.
+        unsafe { message.cast::<Token>().add(index).read_unaligned() }
+    });
+    // Printing panics if the output is closed. That has been reported, and can't unwind from here.
+    let _ = std::panic::catch_unwind(|| std::println!("{}", render::line(tokens)));
+}

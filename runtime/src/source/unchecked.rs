@@ -1,0 +1,47 @@
+//! The host without the checked device. No `Item` exists there, though code that takes one compiles.
+
+use super::meeting::{Meeting, Point};
+use crate::view::Access;
+use std::rc::Rc;
+
+/// The line that makes an access. Nothing looks for races, so none is kept.
+#[derive(Clone, Copy, Debug)]
+pub struct Line;
+
+impl Line {
+    #[inline(always)]
+    pub fn of_caller() -> Self {
+        Self
+    }
+
+    #[inline(always)]
+    pub fn accesses<T>(self, _: *const T, _: Access) {}
+}
+
+pub fn is_in_kernel() -> bool {
+    false
+}
+
+pub fn local_linear_id() -> usize {
+    no_item()
+}
+
+pub fn sub_group_width() -> usize {
+    no_item()
+}
+
+pub fn fence() {
+    no_item()
+}
+
+pub fn wait(_: Point) {
+    no_item()
+}
+
+pub fn meeting<T>(_: Point) -> Rc<Meeting<T>> {
+    no_item()
+}
+
+fn no_item() -> ! {
+    unreachable!("only the checked device runs items on the host")
+}
