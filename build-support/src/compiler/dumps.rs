@@ -37,11 +37,11 @@ impl<'a> Dumps<'a> {
     }
 
     /// Verifies a stage's output, and keeps it if that fails.
-    pub fn verified(&self, stem: &str, stage: &str, f: Function) -> Result<Function, String> {
-        let verdict = ir::verify(&f);
+    pub fn check(&self, stem: &str, stage: &str, f: &Function) -> Result<(), String> {
+        let verdict = ir::verify(f);
         if verdict.is_err() || self.keeps_all {
             self.write(&format!("{stem}.{stage}.ir"), &f.to_string())?;
         }
-        verdict.map(|()| f)
+        verdict
     }
 }

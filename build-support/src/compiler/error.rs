@@ -34,8 +34,12 @@ pub enum Offence {
     UnresolvedCall(String),
     IndirectCall,
     Assembly,
-    Atomic,
-    PrivateMemory { bytes: usize, limit: usize },
+    /// With the position of the barrier.
+    ReferenceAcrossBarrier(String),
+    PrivateMemory {
+        bytes: usize,
+        limit: usize,
+    },
     Unsupported(String),
 }
 
@@ -67,9 +71,11 @@ impl Offence {
                 "use a generic parameter, or `match` on an enum",
             ),
             Self::Assembly => ("uses inline assembly".into(), "write the operation in Rust"),
-            Self::Atomic => (
-                "uses an atomic operation of the standard library".into(),
-                "let each item write its own element",
+            Self::ReferenceAcrossBarrier(barrier) => (
+                format!(
+                    "holds a reference into a `ViewMut` across the barrier or collective at {barrier}"
+                ),
+                "other items may write the element meanwhile, so bind the value first: `let value = view[index];`",
             ),
             Self::PrivateMemory { bytes, limit } => (
                 format!("keeps {bytes} bytes of variables for each item; the limit is {limit}"),

@@ -1,9 +1,9 @@
 //! What the front end hands to the other stages.
 
 use precast_abi::layouts::Layout;
-use precast_abi::{FloatMode, ParamKind};
+use precast_abi::{FloatMode, ParamKind, SiteKind};
 
-use super::ir::{Function, Leaf};
+use super::ir::{Builder, Function, Leaf, Memory, Op, Value};
 
 /// All that a crate's kernels consist of.
 pub struct Unit {
@@ -24,10 +24,24 @@ impl Kernel {
         let of_group = |leaf| {
             matches!(
                 leaf,
-                Leaf::LocalId(_) | Leaf::GroupId(_) | Leaf::GroupSize(_)
+                Leaf::LocalId(_)
+                    | Leaf::GroupId(_)
+                    | Leaf::GroupSize(_)
+                    | Leaf::LocalLinearId
+                    | Leaf::RunLane(_)
             )
         };
-        self.body.leaves().any(|(_, leaf)| of_group(leaf))
+        self.is_cooperative() || self.body.leaves().any(|(_, leaf)| of_group(leaf))
+    }
+
+    /// Whether a group's items wait for one another or share memory, and so run together.
+    pub fn is_cooperative(&self) -> bool {
+        self.body.has(Op::waits)
+            || self
+                .signature
+                .params
+                .iter()
+                .any(|param| param.kind.is_local())
     }
 }
 
@@ -37,6 +51,7 @@ pub struct Signature {
     pub rank: usize,
     /// The group shape, if it is fixed at build time.
     pub group: Option<Vec<usize>>,
+    pub sub_group: usize,
     pub float: FloatMode,
     pub params: Vec<Param>,
 }
@@ -46,16 +61,56 @@ impl Signature {
     pub fn last_axis(&self) -> usize {
         self.rank - 1
     }
+
+    pub fn group_size(&self, b: &mut Builder, axis: usize) -> Value {
+        match &self.group {
+            Some(group) => b.usize(group[axis]),
+            None => b.leaf(Leaf::GroupSize(axis)),
+        }
+    }
+
+    /// The global id of the first item of a group.
+    pub fn group_start(&self, b: &mut Builder, axis: usize, group: Value) -> Value {
+        let (start, size) = (b.leaf(Leaf::Start(axis)), self.group_size(b, axis));
+        let before = b.mul(group, size);
+        b.add(start, before)
+    }
+
+    /// Whether runs of `width` items, counted through the group, never straddle two rows.
+    pub fn rows_hold_runs(&self, width: usize) -> bool {
+        let fits = |group: &Vec<usize>| {
+            let (row, outer) = (group[self.last_axis()], &group[..self.last_axis()]);
+            row % width == 0 || outer.iter().all(|&extent| extent == 1)
+        };
+        self.rank == 1 || self.group.as_ref().is_some_and(fits)
+    }
+
+    pub fn is_read_only(&self, memory: Memory) -> bool {
+        match memory {
+            Memory::Arg(index) => self.params[index].kind.is_read_only(),
+            Memory::Table(_) => true,
+            Memory::Private(_) => false,
+        }
+    }
+
+    /// Whether other groups can write it.
+    pub fn is_contended(&self, memory: Memory) -> bool {
+        matches!(memory, Memory::Arg(index) if self.params[index].kind == ParamKind::Write)
+    }
 }
 
 pub struct Param {
     pub kind: ParamKind,
     pub layout: Layout,
+    pub rank: usize,
+    /// The extents of local memory, if they are fixed.
+    pub shape: Option<Vec<usize>>,
 }
 
-/// A place that can panic. See [`precast_abi::Site`].
+/// A place where a launch can fail. See [`precast_abi::Site`].
 #[derive(PartialEq)]
 pub struct Site {
+    pub kind: SiteKind,
     pub location: String,
     pub message: String,
 }

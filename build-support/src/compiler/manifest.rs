@@ -21,7 +21,7 @@ pub struct Kernel {
     pub variants: Vec<Variant>,
 }
 
-/// Describes the body that runs most.
+/// Describes the body that runs most, or its heaviest region.
 #[derive(Serialize)]
 pub struct Variant {
     pub name: &'static str,

@@ -1,7 +1,7 @@
 //! The compiler: from the device build's bitcode to native objects.
 //!
 //! [`front`] reads the kernels into our own [`ir`]. Each is [`split`] into an interior and an edge
-//! body. For each CPU variant, [`loops`] then runs the bodies over a tile with the help of
+//! body, which [`groups`] cuts into regions if its items work together. For each CPU variant, [`loops`] then runs the bodies over a tile with the help of
 //! [`vectorise`], and [`cpu`] makes the objects.
 
 mod analysis;
@@ -9,6 +9,7 @@ mod cpu;
 mod dumps;
 mod error;
 mod front;
+mod groups;
 mod ir;
 mod jobs;
 mod kernel;
@@ -28,9 +29,10 @@ use cpu::{Backend, Bodies};
 use dumps::Dumps;
 pub use dumps::KEEP_VARIABLE;
 pub use error::Error;
+use groups::Regions;
 use ir::{Function, Op};
 use kernel::Kernel;
-use vectorise::{Body, Plan, Target};
+use vectorise::{Body, Target};
 
 pub struct Input<'a> {
     pub symbol_prefix: &'a str,
@@ -122,10 +124,16 @@ struct Job<'a> {
     dumps: &'a Dumps<'a>,
 }
 
+/// A body, ready for its loops.
+enum Items {
+    Independent(Box<Body>),
+    Together(Box<Regions>),
+}
+
 /// What all variants of a kernel share.
 struct Prepared {
-    interior: Option<Body>,
-    edge: Body,
+    interior: Option<Items>,
+    edge: Items,
     shortcut: Function,
     image: PathBuf,
     report: manifest::Kernel,
@@ -163,11 +171,20 @@ impl<'a> Job<'a> {
 
     fn prepare(&self) -> Result<Prepared, Error> {
         let (kernel, signature) = (self.kernel, &self.kernel.signature);
-        let verified = |stage, f| self.dumps.verified(&self.stem, stage, f);
+        let verified = |stage, f: Function| self.dumps.check(&self.stem, stage, &f).map(|()| f);
+        let in_groups = kernel.is_cooperative();
         let body = self.stage("checks", || {
-            verified("edge", transform::branches_to_checks(&kernel.body))
+            let body = transform::branches_to_checks(&kernel.body);
+            verified(
+                "edge",
+                if in_groups {
+                    body
+                } else {
+                    groups::without_runs(&body, signature)
+                },
+            )
         })?;
-        let mut split = self.stage("split", || Ok(split::split(&body, signature.last_axis())))?;
+        let mut split = self.stage("split", || Ok(split::split(&body, signature, in_groups)))?;
         let interior = self.stage("split", || {
             split
                 .interior
@@ -192,8 +209,24 @@ impl<'a> Job<'a> {
             variants: Vec::new(),
         };
         self.stage("analysis", || {
-            let analyse = |f: &Function| Body::new(f, signature.last_axis());
-            let (interior, edge) = (interior.as_ref().map(analyse), analyse(&body));
+            let analyse = |f: &Function, part: &str| {
+                if !in_groups {
+                    return Ok(Items::Independent(Body::new(f, signature, 1).into()));
+                }
+                let regions = groups::form(f, signature, part == "interior");
+                self.dumps
+                    .check(&self.stem, &format!("{part}.skeleton"), &regions.skeleton)?;
+                for (index, region) in regions.regions.iter().enumerate() {
+                    self.dumps
+                        .check(&self.stem, &format!("{part}.region{index}"), &region.f)?;
+                }
+                Ok::<_, String>(Items::Together(regions.into()))
+            };
+            let interior = interior
+                .as_ref()
+                .map(|f| analyse(f, "interior"))
+                .transpose()?;
+            let edge = analyse(&body, "edge")?;
             Ok(Prepared {
                 interior,
                 edge,
@@ -210,39 +243,38 @@ impl<'a> Job<'a> {
         variant: Variant,
     ) -> Result<(PathBuf, manifest::Variant), Error> {
         let (signature, target) = (&self.kernel.signature, Target::of(variant));
-        let form = |body: &Body, part: &str, hot: bool| {
+        let form = |items: &Items, part: &str, hot: bool| {
             self.stage("vectorise", || {
-                let plan = Plan::new(body, signature, target, hot);
-                let f = loops::form(&prepared.shortcut, body, signature, &plan, target);
-                Ok((
-                    self.dumps
-                        .verified(&self.stem, &format!("{}.{part}", variant.name()), f)?,
-                    plan,
-                ))
+                let formed = match items {
+                    Items::Independent(body) => {
+                        loops::tiles::form(&prepared.shortcut, body, signature, target, hot)
+                    }
+                    Items::Together(regions) => {
+                        loops::groups::form(&prepared.shortcut, regions, signature, target, hot)
+                    }
+                };
+                self.dumps
+                    .check(&self.stem, &format!("{}.{part}", variant.name()), &formed.f)
+                    .map(|()| formed)
             })
         };
         let interior = prepared
             .interior
             .as_ref()
-            .map(|body| form(body, "interior", true));
-        let (interior, hot_plan) = interior.transpose()?.unzip();
-        let (edge, edge_plan) = form(&prepared.edge, "edge", interior.is_none())?;
-        let plan = hot_plan.unwrap_or(edge_plan);
-        let lanes = plan.widest();
-        let bodies = Bodies {
-            interior,
-            edge,
-            lanes,
-        };
+            .map(|items| form(items, "interior", true))
+            .transpose()?;
+        let edge = form(&prepared.edge, "edge", interior.is_none())?;
+        let bodies = Bodies { interior, edge };
         let object = self.stage("code generation", || {
             self.backend.code(&self.stem, signature, variant, &bodies)
         })?;
+        let plan = bodies.plan();
         let report = manifest::Variant {
             name: variant.name(),
             vectorised: plan.scalar_reason.is_none(),
-            lanes: lanes.width,
-            vectors_in_flight: lanes.parts,
-            scalar_reason: plan.scalar_reason,
+            lanes: plan.widest().width,
+            vectors_in_flight: plan.widest().parts,
+            scalar_reason: plan.scalar_reason.clone(),
         };
         Ok((object, report))
     }

@@ -224,6 +224,30 @@ impl Cfg {
         })
     }
 
+    /// The blocks from which a goal can be reached, the goals included.
+    pub fn reaching(&self, is_goal: impl Fn(Block) -> bool) -> Map<Block, bool> {
+        let mut work: Vec<Block> = self
+            .order
+            .iter()
+            .copied()
+            .filter(|&block| is_goal(block))
+            .collect();
+        let mut reaching: Map<Block, bool> = Map::default();
+        while let Some(block) = work.pop() {
+            if !std::mem::replace(&mut reaching[block], true) {
+                work.extend(self.predecessors[block].iter().map(|from| from.block));
+            }
+        }
+        reaching
+    }
+
+    /// The other blocks than those of [`Self::reaching`].
+    pub fn not_reaching(&self, is_goal: impl Fn(Block) -> bool) -> Map<Block, bool> {
+        let mut blocks = self.reaching(is_goal);
+        self.order.iter().for_each(|&block| blocks[block] ^= true);
+        blocks
+    }
+
     /// The block that defines each value, unless the value is floating.
     pub fn homes(&self, f: &Function) -> Map<Value, Option<Block>> {
         let mut homes: Map<Value, Option<Block>> = Map::default();

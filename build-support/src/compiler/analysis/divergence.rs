@@ -9,7 +9,7 @@
 //! repeated until nothing changes. It needs loop-closed form: a value that is uniform in each
 //! round of a loop varies after it, if lanes leave in different rounds.
 
-use super::{Cfg, Nest, Shape};
+use super::{Cfg, Nest, Shape, Spread};
 use crate::compiler::ir::{Block, Exit, Function, Map, Value};
 
 pub struct Divergence {
@@ -29,13 +29,15 @@ struct Pending<'a> {
     party: Party,
     /// Whether lanes may have taken it in different rounds of a loop.
     staggered: bool,
+    leaves: bool,
 }
 
 struct Walk<'a> {
     f: &'a Function,
     cfg: &'a Cfg,
     nest: &'a Nest,
-    last_axis: usize,
+    spread: Spread<'a>,
+    leaving: &'a Map<Block, bool>,
     found: Divergence,
     parties: usize,
     changed: bool,
@@ -45,7 +47,19 @@ struct Walk<'a> {
 const EVERYONE: Party = Party(0);
 
 impl Divergence {
-    pub fn new(f: &Function, cfg: &Cfg, nest: &Nest, last_axis: usize) -> Self {
+    pub fn new(f: &Function, cfg: &Cfg, nest: &Nest, spread: Spread) -> Self {
+        Self::among_those_that_stay(f, cfg, nest, spread, &Map::default())
+    }
+
+    /// Forgets the lanes that branch off into the blocks that are `leaving`, which lead only to one
+    /// another. What it finds about those blocks means nothing.
+    pub fn among_those_that_stay(
+        f: &Function,
+        cfg: &Cfg,
+        nest: &Nest,
+        spread: Spread,
+        leaving: &Map<Block, bool>,
+    ) -> Self {
         let found = Self {
             shapes: Map::default(),
             reunites: Map::default(),
@@ -56,13 +70,14 @@ impl Divergence {
             f,
             cfg,
             nest,
-            last_axis,
+            spread,
+            leaving,
             found,
             parties: 0,
             changed: true,
         };
         for value in f.values().filter(|&value| f[value].op.is_floating()) {
-            walk.widen(value, Shape::of(f, value, last_axis, &[]));
+            walk.widen(value, Shape::of(f, value, spread, &[]));
         }
         while std::mem::take(&mut walk.changed) {
             walk.block(Function::ENTRY, EVERYONE);
@@ -113,19 +128,30 @@ impl<'a> Walk<'a> {
         self.found.partial[block] = party != EVERYONE;
         for &value in &f[block].body {
             let args: Vec<Shape> = f[value].args.iter().map(|&a| self.found.shape(a)).collect();
-            self.widen(value, Shape::of(f, value, self.last_axis, &args));
+            self.widen(value, Shape::of(f, value, self.spread, &args));
         }
         let exit = &f[block].exit;
         let parts = matches!(exit, Exit::Branch(on, _) if !self.found.is_uniform(*on));
+        let staying = exit
+            .edges()
+            .iter()
+            .filter(|edge| !self.leaving[edge.target])
+            .count();
         let mut pending = Vec::new();
         let returns = matches!(exit, Exit::Return(_)).then_some((None, &[][..]));
         let edges = exit.edges().iter().map(|e| (Some(e.target), &e.args[..]));
         for (target, args) in edges.chain(returns) {
+            let is_only_way_on = staying == 1 && target.is_some_and(|target| !self.leaving[target]);
             pending.push(Pending {
                 target,
                 args,
-                party: if parts { self.new_party() } else { party },
+                party: if parts && !is_only_way_on {
+                    self.new_party()
+                } else {
+                    party
+                },
                 staggered: false,
+                leaves: self.leaving[target.unwrap_or(block)],
             });
         }
         self.subtrees(self.nest.children(block), party, pending)
@@ -139,7 +165,9 @@ impl<'a> Walk<'a> {
     ) -> Vec<Pending<'a>> {
         for &block in blocks {
             let shared = self.arrive(block, &mut pending);
-            let reunites = pending.is_empty();
+            let reunites = pending
+                .iter()
+                .all(|edge| edge.leaves && !self.leaving[block]);
             self.found.reunites[block] = reunites;
             let party = match shared {
                 _ if reunites => parent,

@@ -14,4 +14,4 @@ pub use cfg::{Cfg, Condition};
 pub use divergence::Divergence;
 pub use nest::Nest;
 pub use origins::{Origin, Origins};
-pub use shape::Shape;
+pub use shape::{Shape, Spread};

@@ -1,6 +1,104 @@
-//! How a value differs between items that are neighbours along the last axis.
+//! How a value differs from item to item.
 
-use crate::compiler::ir::{Arith, Cast, Function, Leaf, Op, Predicate, Type, Value};
+use super::bits::{trailing_zeros, trailing_zeros_with};
+use crate::compiler::ir::{
+    Arith, Cast, Function, Leaf, Map, Memory, Op, Owner, Predicate, RunOp, Type, Value,
+};
+
+/// The items that are compared with each other.
+#[derive(Clone, Copy)]
+pub enum Spread<'a> {
+    /// Neighbours along an axis. Their local ids start at a multiple of `aligned`, a power of two,
+    /// and if that is above 1, there are no more of them than that.
+    Lanes { axis: usize, aligned: usize },
+    /// All of a group. They don't run at the same time, so only loads that are `steady` give them
+    /// one value for one address.
+    Group { steady: &'a Map<Value, bool> },
+}
+
+impl Spread<'_> {
+    pub fn along(axis: usize) -> Self {
+        Self::Lanes { axis, aligned: 1 }
+    }
+
+    /// The shape of a value that does not simply follow from its operands.
+    fn special(self, f: &Function, value: Value) -> Option<Shape> {
+        use Leaf::{Address, GlobalId, Lane, Leader, LocalId, LocalLinearId, RunLane};
+        match (self, &f[value].op) {
+            (_, op) if op.is_serial() => Some(Shape::Varying),
+            (Self::Lanes { axis, .. }, &Op::Leaf(GlobalId(of) | LocalId(of))) if of == axis => {
+                Some(Shape::Strided(1))
+            }
+            (Self::Lanes { .. }, Op::Leaf(Lane | LocalLinearId)) => Some(Shape::Strided(1)),
+            (
+                Self::Lanes { .. },
+                Op::InRun {
+                    op: RunOp::Ballot, ..
+                },
+            ) => Some(Shape::UNIFORM),
+            (_, Op::Leaf(RunLane(_)) | Op::InRun { .. }) => Some(Shape::Varying),
+            (Self::Lanes { .. }, _) => None,
+            (Self::Group { steady }, op) => match op {
+                Op::Load { .. } if !steady[value] => Some(Shape::Varying),
+                Op::Leaf(GlobalId(_) | LocalId(_) | LocalLinearId | Leader) => Some(Shape::Varying),
+                &Op::Leaf(Address(Memory::Private(slot))) if f.slots[slot].owner == Owner::Lane => {
+                    Some(Shape::Varying)
+                }
+                _ => None,
+            },
+        }
+    }
+
+    /// Aligned lanes differ only in the low bits of a local id, and none of those carries over.
+    fn of_aligned(self, f: &Function, value: Value, args: &[Shape]) -> Option<Shape> {
+        let (
+            Self::Lanes {
+                axis,
+                aligned: aligned @ 2..,
+            },
+            &[x, y],
+        ) = (self, &f[value].args[..])
+        else {
+            return None;
+        };
+        let (ids, other, stride) = match *args {
+            [Shape::Strided(stride @ 1..), Shape::Strided(0)] => (x, y, stride as u64),
+            [Shape::Strided(0), Shape::Strided(stride @ 1..)] => (y, x, stride as u64),
+            _ => return None,
+        };
+        let (low, high) = (stride.ilog2(), stride.ilog2() + aligned.ilog2());
+        let first_zeros = |leaf| match leaf {
+            Leaf::Lane => 64,
+            Leaf::LocalLinearId => aligned.ilog2(),
+            Leaf::LocalId(of) if of == axis => aligned.ilog2(),
+            _ => 0,
+        };
+        if !stride.is_power_of_two()
+            || high >= f.ty(ids).bits()
+            || trailing_zeros_with(f, ids, &first_zeros) < high
+        {
+            return None;
+        }
+        let (varying_bits, constant) = ((1u128 << high) - (1 << low), f.constant(other));
+        let is_multiple = trailing_zeros(f, other) >= high;
+        let is_last = constant.is_some_and(|c| (!c).trailing_zeros() >= high);
+        match f[value].op {
+            Op::Arith(Arith::And) if constant? & varying_bits == 0 => Some(Shape::UNIFORM),
+            Op::Arith(Arith::And) if constant? & varying_bits == varying_bits => Some(args[0]),
+            Op::Arith(Arith::Or | Arith::Xor) if is_multiple => Some(Shape::Strided(stride as i64)),
+            Op::Arith(Arith::LShr) if ids == x && constant? >= high.into() => Some(Shape::UNIFORM),
+            Op::Arith(Arith::UDiv) if ids == x && is_multiple => Some(Shape::UNIFORM),
+            Op::Arith(Arith::URem) if ids == x && is_multiple => Some(args[0]),
+            // The limit then lies between two vectors.
+            Op::Compare(Predicate::ULt | Predicate::SLt)
+                if (if ids == x { is_multiple } else { is_last }) =>
+            {
+                Some(Shape::UNIFORM)
+            }
+            _ => None,
+        }
+    }
+}
 
 /// Shapes hold in wrapping arithmetic, for the lanes that reach the value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,14 +127,11 @@ impl Shape {
     }
 
     /// The shape of an instruction or leaf, given those of its operands.
-    pub(super) fn of(f: &Function, value: Value, last_axis: usize, args: &[Self]) -> Self {
+    pub(super) fn of(f: &Function, value: Value, spread: Spread, args: &[Self]) -> Self {
         use Shape::*;
         let (inst, ty) = (&f[value], f.ty(value));
-        match inst.op {
-            Op::Leaf(Leaf::GlobalId(axis) | Leaf::LocalId(axis)) if axis == last_axis => {
-                return Strided(1);
-            }
-            Op::Leaf(Leaf::Lane) => return Strided(1),
+        match spread.special(f, value) {
+            Some(shape) => return shape,
             _ if args.iter().all(|&arg| arg == Self::UNIFORM) => return Self::UNIFORM,
             _ if args.contains(&Varying) => return Varying,
             _ => {}
@@ -46,7 +141,8 @@ impl Shape {
             (Op::Compare(Predicate::Eq | Predicate::Ne), [Strided(a), Strided(b)]) if a == b => {
                 Self::UNIFORM
             }
-            _ if ty.is_bool() || ty.bits() > 64 => Varying,
+            _ if ty.is_bool() => spread.of_aligned(f, value, args).unwrap_or(Varying),
+            _ if ty.bits() > 64 => Varying,
             (Op::Arith(Arith::Add) | Op::PtrAdd, &[Strided(a), Strided(b)]) => {
                 Self::strided(i128::from(a) + i128::from(b), ty)
             }
@@ -66,7 +162,7 @@ impl Shape {
             (Op::Cast(Cast::Trunc), &[Strided(stride)]) => Self::strided(stride.into(), ty),
             (Op::Cast(Cast::Trunc | Cast::PtrToInt | Cast::IntToPtr), &[shape]) => shape,
             (Op::Select, &[Strided(0), a, b]) => a.join(b),
-            _ => Varying,
+            _ => spread.of_aligned(f, value, args).unwrap_or(Varying),
         }
     }
 }

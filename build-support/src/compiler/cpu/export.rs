@@ -2,9 +2,9 @@
 
 use std::mem::offset_of;
 
-use precast_abi::{Arg, Fault, Launch, Site, Tile};
+use precast_abi::{Arg, Code, Fault, Launch, Site, Tile};
 
-use super::frame::{self, Frame};
+use super::frame::{self, Frame, Needs, Place};
 use super::text::{Module, emit, global};
 use crate::compiler::analysis::{Cfg, Origins};
 use crate::compiler::ir::{Block, Exit, Function, Leaf, Memory, Op, Scalar, Type, Value};
@@ -36,8 +36,8 @@ pub fn function(
     symbol: &str,
     role: Role,
     signature: &Signature,
-) -> usize {
-    let (cfg, frame) = (Cfg::new(f), Frame::new(&f.slots));
+) -> Needs {
+    let (cfg, frame) = (Cfg::new(f), Frame::new(f));
     let mut exporter = Exporter {
         origins: Origins::new(f, &cfg),
         module,
@@ -74,7 +74,7 @@ pub fn function(
     }
     let text = exporter.out;
     emit!(module.definitions, "{text}}}");
-    frame.scratch_bytes
+    frame.needs
 }
 
 impl Exporter<'_, '_> {
@@ -115,7 +115,7 @@ impl Exporter<'_, '_> {
         self.temporary(&format!("getelementptr i8, ptr {record}, i64 {offset}"))
     }
 
-    fn read(&mut self, ty: Type, record: &str, offset: usize) -> String {
+    pub fn read(&mut self, ty: Type, record: &str, offset: usize) -> String {
         format!("load {ty}, ptr {}, align 1", self.field(record, offset))
     }
 
@@ -138,6 +138,15 @@ impl Exporter<'_, '_> {
             Leaf::Shape { param, axis } => {
                 self.read_arg(ty, param, offset_of!(Arg, shape) + axis * WORD)
             }
+            Leaf::GroupItems => format!("add i64 {}, 0", self.group_items()),
+            Leaf::ItemSlots => self.item_slots(),
+            Leaf::Address(Memory::Arg(param)) if self.signature.params[param].kind.is_local() => {
+                let offset = self.read_arg(Type::I64, param, offset_of!(Arg, data));
+                format!(
+                    "getelementptr i8, ptr %scratch, i64 {}",
+                    self.temporary(&offset)
+                )
+            }
             Leaf::Address(Memory::Arg(param)) => self.read_arg(ty, param, offset_of!(Arg, data)),
             Leaf::Field { param, offset } => {
                 let data = self.read_arg(Type::PTR, param, offset_of!(Arg, data));
@@ -148,25 +157,54 @@ impl Exporter<'_, '_> {
                 let table = self.module.table(index);
                 format!("getelementptr i8, ptr {}, i64 0", self.module.import(table))
             }
-            Leaf::Address(Memory::Private(index)) => {
-                match (frame.offsets[index], &self.f.slots[index]) {
-                    (Some(offset), _) => format!("getelementptr i8, ptr %scratch, i64 {offset}"),
-                    (None, slot) => format!(
-                        "alloca [{} x i8], align {}",
-                        slot.size,
-                        frame::align_of(slot)
-                    ),
-                }
-            }
-            Leaf::GlobalId(_)
-            | Leaf::LocalId(_)
-            | Leaf::GroupId(_)
-            | Leaf::Lane
-            | Leaf::LaneCount => {
-                unreachable!("forming the loops replaces {leaf:?}")
-            }
+            Leaf::Address(Memory::Private(index)) => self.slot(index, frame),
+            _ => unreachable!("forming the loops replaces {leaf:?}"),
         };
         emit!(self.out, "  %{value} = {instruction}");
+    }
+
+    fn slot(&mut self, index: usize, frame: &Frame) -> String {
+        let slot = &self.f.slots[index];
+        match frame.places[&index] {
+            Place::Stack => format!(
+                "alloca [{} x i8], align {}",
+                slot.size,
+                frame::align_of(slot)
+            ),
+            Place::Scratch { offset } => format!("getelementptr i8, ptr %scratch, i64 {offset}"),
+            Place::PerItem { before } => {
+                let (start, slots) = (
+                    self.field("%scratch", frame.needs.scratch_bytes),
+                    self.item_slots(),
+                );
+                let slots = self.temporary(&slots);
+                let offset = self.temporary(&format!("mul i64 {slots}, {before}"));
+                format!("getelementptr i8, ptr {start}, i64 {offset}")
+            }
+        }
+    }
+
+    fn group_items(&mut self) -> String {
+        if let Some(group) = &self.signature.group {
+            return group.iter().product::<usize>().to_string();
+        }
+        (0..self.signature.rank).fold("1".into(), |items, axis| {
+            let size = self.read(
+                Type::I64,
+                "%launch",
+                offset_of!(Launch, group_size) + axis * WORD,
+            );
+            let size = self.temporary(&size);
+            self.temporary(&format!("mul i64 {items}, {size}"))
+        })
+    }
+
+    /// An instruction for [`Code::item_slots`].
+    fn item_slots(&mut self) -> String {
+        let (items, multiple) = (self.group_items(), Code::SLOT_MULTIPLE);
+        let more = self.temporary(&format!("add i64 {items}, {}", multiple - 1));
+        let rounded = self.temporary(&format!("and i64 {more}, -{multiple}"));
+        format!("add i64 {rounded}, {}", Code::SPARE_SLOTS)
     }
 
     fn phis(&mut self, cfg: &Cfg, block: Block) {

@@ -1,8 +1,11 @@
 //! Where private memory lies: on the stack, or in the scratch memory of the runtime.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
 use precast_abi::Code;
 
-use crate::compiler::ir::Slot;
+use crate::compiler::ir::{Function, Owner, Slot};
 
 /// Launches run on threads whose stacks we don't choose.
 const MOST_STACK_BYTES: usize = 32 << 10;
@@ -10,28 +13,58 @@ const MOST_STACK_BYTES: usize = 32 << 10;
 /// Rows of interleaved slots are read as whole vectors.
 const VECTOR_ALIGN: usize = 64;
 
-pub struct Frame {
-    /// For each slot, its offset in the scratch memory, unless it is on the stack.
-    pub offsets: Vec<Option<usize>>,
+#[derive(Clone, Copy)]
+pub enum Place {
+    Stack,
+    Scratch {
+        offset: usize,
+    },
+    /// After the other scratch memory, and this many bytes for each item slot.
+    PerItem {
+        before: usize,
+    },
+}
+
+/// The scratch memory that a function needs. See [`Code`].
+#[derive(Clone, Copy, Default)]
+pub struct Needs {
     pub scratch_bytes: usize,
+    pub item_bytes: usize,
+}
+
+pub struct Frame {
+    pub places: HashMap<usize, Place>,
+    pub needs: Needs,
 }
 
 impl Frame {
-    pub fn new(slots: &[Slot]) -> Self {
-        let (mut stack_bytes, mut scratch_bytes) = (0, 0usize);
-        let place = |slot: &Slot| {
-            if stack_bytes + slot.size <= MOST_STACK_BYTES || slot.align > Code::SCRATCH_ALIGN {
+    pub fn new(f: &Function) -> Self {
+        let mut slots: Vec<_> = f.used_slots().collect();
+        // The arrays of items stay aligned in this order.
+        slots.sort_by_key(|(_, slot)| (Reverse(slot.align), slot.size));
+        let (mut stack_bytes, mut needs, mut places) = (0, Needs::default(), HashMap::new());
+        let mut end_align = 1;
+        for (index, slot) in slots {
+            let place = if slot.owner == Owner::Item {
+                end_align = end_align.max(slot.align).max(VECTOR_ALIGN);
+                needs.item_bytes += slot.size;
+                Place::PerItem {
+                    before: needs.item_bytes - slot.size,
+                }
+            } else if stack_bytes + slot.size <= MOST_STACK_BYTES
+                || slot.align > Code::SCRATCH_ALIGN
+            {
                 stack_bytes += slot.size;
-                return None;
-            }
-            let offset = scratch_bytes.next_multiple_of(align_of(slot));
-            scratch_bytes = offset + slot.size;
-            Some(offset)
-        };
-        Self {
-            offsets: slots.iter().map(place).collect(),
-            scratch_bytes,
+                Place::Stack
+            } else {
+                let offset = needs.scratch_bytes.next_multiple_of(align_of(&slot));
+                needs.scratch_bytes = offset + slot.size;
+                Place::Scratch { offset }
+            };
+            places.insert(index, place);
         }
+        needs.scratch_bytes = needs.scratch_bytes.next_multiple_of(end_align);
+        Self { places, needs }
     }
 }
 

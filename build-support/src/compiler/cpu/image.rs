@@ -4,9 +4,11 @@ use std::mem::offset_of;
 
 use precast_abi::{self as abi, Code, Image, Text, Variant};
 
+use super::frame::Needs;
 use super::text::{Module, emit, global, quoted};
 use crate::compiler::kernel::{Kernel, Signature, Table};
-use crate::compiler::vectorise::Lanes;
+use crate::compiler::loops::tiles::TALLEST_BAND;
+use crate::compiler::vectorise::Plan;
 
 const WORD: usize = size_of::<usize>();
 
@@ -49,13 +51,19 @@ pub fn code(
     module: &mut Module,
     symbol: &str,
     [interior, edge]: [&str; 2],
-    scratch_bytes: usize,
-    lanes: Lanes,
+    needs: Needs,
+    plan: &Plan,
 ) {
     let mut words = Words::default();
     words.address(offset_of!(Code, interior), &global(interior));
     words.address(offset_of!(Code, edge), &global(edge));
-    words.number(offset_of!(Code, scratch_bytes), scratch_bytes);
+    words.number(offset_of!(Code, scratch_bytes), needs.scratch_bytes);
+    words.number(offset_of!(Code, item_bytes), needs.item_bytes);
+    let lanes = plan.widest();
+    words.number(
+        offset_of!(Code, rows),
+        if plan.goes_down { TALLEST_BAND } else { 1 },
+    );
     words.number(offset_of!(Code, lanes), lanes.width);
     words.number(offset_of!(Code, step), lanes.count());
     words.define(module, &global(symbol), "hidden", size_of::<Code>());
@@ -64,6 +72,10 @@ pub fn code(
 pub fn image(module: &mut Module, kernel: &Kernel, prove: &str, work: &str) {
     let mut sites = Words::default();
     for (index, site) in kernel.sites.iter().enumerate() {
+        sites.number(
+            index * size_of::<abi::Site>() + offset_of!(abi::Site, kind),
+            site.kind as usize,
+        );
         let location = (offset_of!(abi::Site, location), &site.location);
         for (offset, text) in [location, (offset_of!(abi::Site, message), &site.message)] {
             let (name, len) = (format!("@site.{index}.{offset}"), text.len());
@@ -84,6 +96,10 @@ pub fn image(module: &mut Module, kernel: &Kernel, prove: &str, work: &str) {
 
     let mut words = Words::default();
     words.address(offset_of!(Image, prove), &global(prove));
+    words.number(
+        offset_of!(Image, whole_groups),
+        kernel.is_cooperative().into(),
+    );
     words.address(offset_of!(Image, work), &global(work));
     for (index, variant) in Variant::ALL.into_iter().enumerate() {
         let code = module.import(global(&code_symbol(&kernel.signature, variant)));

@@ -1,11 +1,13 @@
 //! Writes single instructions in LLVM's syntax.
 
-use precast_abi::{FloatMode, ParamKind};
+use std::mem::offset_of;
+
+use precast_abi::{FloatMode, Launch};
 
 use super::export::Exporter;
 use super::text::emit;
 use crate::compiler::analysis::Origin;
-use crate::compiler::ir::{Arith, Cast, Memory, Op, Scalar, Type, Value};
+use crate::compiler::ir::{Arith, Atomic, Cast, Op, Scalar, Type, Value};
 
 /// How a type appears in the name of an intrinsic.
 fn suffix(ty: Type) -> String {
@@ -68,6 +70,21 @@ impl Exporter<'_, '_> {
             }
             &Op::Load { align } => self.load(ty, args, align) + &self.alias_tag(args[0]),
             &Op::Store { align } => self.store(args, align) + &self.alias_tag(args[0]),
+            &Op::Atomic(op) => self.atomic(op, ty, args, &list),
+            Op::Fence => "fence seq_cst".into(),
+            Op::Print => {
+                let print = self.read(Type::PTR, "%launch", offset_of!(Launch, print));
+                format!("call void {}({list}) nounwind", self.temporary(&print))
+            }
+            Op::Zero => {
+                let args = [
+                    typed[0].clone(),
+                    "i8 0".into(),
+                    typed[1].clone(),
+                    "i1 false".into(),
+                ];
+                self.call("void", "llvm.memset.p0.i64", &args) + &self.alias_tag(inst.args[0])
+            }
             Op::Freeze => format!("freeze {list}"),
             Op::Splat => {
                 let first = self.temporary(&format!("insertelement {ty} poison, {list}, i64 0"));
@@ -98,13 +115,39 @@ impl Exporter<'_, '_> {
                     lanes.join(", ")
                 )
             }
-            op @ (Op::Const(_) | Op::Leaf(_) | Op::Param | Op::Check { .. }) => {
+            op @ (Op::Const(_)
+            | Op::Leaf(_)
+            | Op::Param
+            | Op::Check { .. }
+            | Op::Barrier { .. }
+            | Op::InRun { .. }
+            | Op::Region(_)) => {
                 unreachable!("{op:?} is not an instruction of the back end")
             }
         };
         match ty {
             Type::VOID => emit!(self.out, "  {text}"),
             _ => emit!(self.out, "  %{value} = {text}"),
+        }
+    }
+
+    fn atomic(&mut self, op: Atomic, ty: Type, args: &[Value], list: &str) -> String {
+        let align = args
+            .get(1)
+            .map_or(ty, |&operand| self.f.ty(operand))
+            .bytes();
+        match op {
+            Atomic::Load => format!("load atomic {ty}, {list} monotonic, align {align}"),
+            Atomic::Store => format!(
+                "store atomic {}, {} monotonic, align {align}",
+                self.typed(args[1]),
+                self.typed(args[0])
+            ),
+            Atomic::CompareExchange => {
+                let both = self.temporary(&format!("cmpxchg {list} monotonic monotonic"));
+                format!("extractvalue {{ {ty}, i1 }} {both}, 0")
+            }
+            _ => format!("atomicrmw {} {list} monotonic", op.name()),
         }
     }
 
@@ -189,11 +232,7 @@ impl Exporter<'_, '_> {
         let Origin::Only(memory) = self.origins.of(pointer) else {
             return String::new();
         };
-        let is_constant = match memory {
-            Memory::Arg(index) => self.signature.params[index].kind != ParamKind::Write,
-            Memory::Table(_) => true,
-            Memory::Private(_) => false,
-        };
+        let is_constant = self.signature.is_read_only(memory);
         let root = self.module.node(r#"!"memory""#.into());
         let ty = self.module.node(format!(r#"!"{memory:?}", {root}, i64 0"#));
         let tag = self

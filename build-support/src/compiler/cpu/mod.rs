@@ -12,19 +12,20 @@ use std::path::{Path, PathBuf};
 
 use precast_abi::Variant;
 
-use super::ir::Function;
 use super::kernel::{Kernel, Signature, Table};
 use super::llvm::{Context, Machine, Program};
+use super::loops::Formed;
 use super::split::Split;
-use super::vectorise::{Lanes, Target};
+use super::vectorise::{Plan, Target};
 use export::Role;
+use frame::Needs;
 use text::Module;
 
 /// Our own passes have done the large transformations. This tidies up after them, and is much
 /// quicker than LLVM's full pipeline.
 const VECTOR_PASSES: &str = "\
     function(\
-        early-cse<memssa>,jump-threading,simplifycfg,instcombine<no-verify-fixpoint>,\
+        sroa<preserve-cfg>,early-cse<memssa>,jump-threading,simplifycfg,instcombine<no-verify-fixpoint>,\
         reassociate,loop-mssa(loop-rotate,licm),gvn,dse,instcombine<no-verify-fixpoint>,\
         loop-mssa(licm),adce,simplifycfg\
     )";
@@ -36,10 +37,15 @@ const PROOF_PASSES: &str = "function(early-cse,instcombine<no-verify-fixpoint>,s
 
 /// A kernel's loops for one variant.
 pub struct Bodies {
-    pub interior: Option<Function>,
-    pub edge: Function,
-    /// Those of the body that runs most.
-    pub lanes: Lanes,
+    pub interior: Option<Formed>,
+    pub edge: Formed,
+}
+
+impl Bodies {
+    /// The plan of what runs most.
+    pub fn plan(&self) -> &Plan {
+        &self.interior.as_ref().unwrap_or(&self.edge).plan
+    }
 }
 
 /// What all objects of a crate share.
@@ -61,16 +67,12 @@ impl Backend<'_> {
     ) -> Result<PathBuf, String> {
         let mut module = Module::new(self.symbol_prefix);
         let name = image::code_symbol(signature, variant);
-        let mut scratch_bytes = 0;
-        let mut export = |f: &Function, part: &str| {
+        let mut needs = Needs::default();
+        let mut export = |formed: &Formed, part: &str| {
             let symbol = format!("{name}.{part}");
-            scratch_bytes = scratch_bytes.max(export::function(
-                &mut module,
-                f,
-                &symbol,
-                Role::Run,
-                signature,
-            ));
+            let own = export::function(&mut module, &formed.f, &symbol, Role::Run, signature);
+            needs.scratch_bytes = needs.scratch_bytes.max(own.scratch_bytes);
+            needs.item_bytes = needs.item_bytes.max(own.item_bytes);
             symbol
         };
         let edge = export(&bodies.edge, "edge");
@@ -78,17 +80,17 @@ impl Backend<'_> {
             .interior
             .as_ref()
             .map_or(edge.clone(), |f| export(f, "interior"));
-        image::code(
-            &mut module,
-            &name,
-            [&interior, &edge],
-            scratch_bytes,
-            bodies.lanes,
-        );
-        let passes = if bodies.lanes == Lanes::SCALAR {
-            SCALAR_PASSES
-        } else {
+        image::code(&mut module, &name, [&interior, &edge], needs, bodies.plan());
+        let mut functions = bodies
+            .interior
+            .iter()
+            .chain([&bodies.edge])
+            .map(|formed| &formed.f);
+        let has_vectors = functions.any(|f| f.values().any(|value| f.ty(value).is_vector()));
+        let passes = if has_vectors {
             VECTOR_PASSES
+        } else {
+            SCALAR_PASSES
         };
         self.object(
             &format!("{stem}.{}", variant.name()),

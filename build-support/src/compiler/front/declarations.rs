@@ -6,13 +6,16 @@ use precast_abi::layouts::Layout;
 use precast_abi::{self as abi, Declaration, FloatMode, ParamKind, Text};
 
 use super::constants::Data;
+use crate::compiler::error::Offence;
 use crate::compiler::kernel::{Param, Signature, Site};
-use crate::compiler::llvm::{Node, Program};
+use crate::compiler::llvm::{Frame, Node, Program};
 
 /// A kernel while it is still LLVM's.
 pub struct Entry {
     pub signature: Signature,
     pub sites: Vec<Site>,
+    /// Found while the function was being simplified.
+    pub refusal: Option<(Offence, Vec<Frame>)>,
     function: String,
 }
 
@@ -38,14 +41,22 @@ pub fn read(program: &Program, symbol_prefix: &str) -> Option<Vec<Entry>> {
 fn entry(program: &Program, global: Node) -> Option<Entry> {
     let data = Data::of_variable(program, global)?;
     let rank = data.word(offset_of!(Declaration, rank))?;
-    let extent = |axis| data.word(offset_of!(Declaration, group) + axis * size_of::<usize>());
-    let group: Vec<usize> = (0..rank).map(extent).collect::<Option<_>>()?;
+    let group = axes(&data, offset_of!(Declaration, group), rank)?;
     let (name, name_len) = list(program, &data, offset_of!(Declaration, name))?;
     let (params, count) = list(program, &data, offset_of!(Declaration, params))?;
     let param = |index: usize| {
         let word = |offset| params.word(index * size_of::<abi::Param>() + offset);
+        let kind = *ParamKind::ALL.get(word(offset_of!(abi::Param, kind))?)?;
+        let rank = word(offset_of!(abi::Param, rank))?;
+        let shape = axes(
+            &params,
+            index * size_of::<abi::Param>() + offset_of!(abi::Param, shape),
+            rank,
+        )?;
         Some(Param {
-            kind: *ParamKind::ALL.get(word(offset_of!(abi::Param, kind))?)?,
+            kind,
+            rank,
+            shape: Some(shape).filter(|_| kind == ParamKind::FixedLocal),
             layout: Layout {
                 size: word(offset_of!(abi::Param, size))?,
                 align: word(offset_of!(abi::Param, align))?,
@@ -57,6 +68,7 @@ fn entry(program: &Program, global: Node) -> Option<Entry> {
         name: String::from_utf8_lossy(name.bytes.get(..name_len)?).into_owned(),
         rank,
         group: Some(group).filter(|group| !group.contains(&0)),
+        sub_group: data.word(offset_of!(Declaration, sub_group))?,
         float: *FloatMode::ALL.get(data.word(offset_of!(Declaration, float))?)?,
         params: (0..count).map(param).collect::<Option<_>>()?,
     };
@@ -64,8 +76,15 @@ fn entry(program: &Program, global: Node) -> Option<Entry> {
     Some(Entry {
         signature,
         sites: Vec::new(),
+        refusal: None,
         function: function.name().to_owned(),
     })
+}
+
+fn axes(data: &Data, position: usize, rank: usize) -> Option<Vec<usize>> {
+    (0..rank)
+        .map(|axis| data.word(position + axis * size_of::<usize>()))
+        .collect()
 }
 
 /// The items and the length of the [`abi::List`] at `position`.

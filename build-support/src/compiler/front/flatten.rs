@@ -4,12 +4,13 @@
 //! user wrote. Simplifying can turn an indirect call into a direct one, or show that a call only
 //! leads to a panic, so the steps repeat while they find more to do.
 
-use precast_abi::{QUERY_SYMBOL, Query};
+use precast_abi::Query;
+use precast_abi::intrinsics::QUERY;
 
 use super::declarations::Entry;
 use super::link::Linked;
 use super::sources::Sources;
-use super::{demangle, panics};
+use super::{cooperation, demangle, panics, references};
 use crate::compiler::llvm::{Editor, Node, Program};
 
 /// Callees are tidied before they are inlined, which keeps the callers small.
@@ -30,8 +31,13 @@ const SIMPLIFY: &str = "\
         lower-constant-intrinsics,simplifycfg,sccp,jump-threading,correlated-propagation,\
         simplifycfg,instcombine<no-verify-fixpoint>,\
         loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm),\
-        simplifycfg,instcombine<no-verify-fixpoint>,loop(loop-deletion),\
-        loop-unroll<O3;no-partial;no-peeling;no-runtime;no-upperbound>,\
+        simplifycfg,instcombine<no-verify-fixpoint>,loop(loop-deletion)\
+    )";
+
+const UNROLL: &str = "function(loop-unroll<O3;no-partial;no-peeling;no-runtime;no-upperbound>)";
+
+const CLEAN_UP: &str = "\
+    function(\
         sroa<modify-cfg>,gvn,sccp,instcombine<no-verify-fixpoint>,jump-threading,\
         correlated-propagation,memcpyopt,dse,adce,simplifycfg,instcombine<no-verify-fixpoint>\
     ),\
@@ -48,14 +54,22 @@ pub fn run(linked: &mut Linked, entries: &mut [Entry], sources: &Sources) -> Res
         return Ok(());
     }
     state_contracts(&linked.program, entries);
+    cooperation::forbid_copies(&linked.program);
     let mut last_size = usize::MAX;
     for _ in 0..MOST_ROUNDS {
         linked.program.run_passes(INLINE, linked.machine)?;
         for entry in entries.iter_mut() {
-            fix_group_size(&linked.program, entry);
+            fix_sizes(&linked.program, entry);
             panics::mark(&linked.program, entry, sources);
+            cooperation::number_sites(&linked.program, entry, sources);
+            references::check_and_unmark(&linked.program, entry, sources);
+            promise_exclusive_views(&linked.program, entry);
         }
         linked.program.run_passes(SIMPLIFY, linked.machine)?;
+        cooperation::allow_unrolling(&linked.program);
+        linked.program.run_passes(UNROLL, linked.machine)?;
+        cooperation::forbid_copies(&linked.program);
+        linked.program.run_passes(CLEAN_UP, linked.machine)?;
 
         let code = entries
             .iter()
@@ -66,8 +80,8 @@ pub fn run(linked: &mut Linked, entries: &mut [Entry], sources: &Sources) -> Res
         let needs_core = callees
             .iter()
             .any(|callee| demangle(callee.name()).contains("core::"));
-        let shrank_much = code.len() < last_size - last_size / 8;
-        let unfinished = shrank_much || !callees.is_empty();
+        let changed_much = code.len().abs_diff(last_size) > last_size / 8;
+        let unfinished = changed_much || !callees.is_empty();
         last_size = code.len();
         if !(needs_core && linked.add_core()? || unfinished) {
             break;
@@ -80,22 +94,24 @@ pub fn run(linked: &mut Linked, entries: &mut [Entry], sources: &Sources) -> Res
 pub fn is_builtin(callee: Node) -> bool {
     let name = callee.name();
     name.starts_with("llvm.")
-        || [QUERY_SYMBOL, panics::PANIC_SYMBOL].contains(&name)
+        || [QUERY, panics::PANIC_SYMBOL].contains(&name)
+        || cooperation::is_intrinsic(name)
         || super::import::is_math_function(callee)
 }
 
 /// Restores what the launcher's borrows guarantee and an unoptimised build does not record.
 fn state_contracts(program: &Program, entries: &[Entry]) {
     for entry in entries {
-        for param in 0..entry.signature.params.len() {
-            for attribute in ["noalias", "nonnull", "noundef"] {
+        for (index, param) in entry.signature.params.iter().enumerate() {
+            let exclusive = param.kind.is_read_only().then_some("noalias");
+            for attribute in ["nonnull", "noundef"].into_iter().chain(exclusive) {
                 entry
                     .function(program)
-                    .add_param_attribute(param, attribute);
+                    .add_param_attribute(index, attribute);
             }
         }
     }
-    if let Some(query) = program.function(QUERY_SYMBOL) {
+    if let Some(query) = program.function(QUERY) {
         // With no value, "memory" says that there is no access.
         for attribute in ["memory", "nounwind", "speculatable", "willreturn"] {
             query.add_attribute(attribute);
@@ -103,21 +119,42 @@ fn state_contracts(program: &Program, entries: &[Entry]) {
     }
 }
 
+/// If nothing orders an item's accesses with those of others, it may take a `ViewMut` for its own.
+fn promise_exclusive_views(program: &Program, entry: &Entry) {
+    let function = entry.function(program);
+    let may_synchronise = |inst: Node| match inst.callee() {
+        Some(callee) => !is_builtin(callee) || cooperation::waits(callee.name()),
+        None => inst.is_atomic(),
+    };
+    if !function.instructions().any(may_synchronise) {
+        for param in 0..entry.signature.params.len() {
+            function.add_param_attribute(param, "noalias");
+        }
+    }
+}
+
 /// What a call asks, if it is a query with constant arguments: the query, parameter and axis.
 pub fn as_query(call: Node) -> Option<(Query, usize, usize)> {
-    call.callee()
-        .filter(|callee| callee.name() == QUERY_SYMBOL)?;
+    call.callee().filter(|callee| callee.name() == QUERY)?;
     let arg = |index: usize| Some(call.operand(index).bits()? as usize);
     Some((*Query::ALL.get(arg(0)?)?, arg(1)?, arg(2)?))
 }
 
-fn fix_group_size(program: &Program, entry: &Entry) {
-    let Some(group) = &entry.signature.group else {
-        return;
-    };
+/// Answers the queries about sizes that are known at build time.
+fn fix_sizes(program: &Program, entry: &Entry) {
+    let signature = &entry.signature;
     for call in entry.function(program).instructions() {
-        if let Some((Query::GroupSize, _, axis)) = as_query(call) {
-            call.replace_uses(Editor::before(program, call).usize(group[axis]));
+        let size = match as_query(call) {
+            Some((Query::GroupSize, _, axis)) => signature.group.as_ref().map(|group| group[axis]),
+            Some((Query::Shape, param, axis)) => signature.params[param]
+                .shape
+                .as_ref()
+                .map(|shape| shape[axis]),
+            Some((Query::SubGroupWidth, ..)) => Some(signature.sub_group),
+            _ => None,
+        };
+        if let Some(size) = size {
+            call.replace_uses(Editor::before(program, call).usize(size));
         }
     }
 }

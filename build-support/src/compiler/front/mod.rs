@@ -1,11 +1,13 @@
 //! The front end: from the bitcode of a crate and its dependencies to one function per kernel.
 
 mod constants;
+mod cooperation;
 mod declarations;
 mod flatten;
 mod import;
 mod link;
 mod panics;
+mod references;
 mod sources;
 
 use super::error::{Error, Refusal};
@@ -32,17 +34,19 @@ pub fn read(input: &Input, dumps: &Dumps) -> Result<Unit, Error> {
         .map_err(Error::internal("inline"))?;
     let mut tables = Tables::default();
     let (mut kernels, mut refusals) = (Vec::new(), Vec::new());
-    for entry in entries {
-        match import::import(program, &entry, &mut tables) {
+    for mut entry in entries {
+        let imported = import::import(program, &entry, &mut tables);
+        let imported = imported.map_err(|(offence, at)| (offence, at.frames()));
+        match entry.refusal.take().map_or(imported, Err) {
             Ok(body) => kernels.push(Kernel {
                 signature: entry.signature,
                 body,
                 sites: entry.sites,
             }),
-            Err((offence, at)) => refusals.push(Refusal {
+            Err((offence, frames)) => refusals.push(Refusal {
                 kernel: entry.signature.name,
                 offence,
-                chain: sources.chain(&at.frames()),
+                chain: sources.chain(&frames),
             }),
         }
     }

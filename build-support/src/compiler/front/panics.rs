@@ -4,7 +4,9 @@
 //! follow anyway, be it the panic itself or the formatting of its message, ends the item. Cutting
 //! it off early also frees the variables whose addresses the message took.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
+
+use precast_abi::SiteKind;
 
 use super::constants::Data;
 use super::declarations::Entry;
@@ -50,7 +52,11 @@ pub fn mark(program: &Program, entry: &mut Entry, sources: &Sources) {
             let (message, values) = describe(program, panic, panic == call);
             args[1..][..values.len()].copy_from_slice(&values);
             let location = sources.location(&panic.frames());
-            let site = Site { location, message };
+            let site = Site {
+                kind: SiteKind::Panic,
+                location,
+                message,
+            };
             let known = entry.sites.iter().position(|known| *known == site);
             args[0] = editor.usize(known.unwrap_or(entry.sites.len()));
             entry.sites.extend(known.is_none().then_some(site));
@@ -60,12 +66,7 @@ pub fn mark(program: &Program, entry: &mut Entry, sources: &Sources) {
 }
 
 fn doomed_blocks(function: Node) -> Vec<BasicBlock> {
-    let mut predecessors: HashMap<BasicBlock, Vec<BasicBlock>> = HashMap::new();
-    for block in function.blocks() {
-        for successor in block.successors() {
-            predecessors.entry(successor).or_default().push(block);
-        }
-    }
+    let mut predecessors = function.predecessors();
     let returns = |block: &BasicBlock| block.terminator().is(Opcode::LLVMRet);
     let mut work: Vec<_> = function.blocks().filter(returns).collect();
     let mut returning = HashSet::new();

@@ -38,6 +38,47 @@ define double @precast.fma(double %a, double %b, double %c) {
   ret double %sum
 }
 
+; `core` has no atomic floats.
+define float @precast_atomic_add_f32(ptr %place, float %x) {
+  %old = atomicrmw fadd ptr %place, float %x monotonic
+  ret float %old
+}
+
+define float @precast_atomic_sub_f32(ptr %place, float %x) {
+  %old = atomicrmw fsub ptr %place, float %x monotonic
+  ret float %old
+}
+
+define float @precast_atomic_min_f32(ptr %place, float %x) {
+  %old = atomicrmw fmin ptr %place, float %x monotonic
+  ret float %old
+}
+
+define float @precast_atomic_max_f32(ptr %place, float %x) {
+  %old = atomicrmw fmax ptr %place, float %x monotonic
+  ret float %old
+}
+
+define double @precast_atomic_add_f64(ptr %place, double %x) {
+  %old = atomicrmw fadd ptr %place, double %x monotonic
+  ret double %old
+}
+
+define double @precast_atomic_sub_f64(ptr %place, double %x) {
+  %old = atomicrmw fsub ptr %place, double %x monotonic
+  ret double %old
+}
+
+define double @precast_atomic_min_f64(ptr %place, double %x) {
+  %old = atomicrmw fmin ptr %place, double %x monotonic
+  ret double %old
+}
+
+define double @precast_atomic_max_f64(ptr %place, double %x) {
+  %old = atomicrmw fmax ptr %place, double %x monotonic
+  ret double %old
+}
+
 ; Slices and arrays are compared with these.
 define i32 @memcmp(ptr %a, ptr %b, i64 %len) {
 entry:

@@ -36,6 +36,13 @@ impl Builder {
         }
     }
 
+    /// Starts an empty function with the slots of `f`.
+    pub fn with_slots_of(f: &Function) -> Self {
+        let mut b = Self::default();
+        b.f.slots = f.slots.clone();
+        b
+    }
+
     pub fn block(&self) -> Block {
         self.block
     }

@@ -55,8 +55,7 @@ fn duplicate(
     source: &Function,
     replace: impl FnMut(&mut Copier, Value) -> Option<Value>,
 ) -> Function {
-    let mut b = Builder::default();
-    b.f.slots = source.slots.clone();
+    let mut b = Builder::with_slots_of(source);
     copy(source, &mut b, None, replace);
     b.f
 }

@@ -7,7 +7,22 @@ use super::{Arith, Builder, Cast, Op, Predicate, Type, Value};
 
 /// A value that can stand for the instruction.
 pub fn fold(b: &mut Builder, op: &Op, ty: Type, args: &[Value]) -> Option<Value> {
+    if ty.is_vector()
+        && let Some(folded) = each_lane(b, op, ty, args)
+    {
+        return Some(folded);
+    }
     match (op, args) {
+        (&Op::Arith(op), &[x]) if ty.is_int() => {
+            let bits = b.f.constant(x)?;
+            let count = match op {
+                Arith::LeadingZeros => bits.leading_zeros() - (128 - ty.bits()),
+                Arith::TrailingZeros => bits.trailing_zeros().min(ty.bits()),
+                Arith::CountOnes => bits.count_ones(),
+                _ => return None,
+            };
+            Some(b.constant(ty, count.into()))
+        }
         (&Op::Arith(op), &[x, y]) if ty.is_int() => binary(b, op, ty, x, y),
         (&Op::Compare(predicate), &[x, y]) => {
             let truth = compare(b, predicate, x, y)?;
@@ -40,6 +55,30 @@ pub fn fold(b: &mut Builder, op: &Op, ty: Type, args: &[Value]) -> Option<Value>
     }
 }
 
+/// Folds an operation on vectors whose lanes are different constants.
+fn each_lane(b: &mut Builder, op: &Op, ty: Type, args: &[Value]) -> Option<Value> {
+    let is_lanewise = matches!(op, Op::Arith(_) | Op::Compare(_) | Op::Cast(_) | Op::Select);
+    if !is_lanewise || !args.iter().any(|&arg| b.f[arg].op == Op::Vector) {
+        return None;
+    }
+    let constants = |&arg: &Value| {
+        b.f.constant_lanes(arg)
+            .filter(|lanes| lanes.len() == ty.lanes)
+    };
+    let constants: Vec<Vec<u128>> = args.iter().map(constants).collect::<Option<_>>()?;
+    let mut lanes = Vec::new();
+    for lane in 0..ty.lanes {
+        let operands = args.iter().zip(&constants);
+        let operands: Vec<_> = operands
+            .map(|(&arg, all)| b.constant(b.ty(arg).element(), all[lane]))
+            .collect();
+        // An oversized shift may give anything.
+        let is_shift = matches!(op, Op::Arith(op) if op.is_shift());
+        lanes.push(fold(b, op, ty.element(), &operands).or(is_shift.then_some(operands[0]))?);
+    }
+    Some(b.vector(&lanes))
+}
+
 fn evaluate(op: Arith, ty: Type, x: u128, y: u128) -> Option<u128> {
     let shift = u32::try_from(y).ok().filter(|&shift| shift < ty.bits());
     Some(match op {
@@ -54,6 +93,8 @@ fn evaluate(op: Arith, ty: Type, x: u128, y: u128) -> Option<u128> {
         Arith::And => x & y,
         Arith::Or => x | y,
         Arith::Xor => x ^ y,
+        Arith::USubSat => x.saturating_sub(y),
+        Arith::UAddSat => x.saturating_add(y).min(ty.ones()),
         Arith::UMin => x.min(y),
         Arith::UMax => x.max(y),
         Arith::SMin => ty.signed(x).min(ty.signed(y)) as u128,
@@ -119,7 +160,11 @@ fn cast(b: &mut Builder, op: Cast, ty: Type, x: Value) -> Option<Value> {
         return Some(x);
     }
     if from.lanes != ty.lanes {
-        return None;
+        let lanes = b.f.constant_lanes(x).filter(|_| from.is_bool())?;
+        return Some(b.constant(
+            ty,
+            lanes.iter().rev().fold(0, |bits, lane| bits << 1 | lane),
+        ));
     }
     match (op, &b.f[x].op) {
         (Trunc | ZExt | Bits | PtrToInt | IntToPtr, &Op::Const(bits)) => Some(b.constant(ty, bits)),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::{Index, IndexMut};
 
 use super::map::Key;
-use super::{Arith, Leaf, Op, Type};
+use super::{Arith, Leaf, Memory, Op, Type};
 
 /// Values are numbered in the order of their creation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -111,13 +111,35 @@ pub struct BlockData {
     pub is_rare: bool,
 }
 
-/// Memory that belongs to one item.
+/// Who has a copy of a [`Slot`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Owner {
+    /// Each item, while it runs without a pause. The next vector of items reuses the memory.
+    Lane,
+    /// Each item of a group, across barriers. There are [`Leaf::ItemSlots`] copies.
+    Item,
+    Group,
+}
+
+/// Memory that no argument provides.
 #[derive(Clone, Copy, Debug)]
 pub struct Slot {
+    pub owner: Owner,
     pub size: usize,
     pub align: usize,
     /// Whether the lanes' copies alternate element by element, or lie one after another.
     pub interleaved: bool,
+}
+
+impl Slot {
+    pub fn new(owner: Owner, size: usize, align: usize) -> Self {
+        Self {
+            owner,
+            size: size.next_multiple_of(align),
+            align,
+            interleaved: false,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -146,6 +168,25 @@ impl Function {
     pub fn new_block(&mut self) -> Block {
         self.blocks.push(BlockData::default());
         Block(self.blocks.len() as u32 - 1)
+    }
+
+    /// Returns the slot's address.
+    pub fn add_slot(&mut self, slot: Slot) -> Leaf {
+        self.slots.push(slot);
+        Leaf::Address(Memory::Private(self.slots.len() - 1))
+    }
+
+    /// The slots whose addresses are among the [`Self::leaves`], with their indices.
+    pub fn used_slots(&self) -> impl Iterator<Item = (usize, Slot)> {
+        self.leaves().filter_map(|(_, leaf)| match leaf {
+            Leaf::Address(Memory::Private(index)) => Some((index, self.slots[index])),
+            _ => None,
+        })
+    }
+
+    /// Whether some instruction is of this kind.
+    pub fn has(&self, is_wanted: impl Fn(&Op) -> bool) -> bool {
+        self.instructions().any(|value| is_wanted(&self[value].op))
     }
 
     pub fn add_param(&mut self, block: Block, ty: Type) -> Value {
@@ -221,6 +262,18 @@ impl Function {
     pub fn constant(&self, value: Value) -> Option<u128> {
         match self[value].op {
             Op::Const(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    pub fn constant_lanes(&self, value: Value) -> Option<Vec<u128>> {
+        match self[value].op {
+            Op::Const(bits) => Some(vec![bits; self.ty(value).lanes]),
+            Op::Vector => self[value]
+                .args
+                .iter()
+                .map(|&lane| self.constant(lane))
+                .collect(),
             _ => None,
         }
     }

@@ -17,8 +17,8 @@ mod verify;
 
 pub use builder::Builder;
 pub use copy::{Copier, copy_into, rewrite, simplify};
-pub use function::{Block, Edge, Exit, Function, Inst, Slot, Value};
+pub use function::{Block, Edge, Exit, Function, Inst, Owner, Slot, Value};
 pub use map::Map;
-pub use op::{Arith, Cast, Leaf, Memory, Op, Overflow, Predicate};
+pub use op::{Arith, Atomic, Cast, Leaf, Memory, Op, Overflow, Predicate, RunOp};
 pub use types::{Scalar, Type};
 pub use verify::verify;

@@ -129,6 +129,27 @@ named! {
     }
 }
 
+named! {
+    /// A relaxed atomic operation. It returns the old value, unless it is a store.
+    Atomic {
+        Load = "load", Store = "store", CompareExchange = "cmpxchg", Swap = "xchg",
+        Add = "add", Sub = "sub", And = "and", Or = "or", Xor = "xor",
+        SMin = "min", SMax = "max", UMin = "umin", UMax = "umax",
+        FAdd = "fadd", FSub = "fsub", FMin = "fmin", FMax = "fmax",
+    }
+}
+
+/// An operation of a *run*: neighbours by local linear id, such as a sub-group, that wait for it
+/// together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RunOp {
+    Barrier,
+    /// `[vote]`: a bit for each live lane that votes.
+    Ballot,
+    /// `[value, lane]`: the value of that lane if it is live, or else the item's own.
+    Shuffle,
+}
+
 /// A piece of memory that a kernel can address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Memory {
@@ -146,6 +167,17 @@ pub enum Leaf {
     GlobalId(usize),
     LocalId(usize),
     GroupId(usize),
+    LocalLinearId,
+    /// The local linear id modulo this power of two.
+    RunLane(usize),
+    /// The local linear id of the first item that was live at the last barrier.
+    Leader,
+    /// The operand at this index of the [`Op::Region`] that runs the function.
+    Carried(usize),
+    /// How many items a group has, padding included.
+    GroupItems,
+    /// The length of an array with an entry for each item of a group.
+    ItemSlots,
     /// The item's position among those that run together.
     Lane,
     /// How many items run together.
@@ -171,10 +203,12 @@ impl Leaf {
     /// Whether all items of a launch see one value.
     pub fn is_launch_uniform(self) -> bool {
         use Leaf::*;
-        !matches!(
-            self,
-            GlobalId(_) | LocalId(_) | GroupId(_) | Lane | LaneCount | Address(Memory::Private(_))
-        )
+        match self {
+            Start(_) | Extent(_) | GroupSize(_) | TileStart(_) | TileEnd(_) | ItemSlots => true,
+            GroupItems | Shape { .. } | Field { .. } => true,
+            Address(memory) => !matches!(memory, Memory::Private(_)),
+            _ => false,
+        }
     }
 }
 
@@ -208,6 +242,24 @@ pub enum Op {
     Check {
         site: usize,
     },
+    /// `[pointer, operands..]`.
+    Atomic(Atomic),
+    Fence,
+    /// `[message, length]`.
+    Print,
+    /// `[pointer, length]`: fills memory with zeros.
+    Zero,
+    /// Waits for the group. Barriers with one site are the same barrier.
+    Barrier {
+        site: usize,
+    },
+    InRun {
+        op: RunOp,
+        width: usize,
+        site: usize,
+    },
+    /// Runs a part of a kernel for all items of a group, with values that they share.
+    Region(usize),
     /// The operand, in which uninitialised bits have become arbitrary but fixed.
     Freeze,
     /// One scalar in every lane.
@@ -227,7 +279,21 @@ impl Op {
     }
 
     pub fn has_effect(&self) -> bool {
-        matches!(self, Self::Store { .. } | Self::Check { .. })
+        let is_plain = matches!(
+            self,
+            Self::Store { .. } | Self::Check { .. } | Self::Fence | Self::Zero | Self::Region(_)
+        );
+        is_plain || self.is_serial() || self.waits()
+    }
+
+    /// Whether lanes have to do it one after another.
+    pub fn is_serial(&self) -> bool {
+        matches!(self, Self::Atomic(_) | Self::Print)
+    }
+
+    /// Whether it involves other items.
+    pub fn waits(&self) -> bool {
+        matches!(self, Self::Barrier { .. } | Self::InRun { .. })
     }
 
     pub fn accesses_memory(&self) -> bool {

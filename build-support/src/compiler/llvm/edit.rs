@@ -41,6 +41,14 @@ impl Node<'_> {
         checked!(param < self.params().count() => LLVMAddAttributeAtIndex(self.0, place, attribute));
     }
 
+    /// Lets LLVM delete this call if its result is unused.
+    pub fn make_removable(self) {
+        // With no value, "memory" says that there is no access.
+        for attribute in ["memory", "nounwind", "willreturn"].map(|name| self.attribute(name)) {
+            checked!(self.is_call() => LLVMAddCallSiteAttribute(self.0, LLVMAttributeFunctionIndex, attribute));
+        }
+    }
+
     /// Removes an attribute from a function and from the calls in it.
     pub fn remove_attribute_throughout(self, name: &str) {
         let (place, kind) = (LLVMAttributeFunctionIndex, attribute_kind(name));

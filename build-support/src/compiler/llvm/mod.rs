@@ -13,7 +13,9 @@ mod ty;
 pub use debug::Frame;
 pub use edit::Editor;
 pub use inkwell::context::Context;
-pub use inkwell::llvm_sys::{LLVMIntPredicate, LLVMOpcode as Opcode, LLVMRealPredicate};
+pub use inkwell::llvm_sys::{
+    LLVMAtomicRMWBinOp, LLVMIntPredicate, LLVMOpcode as Opcode, LLVMRealPredicate,
+};
 pub use node::{BasicBlock, Node};
 pub use program::{Machine, Program};
 pub use ty::{Ty, TyKind};

@@ -1,5 +1,6 @@
 //! Reading LLVM's values: instructions, constants, variables and functions.
 
+use std::collections::HashMap;
 use std::ffi::CStr;
 use std::marker::PhantomData;
 
@@ -8,7 +9,7 @@ use inkwell::llvm_sys::prelude::{LLVMBasicBlockRef, LLVMValueRef};
 use inkwell::llvm_sys::{LLVMAtomicOrdering, LLVMAttributeFunctionIndex, LLVMLinkage};
 
 use super::edit::attribute_kind;
-use super::{LLVMIntPredicate, LLVMRealPredicate, Opcode, Ty, TyKind};
+use super::{LLVMAtomicRMWBinOp, LLVMIntPredicate, LLVMRealPredicate, Opcode, Ty, TyKind};
 
 /// A value of a program that is borrowed for `'m`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -212,6 +213,16 @@ impl<'m> Node<'m> {
         })
     }
 
+    pub fn predecessors(self) -> HashMap<BasicBlock<'m>, Vec<BasicBlock<'m>>> {
+        let mut predecessors: HashMap<_, Vec<_>> = HashMap::new();
+        for block in self.blocks() {
+            for successor in block.successors() {
+                predecessors.entry(successor).or_default().push(block);
+            }
+        }
+        predecessors
+    }
+
     pub fn instructions(self) -> impl Iterator<Item = Self> {
         self.blocks().flat_map(BasicBlock::instructions)
     }
@@ -224,6 +235,10 @@ impl<'m> Node<'m> {
             checked!(self.is_instruction() => LLVMGetInstructionParent(self.0)),
             PhantomData,
         )
+    }
+
+    pub fn previous(self) -> Option<Self> {
+        checked!(self.is_instruction() => Self::new(LLVMGetPreviousInstruction(self.0)))
     }
 
     /// The next instruction of the block.
@@ -281,10 +296,30 @@ impl<'m> Node<'m> {
             && unsafe { LLVMGetIsDisjoint(self.0) != 0 }
     }
 
-    pub fn is_atomic_access(self) -> bool {
-        let accesses = self.is(Opcode::LLVMLoad) || self.is(Opcode::LLVMStore);
-        checked!(accesses => LLVMGetOrdering(self.0))
-            != LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic
+    /// Whether this is an atomic operation or a fence.
+    pub fn is_atomic(self) -> bool {
+        use Opcode::*;
+        match self.opcode() {
+            // SAFETY: the value is a live load or store.
+            Some(LLVMLoad | LLVMStore) => unsafe {
+                LLVMGetOrdering(self.0) != LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic
+            },
+            opcode => matches!(opcode, Some(LLVMAtomicRMW | LLVMAtomicCmpXchg | LLVMFence)),
+        }
+    }
+
+    /// Whether an atomic operation orders nothing else.
+    pub fn is_relaxed(self) -> bool {
+        let ordering = match self.is(Opcode::LLVMAtomicCmpXchg) {
+            true => LLVMGetCmpXchgSuccessOrdering,
+            false => LLVMGetOrdering,
+        };
+        checked!(self.is_atomic() => ordering(self.0))
+            == LLVMAtomicOrdering::LLVMAtomicOrderingMonotonic
+    }
+
+    pub fn atomic_operation(self) -> LLVMAtomicRMWBinOp {
+        checked!(self.is(Opcode::LLVMAtomicRMW) => LLVMGetAtomicRMWBinOp(self.0))
     }
 
     pub fn allocated_type(self) -> Ty<'m> {

@@ -1,20 +1,29 @@
 //! The loops along one row, which are the stages of a plan.
 
-use super::Former;
 use crate::compiler::ir::{Arith, Builder, Edge, Predicate, Type, Value};
-use crate::compiler::vectorise::{self, Lanes, Mask, Position, Stage};
+use crate::compiler::vectorise::{self, Body, Lanes, Mask, Plan, Position, Stage, Target};
 
-/// A run of items along the last axis, in each row of a band.
+/// Adds an id on the next axis to a position.
+pub type Place<'a> = &'a dyn Fn(&mut Builder, &Position, Value) -> Position;
+
+/// Some ids on the axis before the last.
+#[derive(Clone, Copy)]
+pub struct Band<'a> {
+    pub top: Value,
+    pub bottom: Value,
+    pub place: Place<'a>,
+}
+
+/// A stretch of the last axis, in each row of the band if there is one.
 pub struct Row<'a> {
-    pub(super) former: &'a Former<'a>,
+    pub body: &'a Body,
+    pub plan: &'a Plan,
+    pub target: Target,
     pub outer: &'a Position,
-    /// The ids on the axis before the last, if there is one.
-    pub band: Option<[Value; 2]>,
+    pub band: Option<Band<'a>>,
     /// So many items at the start, fewer than a vector, are left to the overlapping stage.
     pub lead: Option<Value>,
-    pub group: Value,
-    /// The global id at which that group starts.
-    pub group_start: Value,
+    pub place: Place<'a>,
     pub start: Value,
     pub end: Value,
 }
@@ -22,7 +31,7 @@ pub struct Row<'a> {
 impl Row<'_> {
     pub fn run(&self, b: &mut Builder) {
         let mut next = self.lead.map_or(self.start, |lead| b.add(self.start, lead));
-        for &stage in &self.former.plan.stages {
+        for &stage in &self.plan.stages {
             next = match stage {
                 Stage::Full(lanes) => self.full_vectors(b, next, lanes),
                 Stage::Overlapping(lanes) => self.overlapping_vectors(b, next, lanes),
@@ -42,21 +51,26 @@ impl Row<'_> {
     ) {
         let (any, done) = (b.compare(Predicate::Ne, from, to), b.f.new_block());
         b.continue_if(any, done);
-        let former = self.former;
-        let along = |b: &mut Builder, outer: &Position, band: Option<[Value; 2]>| {
+        let along = |b: &mut Builder, outer: &Position, band: Option<Band>| {
+            let run = |b: &mut Builder, step: Value| {
+                let (id, mask) = place(b, step);
+                self.each_row(b, outer, band, |b, outer| {
+                    let position = (self.place)(b, outer, id);
+                    vectorise::emit(b, self.body, self.target, lanes, &position, mask);
+                });
+            };
+            let distance = b.sub(to, from);
+            if b.f.constant(distance) == Some(lanes.count() as u128) {
+                return run(b, from);
+            }
             let (target, step) = b.enter(&[from]);
-            let (id, mask) = place(b, step[0]);
-            let local = b.sub(id, self.group_start);
-            self.each_row(b, outer, band, |b, outer| {
-                let position = outer.with(id, local, self.group);
-                vectorise::emit(b, former.body, former.target, lanes, &position, mask);
-            });
+            run(b, step[0]);
             let next = b.arith_with(Arith::Add, step[0], lanes.count() as i128);
             let (finished, args) = (b.compare(Predicate::Eq, next, to), vec![next]);
             b.continue_if(finished, Edge { target, args });
         };
         // What the widest stage leaves of a row is short, so the longer loop is the one downwards.
-        if former.plan.goes_down || lanes != former.plan.widest() {
+        if self.plan.goes_down || lanes != self.plan.widest() {
             along(b, self.outer, self.band);
         } else {
             self.each_row(b, self.outer, self.band, |b, outer| along(b, outer, None));
@@ -69,14 +83,14 @@ impl Row<'_> {
         &self,
         b: &mut Builder,
         outer: &Position,
-        band: Option<[Value; 2]>,
+        band: Option<Band>,
         run: impl FnOnce(&mut Builder, &Position),
     ) {
-        let Some([top, bottom]) = band else {
+        let Some(Band { top, bottom, place }) = band else {
             return run(b, outer);
         };
         b.nonempty_loop(top, bottom, |b, row| {
-            let position = self.former.locate(b, outer, row);
+            let position = place(b, outer, row);
             run(b, &position);
         });
     }
@@ -122,9 +136,9 @@ impl Row<'_> {
         let to = whole_steps(b, from, self.end, lanes, true);
         self.sweep(b, [from, to], lanes, |b, id| {
             let left = b.sub(self.end, id);
-            let count = b.arith_with(Arith::UMin, left, lanes.width as i128);
-            let element = Type::int((self.former.target.register_bits / lanes.width) as u32);
-            (id, Mask::first(b, count, lanes.width, element))
+            let count = b.arith_with(Arith::UMin, left, lanes.count() as i128);
+            let element = Type::int((self.target.register_bits / lanes.width).min(64) as u32);
+            (id, Mask::first(b, count, lanes, element))
         });
         self.end
     }

@@ -206,7 +206,7 @@ impl Facts {
             Op::Leaf(Leaf::GlobalId(axis) | Leaf::GroupId(axis)) => {
                 Some(Trend::rising(Sources::id(axis)))
             }
-            Op::Leaf(Leaf::LocalId(_)) => Some(cycle),
+            Op::Leaf(Leaf::LocalId(_) | Leaf::RunLane(_) | Leaf::LocalLinearId) => Some(cycle),
             Op::Leaf(Leaf::Address(_)) => Some(Trend::default()),
             Op::Arith(Mul) if constant().is_some_and(|factor| factor < 0) => Some(of(0)?.negated()),
             Op::Arith(Add | Mul | UMin | UMax | SMin | SMax) | Op::PtrAdd => of(0)?.plus(of(1)?),

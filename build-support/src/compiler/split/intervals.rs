@@ -167,8 +167,16 @@ impl<'a> Intervals<'a> {
     fn leaf(&mut self, leaf: Leaf) -> Interval {
         let zero = self.b.usize(0);
         let (Leaf::GlobalId(axis) | Leaf::GroupId(axis) | Leaf::LocalId(axis)) = leaf else {
-            // An address. Only the distance between two of them is ever asked for.
-            return self.between(zero, zero);
+            let high = match leaf {
+                Leaf::RunLane(width) => self.b.usize(width - 1),
+                Leaf::LocalLinearId => {
+                    let items = self.b.leaf(Leaf::GroupItems);
+                    self.b.arith_with(Arith::Sub, items, 1)
+                }
+                // An address. Only the distance between two of them is ever asked for.
+                _ => zero,
+            };
+            return self.between(zero, high);
         };
         let [low, end, start, size] =
             [Leaf::TileStart, Leaf::TileEnd, Leaf::Start, Leaf::GroupSize]

@@ -13,7 +13,8 @@ mod narrow;
 mod proof;
 mod work;
 
-use super::ir::{self, Builder, Exit, Function, Op};
+use super::ir::{self, Arith, Builder, Exit, Function, Leaf, Op, Predicate};
+use super::kernel::Signature;
 use proof::Proof;
 pub use work::instructions_in;
 
@@ -28,7 +29,8 @@ pub struct Split {
     pub work: Function,
 }
 
-pub fn split(body: &Function, last_axis: usize) -> Split {
+/// The interior of a kernel that runs `in_groups` also has no padding.
+pub fn split(body: &Function, signature: &Signature, in_groups: bool) -> Split {
     let mut b = Builder::default();
 
     let mut first = Proof::new(body, &mut b);
@@ -36,17 +38,25 @@ pub fn split(body: &Function, last_axis: usize) -> Split {
     let guards_hold = first.holds();
 
     let mut second = Proof::new(&guessed, &mut b);
-    let narrower = narrow::Narrower::new(&guessed, last_axis);
+    let narrower = narrow::Narrower::new(&guessed, signature.last_axis());
     let interior = ir::rewrite(&guessed, |copy, value| match guessed[value].op {
         Op::Check { .. } => second.discharge(value).then(|| copy.b.bool(true)),
         _ => narrower.replace(&mut second, copy, value),
     });
     let checks_hold = second.holds();
 
-    let holds = b.and(guards_hold, checks_hold);
+    let mut holds = b.and(guards_hold, checks_hold);
+    for axis in (0..signature.rank).filter(|_| in_groups) {
+        let [start, end] = [Leaf::Start(axis), Leaf::TileEnd(axis)].map(|leaf| b.leaf(leaf));
+        let (items, size) = (b.sub(end, start), signature.group_size(&mut b, axis));
+        let rest = b.arith(Arith::URem, &[items, size]);
+        let is_full = b.compare_with(Predicate::Eq, rest, 0);
+        holds = b.and(holds, is_full);
+    }
     b.exit(Exit::Return(Some(holds)));
     Split {
-        interior: Some(interior).filter(|interior| interior.to_string() != body.to_string()),
+        interior: Some(interior)
+            .filter(|interior| in_groups || interior.to_string() != body.to_string()),
         proof: ir::simplify(&b.f),
         shortcut: guards::skip_idle_tiles(body),
         work: work::estimate(body),

@@ -7,7 +7,9 @@
 
 use super::facts::{Masking, Sources, masking};
 use super::proof::Proof;
-use crate::compiler::analysis::{Cfg, Divergence, Nest, Shape, address_parts, trailing_zeros};
+use crate::compiler::analysis::{
+    Cfg, Divergence, Nest, Shape, Spread, address_parts, trailing_zeros,
+};
 use crate::compiler::ir::{Arith, Cast, Copier, Function, Map, Op, Predicate, Type, Value};
 
 /// Expressions share operands, so rebuilding one without a limit could take exponential time.
@@ -33,13 +35,14 @@ impl<'a> Narrower<'a> {
         Self {
             f,
             in_address: address_parts(f),
-            shapes: Divergence::new(f, &cfg, &Nest::new(&cfg), last_axis),
+            shapes: Divergence::new(f, &cfg, &Nest::new(&cfg), Spread::along(last_axis)),
         }
     }
 
     pub fn replace(&self, proof: &mut Proof, copy: &mut Copier, value: Value) -> Option<Value> {
         let (inst, facts) = (&self.f[value], &proof.intervals.facts);
         let worth_it = inst.op.is_pure()
+            && !inst.op.is_floating()
             && self.shapes.shape(value) == Shape::Varying
             && inst
                 .args

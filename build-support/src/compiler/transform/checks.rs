@@ -7,14 +7,14 @@
 use std::collections::HashMap;
 
 use crate::compiler::analysis::{Cfg, Condition};
-use crate::compiler::ir::{self, Block, Builder, Edge, Exit, Function, Map, Op, Type, Value};
+use crate::compiler::ir::{self, Block, Builder, Edge, Exit, Function, Op, Type, Value};
 
 /// The most code that is moved from behind one branch. What is larger stays a branch.
 const BUDGET: usize = 64;
 
 pub fn branches_to_checks(f: &Function) -> Function {
     let cfg = Cfg::new(f);
-    let returns = find_returning_blocks(f, &cfg);
+    let returns = cfg.reaching(|block| matches!(f[block].exit, Exit::Return(_)));
     let mut b = Builder::new(f.clone());
     for &block in cfg.order() {
         let Exit::Branch(condition, [taken, other]) = &f[block].exit else {
@@ -35,27 +35,15 @@ pub fn branches_to_checks(f: &Function) -> Function {
     ir::simplify(&b.f)
 }
 
-fn find_returning_blocks(f: &Function, cfg: &Cfg) -> Map<Block, bool> {
-    let blocks = cfg.order().iter().copied();
-    let mut work: Vec<_> = blocks
-        .filter(|&b| matches!(f[b].exit, Exit::Return(_)))
-        .collect();
-    let mut returns: Map<Block, bool> = Map::default();
-    while let Some(block) = work.pop() {
-        if !std::mem::replace(&mut returns[block], true) {
-            work.extend(cfg.predecessors(block).iter().map(|from| from.block));
-        }
-    }
-    returns
-}
-
 fn can_hoist(f: &Function, block: Block, budget: &mut usize) -> bool {
     let data = &f[block];
     let Some(left) = budget.checked_sub(1 + data.body.len()) else {
         return false;
     };
     *budget = left;
-    let moves = |&value: &Value| f.is_speculatable(value) || f[value].op.has_effect();
+    let moves = |&value: &Value| {
+        f.is_speculatable(value) || matches!(f[value].op, Op::Store { .. } | Op::Check { .. })
+    };
     data.body.iter().all(moves)
         && data
             .exit

@@ -6,24 +6,98 @@
 //! whole copy for each lane.
 
 use crate::compiler::analysis::{Cfg, Origin, Origins};
-use crate::compiler::ir::{self, Arith, Builder, Function, Leaf, Memory, Op, Type, Value};
+use crate::compiler::ir::{
+    self, Arith, Block, Builder, Function, Leaf, Memory, Op, Owner, Slot, Type, Value,
+};
 
-/// After this, a slot takes its size times [`Leaf::LaneCount`].
+/// Who tells the copies of a slot apart, and how many there are.
+#[derive(Clone, Copy)]
+struct Copies {
+    owner: Owner,
+    index: Leaf,
+    count: Leaf,
+}
+
+/// After this, a slot of [`Owner::Lane`] takes its size times [`Leaf::LaneCount`].
 pub fn give_each_lane_its_slots(f: &Function) -> Function {
+    let chosen: Vec<bool> = f
+        .slots
+        .iter()
+        .map(|slot| slot.owner == Owner::Lane)
+        .collect();
+    lay_out(
+        f,
+        &chosen,
+        Copies {
+            owner: Owner::Lane,
+            index: Leaf::Lane,
+            count: Leaf::LaneCount,
+        },
+    )
+}
+
+/// Hands the slots that are used on both sides of a barrier to [`Owner::Item`]. Each barrier of `f`
+/// ends a block.
+pub fn give_each_item_its_slots(f: &Function) -> Function {
+    let cfg = Cfg::new(f);
+    let origins = Origins::new(f, &cfg);
+    let waits = |block: Block| {
+        f[block]
+            .body
+            .last()
+            .is_some_and(|&last| matches!(f[last].op, Op::Barrier { .. }))
+    };
+    let crosses = |(index, slot): (usize, &Slot)| {
+        let may_point_there = |value: Value| {
+            f.ty(value) == Type::PTR
+                && [Origin::Anywhere, Origin::Only(Memory::Private(index))]
+                    .contains(&origins.of(value))
+        };
+        let uses = |block: Block| {
+            let operands = f[block]
+                .body
+                .iter()
+                .flat_map(|&value| f[value].args.iter().copied());
+            operands.chain(f[block].exit.uses()).any(may_point_there)
+        };
+        slot.owner == Owner::Lane && {
+            let is_used_later = cfg.reaching(uses);
+            let precedes_barrier = cfg
+                .reaching(|block| waits(block) && is_used_later[f[block].exit.edges()[0].target]);
+            cfg.order()
+                .iter()
+                .any(|&block| precedes_barrier[block] && uses(block))
+        }
+    };
+    let chosen: Vec<bool> = f.slots.iter().enumerate().map(crosses).collect();
+    lay_out(
+        f,
+        &chosen,
+        Copies {
+            owner: Owner::Item,
+            index: Leaf::LocalLinearId,
+            count: Leaf::ItemSlots,
+        },
+    )
+}
+
+fn lay_out(f: &Function, chosen: &[bool], copies: Copies) -> Function {
     if f.slots.is_empty() {
         return f.clone();
     }
     let origins = Origins::new(f, &Cfg::new(f));
-    let granules = find_granules(f, &origins);
+    let granules = find_granules(f, &origins).into_iter().zip(chosen);
+    let granules: Vec<_> = granules
+        .map(|(granule, &is_chosen)| granule.filter(|_| is_chosen))
+        .collect();
     let mut result = ir::rewrite(f, |copy, value| {
         let inst = &f[value];
         if let Op::Leaf(leaf @ Leaf::Address(Memory::Private(slot))) = inst.op {
-            let (base, lane) = (copy.b.leaf(leaf), copy.b.leaf(Leaf::Lane));
+            let (base, index) = (copy.b.leaf(leaf), copy.b.leaf(copies.index));
             let skipped = copy
                 .b
-                .arith_with(Arith::Mul, lane, f.slots[slot].size as i128);
-            return granules[slot]
-                .is_none()
+                .arith_with(Arith::Mul, index, f.slots[slot].size as i128);
+            return (chosen[slot] && granules[slot].is_none())
                 .then(|| copy.b.ptr_add(base, skipped));
         }
         let origin = inst
@@ -34,19 +108,26 @@ pub fn give_each_lane_its_slots(f: &Function) -> Function {
         let b = &mut *copy.b;
         let result = match origin {
             Origin::Only(Memory::Private(slot)) if granules[slot].is_some() => {
-                interleaved_access(b, slot, granules[slot]?, inst.ty, &args)
+                interleaved_access(b, slot, granules[slot]?, copies, inst.ty, &args)
             }
             _ if origin.may_be_private() => b.push(inst.op.clone(), inst.ty, &args),
             _ => return None,
         };
         // Lanes that are switched off may read what they never wrote.
         Some(match inst.op {
-            Op::Load { .. } => b.push(Op::Freeze, inst.ty, &[result]),
+            Op::Load { .. } if copies.owner == Owner::Lane => {
+                b.push(Op::Freeze, inst.ty, &[result])
+            }
             _ => result,
         })
     });
-    for (slot, granule) in result.slots.iter_mut().zip(granules) {
-        slot.interleaved = granule.is_some();
+    for (index, slot) in result
+        .slots
+        .iter_mut()
+        .enumerate()
+        .filter(|&(index, _)| chosen[index])
+    {
+        (slot.owner, slot.interleaved) = (copies.owner, granules[index].is_some());
     }
     result
 }
@@ -59,6 +140,8 @@ fn find_granules(f: &Function, origins: &Origins) -> Vec<Option<usize>> {
         let (ty, align) = match inst.op {
             Op::Load { align } => (inst.ty, align),
             Op::Store { align } => (f.ty(inst.args[1]), align),
+            // These need the bytes side by side, and no granule fits an alignment of 0.
+            Op::Atomic(_) | Op::Print => (Type::I64, 0),
             _ => continue,
         };
         match origins.of(inst.args[0]) {
@@ -81,6 +164,7 @@ fn interleaved_access(
     b: &mut Builder,
     slot: usize,
     granule: usize,
+    copies: Copies,
     ty: Type,
     args: &[Value],
 ) -> Value {
@@ -93,8 +177,8 @@ fn interleaved_access(
     };
     let [base, lane, lanes] = [
         Leaf::Address(Memory::Private(slot)),
-        Leaf::Lane,
-        Leaf::LaneCount,
+        copies.index,
+        copies.count,
     ]
     .map(|leaf| b.leaf(leaf));
     let offset = distance(b, base, args[0]);

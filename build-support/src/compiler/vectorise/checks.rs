@@ -15,9 +15,9 @@ pub fn step_aside(b: &mut Builder, condition: Value) -> Block {
     next
 }
 
-pub fn fault(b: &mut Builder, site: usize, values: &[Value], item: &[Value]) {
+pub fn fault(b: &mut Builder, site: usize, values: &[Value]) {
     let site = b.usize(site);
-    b.exit(Exit::Fault([&[site], values, item].concat()));
+    b.exit(Exit::Fault([&[site], values].concat()));
 }
 
 /// A bounds check that has a cheap test, which passes only if all lanes do.
@@ -106,17 +106,13 @@ impl Emitter<'_> {
         let any = self.any(&failing);
         let none = self.b.not(any);
         let next = step_aside(self.b, none);
-        let lane = self.first_set(&failing);
+        let lane = self.first_active(&Mask::Only(failing));
         self.fault(site, values, lane);
         self.b.switch_to(next);
     }
 
     fn fault(&mut self, site: usize, values: &[Value], lane: Value) {
         let values: Vec<_> = values.iter().map(|&value| self.lane(value, lane)).collect();
-        let mut item = self.position.global.clone();
-        if let Some(last) = item.last_mut() {
-            *last = self.b.add(*last, lane);
-        }
-        fault(self.b, site, &values, &item);
+        fault(self.b, site, &values);
     }
 }

@@ -31,6 +31,7 @@ pub enum Expense {
     MathCalls,
     Division,
     LongIntegers,
+    Atomics,
 }
 
 impl Expense {
@@ -43,6 +44,7 @@ impl Expense {
             Self::Gathers => "gathers",
             Self::Scatters => "scatters",
             Self::MathCalls => "calls to scalar math functions",
+            Self::Atomics => "atomics or printing, which go lane by lane",
             Self::Division => "integer division",
             Self::LongIntegers => "operations on long integers that have no vector instruction",
         }
@@ -157,6 +159,9 @@ impl Model<'_> {
         match inst.op {
             Op::Load { .. } => self.access(inst.args[0], inst.ty, false, masked),
             Op::Store { .. } => self.access(inst.args[0], f.ty(inst.args[1]), true, masked),
+            _ if inst.op.is_serial() => {
+                (Atomics, lanes * (scalar + if masked { 5.0 } else { 3.0 }))
+            }
             _ if shape(value) != Shape::Varying => (Shared, scalar),
             Op::Compare(_) if Shortcut::of(f, shape, value).is_some() => (Masks, 4.0),
             Op::Call(_) | Op::Arith(Arith::FRem) => (MathCalls, lanes * (scalar + 2.0)),

@@ -12,14 +12,19 @@ mod divide;
 mod memory;
 mod plan;
 mod position;
+mod region_plan;
+mod runs;
+mod serial;
 mod values;
 
 pub use plan::{Plan, Stage, Target};
 pub use position::Position;
+pub use region_plan::RegionShape;
 pub use values::Mask;
 
-use super::analysis::{Cfg, Divergence, Nest, Origins, address_parts};
+use super::analysis::{Cfg, Divergence, Nest, Origin, Origins, Spread, address_parts};
 use super::ir::{self, Builder, Function, Map, Op, Value};
+use super::kernel::Signature;
 use super::transform;
 use values::Wide;
 
@@ -31,17 +36,32 @@ pub struct Body {
     divergence: Divergence,
     origins: Origins,
     in_address: Map<Value, bool>,
+    /// The atomics on memory that no other thread can reach.
+    is_uncontended: Map<Value, bool>,
 }
 
 impl Body {
-    pub fn new(f: &Function, last_axis: usize) -> Self {
-        let f = transform::give_each_lane_its_slots(f);
+    /// The first lane's local ids will be multiples of `aligned`. See [`Spread::Lanes`].
+    pub fn new(f: &Function, signature: &Signature, aligned: usize) -> Self {
+        let f =
+            transform::give_each_lane_its_slots(&transform::name_failing_items(f, signature.rank));
         let cfg = Cfg::new(&f);
         let f = transform::close_loops(f, &cfg);
         let nest = Nest::new(&cfg);
+        let (axis, origins) = (signature.last_axis(), Origins::new(&f, &cfg));
+        let mut is_uncontended: Map<Value, bool> = Map::default();
+        for value in f
+            .instructions()
+            .filter(|&value| matches!(f[value].op, Op::Atomic(_)))
+        {
+            let origin = origins.of(f[value].args[0]);
+            is_uncontended[value] =
+                matches!(origin, Origin::Only(memory) if !signature.is_contended(memory));
+        }
         Self {
-            divergence: Divergence::new(&f, &cfg, &nest, last_axis),
-            origins: Origins::new(&f, &cfg),
+            divergence: Divergence::new(&f, &cfg, &nest, Spread::Lanes { axis, aligned }),
+            origins,
+            is_uncontended,
             in_address: address_parts(&f),
             f,
             cfg,
@@ -85,7 +105,7 @@ pub fn emit(
     mask: Mask,
 ) {
     if lanes == Lanes::SCALAR {
-        return emit_scalar(b, &body.f, position);
+        return emit_scalar(b, body, position);
     }
     let mut emitter = Emitter {
         b,
@@ -105,14 +125,19 @@ pub fn emit(
     emitter.function(mask);
 }
 
-fn emit_scalar(b: &mut Builder, f: &Function, position: &Position) {
+fn emit_scalar(b: &mut Builder, body: &Body, position: &Position) {
+    let f = &body.f;
     ir::copy_into(f, b, |copy, value| match f[value].op {
         Op::Check { site } => {
             let args = copy.args(value);
             let next = checks::step_aside(copy.b, args[0]);
-            checks::fault(copy.b, site, &args[1..], &position.global);
+            checks::fault(copy.b, site, &args[1..]);
             copy.b.switch_to(next);
             Some(args[0])
+        }
+        Op::Atomic(_) => {
+            let args = copy.args(value);
+            Some(serial::one_item(copy.b, body, value, &args))
         }
         _ => position.given(copy.b, f, value, Lanes::SCALAR),
     });

@@ -1,12 +1,12 @@
 //! Chooses how many items run together, and what happens at the end of a row.
 
-use precast_abi::{ParamKind, Variant};
+use precast_abi::Variant;
 
 use super::cost::{Costs, frequency};
 use super::memory::Pattern;
 use super::{Body, Lanes};
-use crate::compiler::analysis::{Divergence, Origin, Shape};
-use crate::compiler::ir::{Block, Memory, Op, Type, Value};
+use crate::compiler::analysis::{Divergence, Origin, Shape, Spread};
+use crate::compiler::ir::{Block, Memory, Op, Owner, Type, Value};
 use crate::compiler::kernel::Signature;
 
 /// A mask of all lanes has to fit an integer.
@@ -21,7 +21,7 @@ const MOST_INSTRUCTIONS: usize = 640;
 const CACHE_LINE: u64 = 64;
 
 /// The model is rough, so a kernel stays scalar only if it seems to lose clearly.
-const LEAST_SPEEDUP: f64 = 0.85;
+pub(super) const LEAST_SPEEDUP: f64 = 0.85;
 
 /// What the vectoriser needs to know of a processor.
 #[derive(Clone, Copy)]
@@ -88,36 +88,23 @@ pub struct Plan {
     pub aligned_store: Option<(Value, Type)>,
     /// Why the body is not vectorised, if it is not.
     pub scalar_reason: Option<String>,
+    /// The cost of one item as scalar code.
+    pub work: f64,
 }
 
 impl Plan {
     /// A body that is not `hot` gets less code.
     pub fn new(body: &Body, signature: &Signature, target: Target, hot: bool) -> Self {
-        let width = (target.register_bits / usual_bits(body)).min(MOST_LANES);
-        let private_bytes: usize = body.f.slots.iter().map(|slot| slot.size).sum();
-        if private_bytes * width > MOST_PRIVATE_BYTES {
-            return Self::scalar(format!("each item keeps {private_bytes} bytes in memory"));
-        }
-        let costs = Costs::new(body, target, width);
+        let widest = match natural_lanes(body, target, hot) {
+            Ok(lanes) => lanes,
+            Err(reason) => return Self::scalar(reason, 0.0),
+        };
+        let Lanes { width, parts } = widest;
+        let (single, costs) = (Lanes { width, parts: 1 }, Costs::new(body, target, width));
         let speedup = costs.scalar * width as f64 / costs.vector;
         if speedup < LEAST_SPEEDUP {
-            return Self::scalar(format!(
-                "{width} lanes would run at about {:.0}% of the scalar speed, mostly because of {}",
-                100.0 * speedup,
-                costs.heaviest.describe(),
-            ));
+            return Self::losing(width, speedup, &costs);
         }
-        let mut parts = if hot {
-            parts_in_flight(body, target, width, &costs)
-        } else {
-            1
-        };
-        while parts * width > MOST_LANES
-            || parts * width * private_bytes > MOST_PRIVATE_BYTES / 8 && parts > 1
-        {
-            parts /= 2;
-        }
-        let (single, widest) = (Lanes { width, parts: 1 }, Lanes { width, parts });
         let masks_are_cheap = costs.masked < 1.25 * costs.vector;
         let mut stages = Vec::new();
         let repeatable = is_repeatable(body, signature);
@@ -142,25 +129,64 @@ impl Plan {
         }
         let overlaps = hot && stages.contains(&Stage::Overlapping(single));
         Self {
-            stages,
             aligned_store: contiguous_store(body).filter(|_| overlaps),
             goes_down: crosses_rows(body, signature.last_axis()),
-            scalar_reason: None,
+            ..Self::of_stages(stages, costs.scalar)
         }
     }
 
-    fn scalar(reason: String) -> Self {
+    pub(super) fn of_stages(stages: Vec<Stage>, work: f64) -> Self {
         Self {
-            stages: vec![Stage::Full(Lanes::SCALAR)],
+            stages,
             goes_down: false,
             aligned_store: None,
-            scalar_reason: Some(reason),
+            scalar_reason: None,
+            work,
         }
+    }
+
+    pub(super) fn scalar(reason: String, work: f64) -> Self {
+        Self {
+            scalar_reason: Some(reason),
+            ..Self::of_stages(vec![Stage::Full(Lanes::SCALAR)], work)
+        }
+    }
+
+    pub(super) fn losing(width: usize, speedup: f64, costs: &Costs) -> Self {
+        let (percent, cause) = (100.0 * speedup, costs.heaviest.describe());
+        let reason = format!(
+            "{width} lanes would run at about {percent:.0}% of the scalar speed, mostly because of {cause}"
+        );
+        Self::scalar(reason, costs.scalar)
     }
 
     pub fn widest(&self) -> Lanes {
         self.stages[0].lanes()
     }
+}
+
+/// The lanes that suit the body in a long row, or why none do.
+pub(super) fn natural_lanes(body: &Body, target: Target, hot: bool) -> Result<Lanes, String> {
+    let width = (target.register_bits / usual_bits(body)).min(MOST_LANES);
+    let own = body
+        .f
+        .used_slots()
+        .filter(|(_, slot)| slot.owner == Owner::Lane);
+    let private_bytes: usize = own.map(|(_, slot)| slot.size).sum();
+    if private_bytes * width > MOST_PRIVATE_BYTES {
+        return Err(format!("each item keeps {private_bytes} bytes in memory"));
+    }
+    let mut parts = if hot {
+        parts_in_flight(body, target, width)
+    } else {
+        1
+    };
+    while parts > 1
+        && (parts * width > MOST_LANES || parts * width * private_bytes > MOST_PRIVATE_BYTES / 8)
+    {
+        parts /= 2;
+    }
+    Ok(Lanes { width, parts })
 }
 
 /// The width of most of the data that varies. Masks are cheapest if they have that width too.
@@ -192,7 +218,8 @@ fn usual_bits(body: &Body) -> usize {
 
 /// A loop waits for its own last round, so it gets as many parts as the registers hold. Straight
 /// code overlaps by itself, and parts only spread the overhead of a very short body.
-fn parts_in_flight(body: &Body, target: Target, width: usize, costs: &Costs) -> usize {
+fn parts_in_flight(body: &Body, target: Target, width: usize) -> usize {
+    let costs = Costs::new(body, target, width);
     if costs.heaviest.is_serial() {
         return 1;
     }
@@ -237,7 +264,8 @@ fn crosses_rows(body: &Body, last_axis: usize) -> bool {
         .filter(|&p| !is_near(body.divergence.shape(p)))
         .collect();
     last_axis > 0 && !jumping.is_empty() && {
-        let downwards = Divergence::new(&body.f, &body.cfg, &body.nest, last_axis - 1);
+        let downwards =
+            Divergence::new(&body.f, &body.cfg, &body.nest, Spread::along(last_axis - 1));
         jumping
             .iter()
             .any(|&p| is_near(downwards.shape(p)) && !downwards.is_uniform(p))
@@ -259,9 +287,10 @@ fn is_repeatable(body: &Body, signature: &Signature) -> bool {
     let mut loads = f
         .instructions()
         .filter(|&value| matches!(f[value].op, Op::Load { .. }));
-    loads.all(|load| match body.origins.of(f[load].args[0]) {
-        Origin::Only(Memory::Arg(index)) => signature.params[index].kind != ParamKind::Write,
-        Origin::Only(_) => true,
-        Origin::Shared | Origin::Anywhere => false,
-    })
+    !f.has(Op::is_serial)
+        && loads.all(|load| match body.origins.of(f[load].args[0]) {
+            Origin::Only(Memory::Arg(index)) => signature.params[index].kind.is_read_only(),
+            Origin::Only(_) => true,
+            Origin::Shared | Origin::Anywhere => false,
+        })
 }

@@ -11,6 +11,10 @@ pub struct Position {
     pub global: Vec<Value>,
     pub local: Vec<Value>,
     pub group: Vec<Value>,
+    /// These are for the regions of a group.
+    pub linear: Option<Value>,
+    pub leader: Option<Value>,
+    pub carried: Vec<Value>,
 }
 
 impl Position {
@@ -35,6 +39,9 @@ impl Position {
             Op::Leaf(Leaf::GlobalId(axis)) => Some(self.global[axis]),
             Op::Leaf(Leaf::LocalId(axis)) => Some(self.local[axis]),
             Op::Leaf(Leaf::GroupId(axis)) => Some(self.group[axis]),
+            Op::Leaf(Leaf::LocalLinearId) => self.linear,
+            Op::Leaf(Leaf::Leader) => self.leader,
+            Op::Leaf(Leaf::Carried(index)) => Some(self.carried[index]),
             Op::Leaf(Leaf::Lane) => Some(b.usize(0)),
             Op::Leaf(Leaf::LaneCount) => Some(b.usize(lanes.count())),
             _ => None,

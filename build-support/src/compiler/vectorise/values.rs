@@ -1,6 +1,6 @@
 //! Values across lanes, and the instructions that only compute.
 
-use super::Emitter;
+use super::{Emitter, Lanes};
 use crate::compiler::analysis::Shape;
 use crate::compiler::ir::{Arith, Builder, Cast, Op, Predicate, Type, Value};
 
@@ -39,14 +39,18 @@ pub enum Mask {
 }
 
 impl Mask {
-    /// The first `count` lanes of one vector, where `count <= width`.
-    pub fn first(b: &mut Builder, count: Value, width: usize, element: Type) -> Self {
-        let indices: Vec<_> = (0..width)
+    /// The first `count` lanes, where `count <= lanes.count()`.
+    pub fn first(b: &mut Builder, count: Value, lanes: Lanes, element: Type) -> Self {
+        let count = b.resize(Cast::ZExt, count, element);
+        let count = b.splat(count, lanes.width);
+        let indices: Vec<_> = (0..lanes.count())
             .map(|lane| b.constant(element, lane as u128))
             .collect();
-        let count = b.resize(Cast::ZExt, count, element);
-        let (indices, count) = (b.vector(&indices), b.splat(count, width));
-        Self::Only(vec![b.compare(Predicate::SLt, indices, count)])
+        let part = |indices: &[Value]| {
+            let indices = b.vector(indices);
+            b.compare(Predicate::SLt, indices, count)
+        };
+        Self::Only(indices.chunks(lanes.width).map(part).collect())
     }
 }
 
@@ -192,6 +196,8 @@ impl Emitter<'_> {
             (&Op::Store { align }, _) => {
                 return self.store(inst.args[0], inst.args[1], align, mask);
             }
+            (&Op::InRun { op, .. }, _) => self.in_run(op, &inst.args, mask),
+            (op, _) if op.is_serial() => Wide::Varying(self.serial(value, mask)),
             (&Op::Load { align }, Shape::Varying) => Wide::Varying(self.load(value, align, mask)),
             (_, Shape::Varying) => Wide::Varying(self.varying(value, mask)),
             (op, shape) => {
@@ -319,17 +325,19 @@ impl Emitter<'_> {
         self.b.compare_with(Predicate::Eq, bits, -1)
     }
 
-    /// The index of the first lane that is set. There must be one.
-    pub(super) fn first_set(&mut self, parts: &[Value]) -> Value {
-        let bits: Vec<_> = parts.iter().map(|&part| self.bits_of(part)).collect();
-        let bits = self.b.regroup(&bits, &[Type::I64]);
-        self.b.arith(Arith::TrailingZeros, &bits)
+    /// One bit for each lane.
+    pub(super) fn mask_bits(&mut self, mask: &Mask) -> Value {
+        let bits: Vec<_> = self
+            .mask_parts(mask)
+            .into_iter()
+            .map(|part| self.bits_of(part))
+            .collect();
+        self.b.regroup(&bits, &[Type::I64])[0]
     }
 
+    /// The index of the first lane that is on. There must be one.
     pub(super) fn first_active(&mut self, mask: &Mask) -> Value {
-        match mask {
-            Mask::All => self.b.usize(0),
-            Mask::Only(parts) => self.first_set(parts),
-        }
+        let bits = self.mask_bits(mask);
+        self.b.arith(Arith::TrailingZeros, &[bits])
     }
 }

@@ -1,9 +1,10 @@
 //! The calls that remain after inlining: Precast's own, LLVM's intrinsics and C's math library.
 
-use precast_abi::{QUERY_SYMBOL, Query};
+use precast_abi::Query;
+use precast_abi::intrinsics::QUERY;
 
 use super::super::flatten::{as_query, is_builtin};
-use super::super::{demangle, panics};
+use super::super::{cooperation, demangle, panics};
 use super::{Imported, Importer, unsupported};
 use crate::compiler::error::Offence;
 use crate::compiler::ir::{Arith, Builder, Cast, Leaf, Op, Overflow, Predicate, Type, Value};
@@ -120,7 +121,8 @@ impl<'m> Importer<'_, 'm> {
         match name {
             _ if HINTS.contains(&name) => Ok(Vec::new()),
             "" if call.ty().kind() == TyKind::Void => Ok(Vec::new()),
-            QUERY_SYMBOL => Ok(vec![self.query(call)?]),
+            _ if cooperation::is_intrinsic(name) => self.cooperate(call, name),
+            QUERY => Ok(vec![self.query(call)?]),
             panics::PANIC_SYMBOL => self.panic(call).map(nothing),
             "llvm.memcpy" | "llvm.memmove" => {
                 self.copy_block(call, name == "llvm.memmove").map(nothing)
@@ -170,6 +172,10 @@ impl<'m> Importer<'_, 'm> {
             Query::Extent => Leaf::Extent(axis),
             Query::GroupSize => Leaf::GroupSize(axis),
             Query::Shape => Leaf::Shape { param, axis },
+            Query::LocalLinearId if self.signature.rank == 1 => Leaf::LocalId(0),
+            Query::LocalLinearId => Leaf::LocalLinearId,
+            Query::Lane => Leaf::RunLane(param),
+            Query::SubGroupWidth => return Ok(self.b.usize(self.signature.sub_group)),
         }))
     }
 

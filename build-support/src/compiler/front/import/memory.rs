@@ -5,7 +5,9 @@ use precast_abi::ParamKind;
 use super::{Imported, Importer, unsupported};
 use crate::compiler::analysis::trailing_zeros;
 use crate::compiler::error::Offence;
-use crate::compiler::ir::{Arith, Builder, Cast, Leaf, Memory, Op, Predicate, Slot, Type, Value};
+use crate::compiler::ir::{
+    Arith, Builder, Cast, Leaf, Memory, Op, Owner, Predicate, Slot, Type, Value,
+};
 use crate::compiler::llvm::Node;
 
 /// The most that one item may keep in memory.
@@ -35,21 +37,19 @@ fn align_at(align: usize, offset: usize) -> usize {
 impl<'m> Importer<'_, 'm> {
     pub(super) fn private_slot(&mut self, inst: Node) -> Imported<Value> {
         let count = inst.operand(0).bits().ok_or_else(|| unsupported(inst))?;
-        let align = inst.align();
         let size = self.program.size_of(inst.allocated_type()) * count as usize;
-        let size = size.next_multiple_of(align);
-        let slots = &mut self.b.f.slots;
-        slots.push(Slot {
-            size,
-            align,
-            interleaved: false,
-        });
-        let (bytes, limit) = (slots.iter().map(|slot| slot.size).sum(), PRIVATE_LIMIT);
+        let address = self
+            .b
+            .f
+            .add_slot(Slot::new(Owner::Lane, size, inst.align()));
+        let (bytes, limit) = (
+            self.b.f.slots.iter().map(|slot| slot.size).sum(),
+            PRIVATE_LIMIT,
+        );
         if bytes > limit {
             return Err(Offence::PrivateMemory { bytes, limit });
         }
-        let slot = Memory::Private(slots.len() - 1);
-        Ok(self.b.leaf(Leaf::Address(slot)))
+        Ok(self.b.leaf(address))
     }
 
     pub(super) fn load(&mut self, inst: Node<'m>) -> Imported {

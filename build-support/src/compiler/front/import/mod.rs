@@ -4,6 +4,7 @@
 //! across items like any other.
 
 mod calls;
+mod cooperation;
 mod memory;
 mod operations;
 mod x86;

@@ -1,7 +1,6 @@
 //! Instructions other than calls and memory accesses.
 
 use super::{Imported, Importer, unsupported};
-use crate::compiler::error::Offence;
 use crate::compiler::ir::{Arith, Builder, Cast, Predicate, Type, Value};
 use crate::compiler::llvm::{LLVMIntPredicate, LLVMRealPredicate, Node, Opcode, TyKind};
 
@@ -178,21 +177,12 @@ impl<'m> Importer<'_, 'm> {
             }
             LLVMGetElementPtr => Ok(vec![self.element_address(inst)?]),
             LLVMAlloca => Ok(vec![self.private_slot(inst)?]),
-            LLVMLoad | LLVMStore if inst.is_atomic_access() => self.refuse_atomic(&operands),
-            LLVMAtomicRMW | LLVMAtomicCmpXchg | LLVMFence => self.refuse_atomic(&operands),
+            _ if inst.is_atomic() => self.atomic(inst),
             LLVMLoad => self.load(inst),
             LLVMStore => self.store(inst).map(|()| Vec::new()),
             LLVMCall => self.call(inst),
             _ => Err(unsupported(inst)),
         }
-    }
-
-    /// An atomic usually works on a static, and then that is the better thing to report.
-    fn refuse_atomic(&mut self, operands: &[Node<'m>]) -> Imported {
-        for &operand in operands {
-            self.scalars(operand)?;
-        }
-        Err(Offence::Atomic)
     }
 
     /// `if index == at { chosen } else { other }`.

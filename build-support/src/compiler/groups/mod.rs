@@ -1,0 +1,252 @@
+//! Cuts a kernel whose items work together into *regions*, each of which runs for all items of a
+//! group before the next starts.
+//!
+//! A region is the code from an *anchor*, such as the point after a barrier, to the next anchors.
+//! A *skeleton* runs once for each group and calls the regions in turn. Usually all live items are
+//! known to reach each barrier together, and the skeleton is the part of the kernel that they all
+//! compute alike. Otherwise it is a loop that looks where the items have gone, and the regions
+//! check that they all went to one place.
+//!
+//! Padding is left out by the bounds of the loops, and a panic ends the launch. So only a kernel
+//! in which some items may return while others go on has a live flag for each item.
+
+mod clip;
+mod cut;
+mod exits;
+mod ids;
+mod runs;
+mod sharing;
+mod skeleton;
+mod zeroing;
+
+use std::ops::Range;
+
+pub use clip::{Bound, Clips};
+pub use ids::without_runs;
+
+use super::analysis::{Cfg, Origin, Origins};
+use super::ir::{self, Block, Builder, Exit, Function, Leaf, Op, Owner, Slot, Type};
+use super::kernel::Signature;
+use super::transform;
+use cut::{Cut, Leave};
+use exits::Exits;
+use sharing::Sharing;
+
+pub struct Regions {
+    /// It has the slots of all regions.
+    pub skeleton: Function,
+    pub regions: Vec<Region>,
+    /// The address of a byte for each item, which is 0 unless the item is live.
+    pub live_flags: Option<Leaf>,
+    /// For each local parameter, the bytes that must start as zeros, unless that is all of them.
+    pub zeroed: Vec<(usize, Option<Vec<Range<usize>>>)>,
+}
+
+pub struct Region {
+    pub f: Function,
+    /// Whether its items are visited by linear id, and not row by row.
+    pub is_linear: bool,
+    /// How many items have to run in lockstep, for the operations on runs.
+    pub run_width: Option<usize>,
+    pub clips: Clips,
+    /// Whether some items may return in it while others go on.
+    pub loses_items: bool,
+}
+
+/// `body` runs only on groups without padding if they are `full`.
+pub fn form(body: &Function, signature: &Signature, full: bool) -> Regions {
+    let is_barrier = |op: &Op| matches!(op, Op::Barrier { .. });
+    let f = transform::give_each_item_its_slots(&cut::split_after(body, is_barrier).0);
+    let (f, resumptions) = cut::split_after(&ir::simplify(&f), is_barrier);
+    let cfg = Cfg::new(&f);
+    let f = transform::close_loops(f, &cfg);
+    let former = Former {
+        f: &f,
+        cfg: &cfg,
+        signature,
+        full,
+    };
+    let sharing = Sharing::new(&f, &cfg, signature);
+    let together = resumptions
+        .iter()
+        .all(|&(block, _)| sharing.is_whole(block));
+    let in_step = together
+        .then(|| former.in_step(&sharing, &resumptions))
+        .flatten();
+    in_step.unwrap_or_else(|| former.by_inspection(&resumptions))
+}
+
+struct Former<'a> {
+    f: &'a Function,
+    cfg: &'a Cfg,
+    signature: &'a Signature,
+    full: bool,
+}
+
+/// A region that still returns the number of the anchor that an item has reached, or 0 at the end.
+struct Draft {
+    f: Function,
+    carried: Vec<ir::Value>,
+    loses_items: bool,
+}
+
+impl Former<'_> {
+    /// `None` if the kernel has a barrier, and the items of a sub-group may part. Telling a
+    /// divergence then takes regions that end at nothing but barriers.
+    fn in_step(&self, sharing: &Sharing, resumptions: &[(Block, ir::Value)]) -> Option<Regions> {
+        let more = sharing.further_anchors(resumptions, self.reloads());
+        let cut = Cut::new(
+            self.f,
+            self.cfg,
+            resumptions,
+            &more,
+            |value| sharing.is_shared(value),
+            self.reloads(),
+        );
+        let (drafts, slots) = self.drafts(&cut, |block| !sharing.is_whole(block));
+        let parts = |draft: &Draft| !runs::stay_together(&draft.f, self.signature);
+        if cut.anchors.len() > 1 && drafts.iter().any(parts) {
+            return None;
+        }
+        let carried: Vec<_> = drafts.iter().map(|draft| draft.carried.clone()).collect();
+        let mut regions = self.finish(drafts, Exits::new(slots, None));
+        let skeleton = skeleton::of_shared_code(sharing, &cut.anchors, &carried, &regions.regions);
+        regions.set_skeleton(skeleton, self.signature, self.full);
+        Some(regions)
+    }
+
+    fn by_inspection(&self, resumptions: &[(Block, ir::Value)]) -> Regions {
+        let cut = Cut::new(
+            self.f,
+            self.cfg,
+            resumptions,
+            &[],
+            |_| false,
+            self.reloads(),
+        );
+        let (drafts, slots) = self.drafts(&cut, |_| true);
+        let sites = resumptions
+            .iter()
+            .map(|&(_, barrier)| cut::site_of(self.f, barrier));
+        let exits = Exits::new(slots, Some(sites.collect()));
+        let skeleton = skeleton::dispatching(drafts.len(), exits.destination());
+        let mut regions = self.finish(drafts, exits);
+        regions.set_skeleton(skeleton, self.signature, self.full);
+        regions
+    }
+
+    /// Whether a load is better done again than kept.
+    fn reloads(&self) -> impl Fn(ir::Value) -> bool {
+        let origins = Origins::new(self.f, self.cfg);
+        let is_contiguous = cut::contiguous_loads(self.f, self.cfg, self.signature.last_axis());
+        let in_rows = self
+            .signature
+            .rows_hold_runs(precast_abi::intrinsics::COLLECTIVE_WIDTH)
+            || !self.f.has(|op| matches!(op, Op::InRun { .. }));
+        move |load| {
+            let origin = origins.of(self.f[load].args[0]);
+            in_rows
+                && is_contiguous[load]
+                && matches!(origin, Origin::Only(memory) if self.signature.is_read_only(memory))
+        }
+    }
+
+    /// Also returns the slots, with one for each value that the items keep.
+    fn drafts(&self, cut: &Cut, is_partial: impl Fn(Block) -> bool) -> (Vec<Draft>, Vec<Slot>) {
+        let mut with_cells = Builder::with_slots_of(self.f).f;
+        let cell = |&bytes: &usize| {
+            with_cells.add_slot(Slot {
+                interleaved: true,
+                ..Slot::new(Owner::Item, bytes, bytes)
+            })
+        };
+        let cells: Vec<Leaf> = cut.cell_sizes.iter().map(cell).collect();
+        let address =
+            |b: &mut Builder, cell: usize| exits::entry_of(b, cells[cell], cut.cell_sizes[cell]);
+        let draft = |anchor: usize| {
+            let mut b = Builder::with_slots_of(&with_cells);
+            let (mut returns_early, mut goes_on) = (false, false);
+            let carried = cut.copy_region(&mut b, anchor, None, &address, &mut |b, leave| {
+                let code = match leave {
+                    Leave::Return(block, _) => {
+                        returns_early |= is_partial(block);
+                        0
+                    }
+                    Leave::Anchor(index, _) => index,
+                };
+                goes_on |= code != 0;
+                let code = b.constant(Type::I32, code as u128);
+                b.exit(Exit::Return(Some(code)));
+            });
+            Draft {
+                f: ir::simplify(&b.f),
+                carried,
+                loses_items: returns_early && goes_on,
+            }
+        };
+        (
+            (0..cut.anchors.len()).map(draft).collect(),
+            with_cells.slots.clone(),
+        )
+    }
+
+    fn finish(&self, drafts: Vec<Draft>, mut exits: Exits) -> Regions {
+        if drafts.iter().any(|draft| draft.loses_items) {
+            exits.track_liveness();
+        }
+        let mut regions = Vec::new();
+        for (
+            index,
+            Draft {
+                mut f, loses_items, ..
+            },
+        ) in drafts.into_iter().enumerate()
+        {
+            f.slots = std::mem::take(&mut exits.slots);
+            let run_width = runs::width(&f);
+            if !runs::stay_together(&f, self.signature) {
+                f = runs::serialise(&f, self.signature, |code| exits.site_of(code));
+            }
+            exits.slots = f.slots.clone();
+            let f = exits.lower(f, index == 0, loses_items);
+            let (f, clips) = if run_width.is_none() {
+                clip::clip(f)
+            } else {
+                (f, Clips::default())
+            };
+            let straddles = run_width.is_some_and(|width| !self.signature.rows_hold_runs(width));
+            let is_linear = straddles || clips.bounds.iter().any(|&(axis, _)| axis.is_none());
+            let f = exits.guard(&f, index == 0, is_linear && !self.full, self.signature);
+            let f = ids::specialise(&f, self.signature, is_linear, run_width);
+            regions.push(Region {
+                f,
+                is_linear,
+                run_width: run_width.filter(|&width| width > 1),
+                clips,
+                loses_items,
+            });
+        }
+        let mut skeleton = Function::default();
+        skeleton.slots = exits.slots;
+        Regions {
+            skeleton,
+            regions,
+            live_flags: exits.live_flags,
+            zeroed: Vec::new(),
+        }
+    }
+}
+
+impl Regions {
+    fn set_skeleton(&mut self, mut skeleton: Function, signature: &Signature, full: bool) {
+        skeleton.slots = std::mem::take(&mut self.skeleton.slots);
+        self.skeleton = skeleton;
+        self.zeroed = zeroing::needed(self, signature, full);
+    }
+}
+
+impl Region {
+    pub fn is_idle(&self) -> bool {
+        !self.f.has(Op::has_effect)
+    }
+}

@@ -1,0 +1,152 @@
+//! Finds the local memory that need not be zeroed, because a full group overwrites it first.
+
+use std::ops::Range;
+
+use precast_abi::MAX_RANK;
+
+use super::{Region, Regions};
+use crate::compiler::analysis::{Cfg, Origin, Origins};
+use crate::compiler::ir::{Arith, Function, Leaf, Map, Memory, Op, Value};
+use crate::compiler::kernel::Signature;
+
+/// More gaps than this are slower to fill one by one than all at once.
+const MOST_GAPS: usize = 64;
+
+/// Larger memory is zeroed without a look, which would take long.
+const MOST_BYTES: usize = 1 << 20;
+
+/// See [`Regions::zeroed`].
+pub fn needed(
+    regions: &Regions,
+    signature: &Signature,
+    full: bool,
+) -> Vec<(usize, Option<Vec<Range<usize>>>)> {
+    let skeleton = &regions.skeleton;
+    let first = skeleton[Function::ENTRY]
+        .body
+        .iter()
+        .find(|&&value| !skeleton[value].op.is_pure());
+    let first = first.and_then(|&value| match skeleton[value].op {
+        Op::Region(index) => Some(&regions.regions[index]),
+        _ => None,
+    });
+    let first = first.filter(|region| full && region.clips.bounds.is_empty());
+    let locals = signature
+        .params
+        .iter()
+        .enumerate()
+        .filter(|(_, param)| param.kind.is_local());
+    locals
+        .map(|(index, _)| {
+            (
+                index,
+                first.and_then(|region| gaps(region, signature, index)),
+            )
+        })
+        .collect()
+}
+
+/// `offset + Σ steps[axis] * local_id[axis]`, in bytes from the start of some memory.
+#[derive(Clone, Copy, Default)]
+struct Affine {
+    offset: i64,
+    steps: [i64; MAX_RANK],
+}
+
+impl Affine {
+    fn plus(self, other: Self, times: i64) -> Option<Self> {
+        let combine = |a: i64, b: i64| a.checked_add(b.checked_mul(times)?);
+        let mut sum = Self {
+            offset: combine(self.offset, other.offset)?,
+            ..self
+        };
+        for (step, more) in sum.steps.iter_mut().zip(other.steps) {
+            *step = combine(*step, more)?;
+        }
+        Some(sum)
+    }
+}
+
+/// The bytes of a parameter that the region may leave as they are.
+fn gaps(region: &Region, signature: &Signature, param: usize) -> Option<Vec<Range<usize>>> {
+    let (f, group, local) = (
+        &region.f,
+        signature.group.as_ref()?,
+        &signature.params[param],
+    );
+    let bytes = local.shape.as_ref()?.iter().product::<usize>() * local.layout.size;
+    let (origins, own) = (
+        Origins::new(f, &Cfg::new(f)),
+        Origin::Only(Memory::Arg(param)),
+    );
+    let may_read = |value: Value| {
+        matches!(f[value].op, Op::Load { .. } | Op::Atomic(_))
+            && matches!(origins.of(f[value].args[0]), origin if origin == own || !matches!(origin, Origin::Only(_)))
+    };
+    if bytes > MOST_BYTES || f.instructions().any(may_read) {
+        return None;
+    }
+    let (forms, mut written) = (affine_forms(f, group), vec![false; bytes]);
+    for inst in f[Function::ENTRY].body.iter().map(|&value| &f[value]) {
+        let (Op::Store { .. }, &[pointer, data]) = (&inst.op, &inst.args[..]) else {
+            continue;
+        };
+        let Some(form) = forms[pointer].filter(|_| origins.of(pointer) == own) else {
+            continue;
+        };
+        let mut offsets = vec![form.offset];
+        for (&extent, step) in group.iter().zip(form.steps) {
+            let along = |start: i64| {
+                (0..extent as i64).map(move |id| start.saturating_add(id.saturating_mul(step)))
+            };
+            offsets = offsets.into_iter().flat_map(along).collect();
+        }
+        for offset in offsets {
+            written
+                .get_mut(usize::try_from(offset).ok()?..)?
+                .get_mut(..f.ty(data).bytes())?
+                .fill(true);
+        }
+    }
+    let (mut gaps, mut start) = (Vec::new(), 0);
+    for run in written.chunk_by(|a, b| a == b) {
+        gaps.extend((!run[0]).then_some(start..start + run.len()));
+        start += run.len();
+    }
+    Some(gaps).filter(|gaps| gaps.len() <= MOST_GAPS)
+}
+
+fn affine_forms(f: &Function, group: &[usize]) -> Map<Value, Option<Affine>> {
+    let mut forms: Map<Value, Option<Affine>> = Map::default();
+    for value in f.values().filter(|&value| f.ty(value).bits() == 64) {
+        let (inst, mut zero) = (&f[value], Affine::default());
+        let of = |index: usize| forms[inst.args[index]];
+        let constant = || f.signed_constant(inst.args[1]).map(|number| number as i64);
+        let mut derive = || match inst.op {
+            Op::Const(bits) => Some(Affine {
+                offset: bits as i64,
+                ..zero
+            }),
+            Op::Leaf(Leaf::Address(_)) => Some(zero),
+            Op::Leaf(Leaf::LocalId(axis)) => {
+                zero.steps[axis] = 1;
+                Some(zero)
+            }
+            Op::Leaf(Leaf::LocalLinearId) => {
+                for axis in 0..group.len() {
+                    zero.steps[axis] = group[axis + 1..].iter().product::<usize>() as i64;
+                }
+                Some(zero)
+            }
+            Op::PtrAdd | Op::Arith(Arith::Add) => of(0)?.plus(of(1)?, 1),
+            Op::Arith(Arith::Sub) => of(0)?.plus(of(1)?, -1),
+            Op::Arith(Arith::Mul) => zero.plus(of(0)?, constant()?),
+            Op::Arith(Arith::Shl) => {
+                zero.plus(of(0)?, 1 << constant().filter(|by| (0..32).contains(by))?)
+            }
+            _ => None,
+        };
+        forms[value] = derive();
+    }
+    forms
+}
