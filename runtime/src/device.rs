@@ -72,8 +72,9 @@ impl Device {
     /// std's float functions apply. Panics become errors, unless the profile aborts on them.
     ///
     /// It fails a launch with [`Race`](crate::ErrorKind::Race) if two items access one element of
-    /// a `ViewMut` with no barrier or fence to order them, and one writes it. Taking `&mut` of an
-    /// element counts as writing all of it. Atomics race only with plain accesses.
+    /// a `ViewMut` with no barrier or fence to order them, and one writes it. Making a reference to
+    /// an element counts as reading all of it, or with `&mut` as writing it. Atomics race only with
+    /// plain accesses.
     #[cfg(feature = "checked")]
     pub fn checked() -> Self {
         Self::new(Backend::Checked)

@@ -53,3 +53,26 @@ fn too_large(param: &Param, arg: &Arg) -> Error {
         MAX_LOCAL_BYTES >> 20,
     ))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::__expansion::{declare, describe, describe_local, lower_local};
+    use precast_abi::FloatMode;
+
+    #[test]
+    fn arrays_are_aligned_and_apart() {
+        let local = describe_local::<u16, 2>("tile", None);
+        let params = [local, describe::<f32>("value"), local, local];
+        let mut args = [[3, 11], [0, 0], [0, 9], [1, 1]].map(lower_local);
+        assert_eq!(place(&params, &mut args, 100), Ok(258));
+        assert_eq!(args.map(|arg| arg.data.addr()), [128, 0, 256, 256]);
+    }
+
+    #[test]
+    #[should_panic = "limit of 16 MiB"]
+    fn fixed_arrays_are_limited_together() {
+        const HALF: Param = describe_local::<u8, 1>("half", Some([MAX_LOCAL_BYTES / 2 + 1]));
+        declare::<1>("kernel", None, 32, FloatMode::Strict, &[HALF, HALF]);
+    }
+}

@@ -11,7 +11,7 @@ use corosensei::{Coroutine, CoroutineResult};
 
 /// A stack has room for this much, and for several copies of an item's arrays, as unoptimised
 /// code makes them. Only what is touched takes memory.
-const BASE_STACK_BYTES: usize = 1 << 20;
+const BASE_STACK_BYTES: usize = 2 << 20;
 const COPIES: usize = 8;
 
 /// An item, and the point at which it waits.

@@ -11,7 +11,7 @@ mod pool;
 mod schedule;
 mod scratch;
 #[cfg(test)]
-mod testing;
+pub(crate) mod testing;
 mod tile;
 mod units;
 pub(crate) mod variant;

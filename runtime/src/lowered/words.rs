@@ -6,25 +6,38 @@ use super::intrinsics::*;
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
-/// Runs a block for each word of a type, with `$Word` as the word's type and `$shuffle` as its
-/// intrinsic. Only values of more than 8 words leave a loop.
-macro_rules! each_word {
-    ($index:ident: $Word:ident, $shuffle:ident in $T:ty => $body:block) => {
-        if const { word_bytes::<$T>() == 1 } {
-            each_word!(@as u8, precast_shuffle_u8, $index, $Word, $shuffle, $T, $body)
-        } else if const { word_bytes::<$T>() == 2 } {
-            each_word!(@as u16, precast_shuffle_u16, $index, $Word, $shuffle, $T, $body)
-        } else if const { word_bytes::<$T>() == 4 } {
-            each_word!(@as u32, precast_shuffle_u32, $index, $Word, $shuffle, $T, $body)
-        } else {
-            each_word!(@as u64, precast_shuffle_u64, $index, $Word, $shuffle, $T, $body)
+trait Shuffle {
+    fn shuffle(self, width: usize, lane: u32) -> Self;
+}
+
+macro_rules! shuffles {
+    ($($integer:ty: $intrinsic:ident),*) => {$(
+        impl Shuffle for MaybeUninit<$integer> {
+            #[inline(always)]
+            fn shuffle(self, width: usize, lane: u32) -> Self {
+                $intrinsic(SITE, width, self, lane)
+            }
         }
+    )*};
+}
+
+shuffles! {
+    u8: precast_shuffle_u8, u16: precast_shuffle_u16,
+    u32: precast_shuffle_u32, u64: precast_shuffle_u64
+}
+
+/// Runs a block for each word of a type, with `$Word` as the word's type. Only values of more than
+/// 8 words leave a loop.
+macro_rules! each_word {
+    ($index:ident: $Word:ident in $T:ty => $body:block) => {
+        each_word!($index: $Word in $T => $body, u8 u16 u32 u64)
     };
-    (@as $int:ty, $intrinsic:ident, $index:ident, $Word:ident, $shuffle:ident, $T:ty, $body:block) => {{
-        type $Word = MaybeUninit<$int>;
-        let $shuffle = $intrinsic;
-        each_index::<$T>(|$index| $body)
-    }};
+    ($index:ident: $Word:ident in $T:ty => $body:block, $($integer:ty)*) => {
+        $(if const { word_bytes::<$T>() == size_of::<$integer>() } {
+            type $Word = MaybeUninit<$integer>;
+            each_index::<$T>(|$index| $body);
+        })*
+    };
 }
 
 const fn word_bytes<T>() -> usize {
@@ -61,11 +74,11 @@ pub fn shuffle<T: Copy>(width: usize, mut value: T, lane: u32) -> T {
         precast_run_barrier(SITE, width);
     }
     let words = &raw mut value;
-    each_word!(index: Word, shuffle_word in T => {
+    each_word!(index: Word in T => {
         // SAFETY: the word is within the value. All words come from one lane, so they are a `T`.
         unsafe {
             let word = (words as *mut Word).add(index);
-            *word = shuffle_word(SITE, width, *word, lane);
+            *word = (*word).shuffle(width, lane);
         }
     });
     value
@@ -96,7 +109,7 @@ impl<T: Copy, const SLOTS: usize> Shared<T, SLOTS> {
     #[inline(always)]
     pub unsafe fn store(&self, slot: usize, value: T) {
         let (memory, words) = (self.memory, &raw const value);
-        each_word!(index: Word, _shuffle in T => {
+        each_word!(index: Word in T => {
             // SAFETY: there are `SLOTS` of each word of the value.
             unsafe {
                 *(memory as *mut Word).add(index * SLOTS + slot) = *(words as *const Word).add(index);
@@ -111,7 +124,7 @@ impl<T: Copy, const SLOTS: usize> Shared<T, SLOTS> {
     pub unsafe fn load(&self, slot: usize) -> T {
         let mut value = MaybeUninit::<T>::uninit();
         let (memory, words) = (self.memory, &raw mut value);
-        each_word!(index: Word, _shuffle in T => {
+        each_word!(index: Word in T => {
             // SAFETY: as in `store`.
             unsafe {
                 *(words as *mut Word).add(index) = *(memory as *const Word).add(index * SLOTS + slot);

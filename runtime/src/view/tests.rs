@@ -87,3 +87,9 @@ fn a_shape_must_match_its_data_without_overflow() {
     assert!(refusal(0, [1 << 32, 1 << 32, 0]).contains("too large"));
     assert!(refusal(usize::MAX, [1, 1, usize::MAX]).contains("too large"));
 }
+
+#[test]
+#[should_panic = "only a kernel can use a view's atomics"]
+fn the_host_cannot_write_through_a_shared_view() {
+    ViewMut::new(&mut [0_u32], 1).unwrap().atomic(0).store(1);
+}

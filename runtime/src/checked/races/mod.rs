@@ -6,6 +6,8 @@
 
 mod order;
 mod shadow;
+#[cfg(test)]
+mod tests;
 
 use super::ItemIndex;
 use crate::source::meeting::Scope;

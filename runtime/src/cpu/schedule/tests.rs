@@ -3,7 +3,7 @@ use crate::cpu::testing::{
     Call, Fake, Path, Random, allocations, contains, tile, volume, wait_until,
 };
 use crate::cpu::tile::{extent, intersection};
-use crate::{Device, ErrorKind};
+use crate::{Device, ErrorKind, NdRange};
 use precast_abi::{Fault, MAX_RANK, Tile};
 use std::array;
 use std::collections::HashSet;
@@ -59,6 +59,7 @@ fn check_random_launch<const N: usize>(device: &Device, longest: usize, random: 
         work: random.pick(&[1, 20, 1000, DATA_DEPENDENT]),
         lanes,
         step,
+        rows: random.pick(&[1, 1, 4]),
         scratch_bytes: random.pick(&[0, 0, 5000]),
         ..Fake::PLAIN
     };
@@ -129,6 +130,128 @@ fn rows_stay_whole_or_are_cut_at_multiples_of_the_step() {
     assert!(calls.len() > 2 && calls.iter().all(|call| extent(&call.tile, 1) == 1001));
     let calls = Fake::PLAIN.calls(&device, [0..2, 5..1_000_000]);
     assert!(calls.len() > 2 && calls.iter().all(|call| call.tile.start[1] % 32 == 5));
+}
+
+#[test]
+fn rows_come_in_bands_unless_that_starves_a_thread() {
+    let device = Device::cpu_with_threads(2);
+    let fake = Fake {
+        rows: 4,
+        ..Fake::PLAIN
+    };
+    for shape in [[1002, 1001], [8, 1_000_000]] {
+        let calls = fake.calls(&device, shape);
+        assert!(calls.len() > 2 && calls.iter().all(|call| call.tile.start[0] % 4 == 0));
+    }
+    let heavy = Fake {
+        work: 1_000_000,
+        ..fake
+    };
+    assert!(heavy.calls(&device, [4, 8]).len() >= 2);
+}
+
+fn check_random_groups<const N: usize>(device: &Device, longest: usize, random: &mut Random) {
+    let start: [usize; N] = array::from_fn(|_| random.pick(&[0, 5, 1 << 50]));
+    let end = start.map(|start| start + 1 + random.below(longest));
+    let group: [usize; N] = array::from_fn(|_| random.pick(&[1, 3, 4, 16]));
+    let is_border = |axis: usize, id: usize| (id - start[axis]).is_multiple_of(group[axis]);
+    let assert_whole_groups = |tile: &Tile| {
+        for (k, &range_end) in end.iter().enumerate() {
+            assert!(is_border(k, tile.start[k]), "{tile:?}");
+            assert!(
+                is_border(k, tile.end[k]) || tile.end[k] == range_end,
+                "{tile:?}"
+            );
+        }
+    };
+    let first_safe = start[0] + random.pick(&[0, 1]);
+    let is_safe =
+        |tile: &Tile| tile.start[0] >= first_safe && (0..N).all(|k| is_border(k, tile.end[k]));
+    let prove = &|tile: &Tile| {
+        assert_whole_groups(tile);
+        is_safe(tile)
+    };
+    let fake = Fake {
+        prove,
+        work: random.pick(&[1, 1000, DATA_DEPENDENT]),
+        rows: 4,
+        whole_groups: true,
+        ..Fake::PLAIN
+    };
+    let range = NdRange::new(array::from_fn::<_, N, _>(|axis| start[axis]..end[axis]));
+    let calls = fake.calls(device, range.group(group));
+    assert_partition(&tile(start, end), &calls);
+    for call in calls {
+        assert_whole_groups(&call.tile);
+        assert!(call.path == Path::Edge || is_safe(&call.tile));
+    }
+}
+
+#[test]
+fn groups_whose_items_work_together_are_never_cut() {
+    for threads in [1, 3] {
+        let device = Device::cpu_with_threads(threads);
+        for seed in 0..60 {
+            let random = &mut Random::new(seed);
+            check_random_groups::<1>(&device, 100_000, random);
+            check_random_groups::<2>(&device, 300, random);
+            check_random_groups::<3>(&device, 40, random);
+        }
+    }
+}
+
+#[test]
+fn the_full_groups_of_a_padded_range_take_one_more_proof() {
+    let (full, proofs) = (tile([0; 2], [992, 496]), AtomicUsize::new(0));
+    let prove = &|tile: &Tile| {
+        proofs.fetch_add(1, Relaxed);
+        contains(&full, tile)
+    };
+    let fake = Fake {
+        prove,
+        whole_groups: true,
+        ..Fake::PLAIN
+    };
+    let range = NdRange::new([1000, 500]).group([16, 16]);
+    let calls = fake.calls(&Device::cpu_with_threads(2), range);
+    assert_eq!(
+        (interior_items(&calls), proofs.into_inner()),
+        (volume(&full), 2)
+    );
+}
+
+#[test]
+fn private_memory_is_reused_up_to_its_limit() {
+    let device = Device::cpu_with_threads(1);
+    let fake = Fake {
+        item_bytes: 1 << 16,
+        whole_groups: true,
+        ..Fake::PLAIN
+    };
+    let launch = |group| fake.launch(&device, NdRange::groups(2).group(group));
+    launch(16).unwrap();
+    assert_eq!(allocations::during(|| launch(16).unwrap()), 0);
+    let error = launch(4096).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::InvalidLaunch);
+    assert!(error.to_string().contains("256 MiB"), "{error}");
+}
+
+#[test]
+fn a_divergence_names_the_kernel_the_line_and_the_item() {
+    let item = tile([7], [8]).start;
+    let run = &|_| {
+        Err(Fault {
+            site: 1,
+            item,
+            ..Fault::default()
+        })
+    };
+    let error = Fake { run, ..Fake::PLAIN }
+        .launch(&Device::cpu_with_threads(1), 9)
+        .unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Divergence);
+    let expected = "kernel `tests::fake` diverged: item [7] waits at src/fake.rs:20:9";
+    assert!(error.to_string().starts_with(expected), "{error}");
 }
 
 #[test]

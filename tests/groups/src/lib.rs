@@ -1,0 +1,7 @@
+//! Kernels whose items work together, rightly or wrongly. `tests/` launches them.
+
+pub mod collectives;
+pub mod failures;
+pub mod memory;
+pub mod printing;
+pub mod races;

@@ -1,0 +1,29 @@
+//! Local and private memory, up to their limits.
+
+use precast::prelude::*;
+
+/// Each item adds its id to a cell of both arrays, and reads its neighbour's.
+#[kernel(group = [K], instances(K = [3]))]
+pub fn two_arrays<const K: usize>(
+    it: Item<1>,
+    #[local(K, 2 * K)] mut fixed: ViewMut<u8, 2>,
+    mut y: ViewMut<[u64; 2]>,
+    #[local] mut given: ViewMut<u64, 2>,
+) {
+    let ([i], [l], [_, columns]) = (it.global_id(), it.local_id(), given.shape());
+    fixed[[l, 2 * K - 1]] += i as u8;
+    given[[l, columns - 1]] += i as u64;
+    it.barrier();
+    let next = (l + 1) % K;
+    y[i] = [fixed[[next, 2 * K - 1]].into(), given[[next, columns - 1]]];
+}
+
+/// Keeps `WORDS` words across a barrier.
+#[kernel(instances(WORDS = [512, 16384]))]
+pub fn keep<const WORDS: usize>(it: Item<1>, written: usize, read: usize, mut y: ViewMut<u64>) {
+    let [i] = it.global_id();
+    let mut private = [1; WORDS];
+    private[(written + i) % WORDS] = i as u64;
+    it.barrier();
+    y[i] = private[(read + i) % WORDS];
+}

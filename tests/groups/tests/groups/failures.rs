@@ -1,0 +1,44 @@
+use crate::common::*;
+use crate::{assert_names, place};
+use precast::{Device, ErrorKind};
+use precast_group_tests::failures::*;
+
+#[test]
+fn a_sub_group_that_waits_at_two_scopes_diverges() {
+    for device in devices() {
+        let message = fails(mixed_scopes(&device, 8, 2), ErrorKind::Divergence);
+        assert_names(&message, &["mixed_scopes", "failures.rs:"]);
+        mixed_scopes(&device, 8, 4).unwrap();
+    }
+}
+
+#[test]
+fn the_checked_device_names_both_sides_of_a_divergence() {
+    let message = fails(
+        mixed_scopes(&Device::checked(), 8, 6),
+        ErrorKind::Divergence,
+    );
+    let [first, second] =
+        ["for the sub-group", "for the group"].map(|line| place("failures.rs", line));
+    assert_names(&message, &["item [4]", &first, "item [6]", &second]);
+}
+
+#[test]
+fn a_panic_releases_the_items_that_wait() {
+    for device in devices() {
+        let message = fails(panic_between_barriers(&device, 32, 13), ErrorKind::Panic);
+        assert_names(
+            &message,
+            &["item [13]", &place("failures.rs", "the assertion")],
+        );
+        panic_between_barriers(&device, 32, 99).unwrap();
+    }
+}
+
+#[test]
+fn an_atomic_is_bounds_checked() {
+    for device in devices() {
+        let message = fails(count_in_bin(&device, 6, &mut [0; 5]), ErrorKind::Panic);
+        assert_names(&message, &["item [5]", &place("failures.rs", "the atomic")]);
+    }
+}
