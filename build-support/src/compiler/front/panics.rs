@@ -12,7 +12,7 @@ use super::demangle;
 use super::flatten::is_builtin;
 use super::sources::Sources;
 use crate::compiler::kernel::Site;
-use crate::compiler::llvm::{BasicBlock, Editor, Node, Opcode, Program, TyKind};
+use crate::compiler::llvm::{BasicBlock, Editor, Frame, Node, Opcode, Program, TyKind};
 
 /// Declared in `support.ll`.
 pub const PANIC_SYMBOL: &str = "precast.panic";
@@ -49,7 +49,7 @@ pub fn mark(program: &Program, entry: &mut Entry, sources: &Sources) {
         } else {
             let (message, values) = describe(program, panic, panic == call);
             args[1..][..values.len()].copy_from_slice(&values);
-            let location = sources.location(&panic.frames());
+            let location = sources.location(&blamed_frames(program, panic));
             let site = Site { location, message };
             let known = entry.sites.iter().position(|known| *known == site);
             args[0] = editor.usize(known.unwrap_or(entry.sites.len()));
@@ -99,6 +99,17 @@ fn outermost_panic(start: BasicBlock) -> Option<Node> {
     panics.into_iter().min_by_key(|panic| panic.frames().len())
 }
 
+/// The frames of a panic, without those of `#[track_caller]` functions.
+fn blamed_frames(program: &Program, panic: Node) -> Vec<Frame> {
+    // The last argument is a `Location`, in which the line and column follow the file's name.
+    let location = panic.call_args().pop();
+    let location = location.and_then(|location| Data::behind(program, location));
+    let position = location.and_then(|data| data.word(size_of::<&str>()));
+    let is_blamed = |at: &Frame| position == Some(at.line as usize | (at.column as usize) << 32);
+    let mut frames = panic.frames();
+    frames.split_off(frames.iter().position(is_blamed).unwrap_or(0))
+}
+
 /// The message of a panic, and the values that go into it if they are `available`.
 fn describe<'m>(program: &Program, panic: Node<'m>, available: bool) -> (String, Vec<Node<'m>>) {
     let path = demangle(panic.callee().map_or("", Node::name));
@@ -131,6 +142,8 @@ fn describe<'m>(program: &Program, panic: Node<'m>, available: bool) -> (String,
         ("unwrap_failed", _) if path.contains("option") => {
             "called `Option::unwrap()` on a `None` value".into()
         }
+        ("len_mismatch_fail", _) => "copy_from_slice: the slices differ in length".into(),
+        ("panic_display", _) => "a message that is formatted at run time".into(),
         ("assert_failed", _) => match args.first().and_then(|kind| kind.bits()) {
             Some(1) => "assertion `left != right` failed".into(),
             _ => "assertion `left == right` failed".into(),
@@ -144,9 +157,14 @@ fn describe<'m>(program: &Program, panic: Node<'m>, available: bool) -> (String,
 
 /// The text that a panic function gets as its first two arguments.
 fn constant_text(program: &Program, function: &str, args: &[Node]) -> Option<String> {
-    let [text, extent, ..] = *args else {
+    let [mut text, extent, ..] = *args else {
         return None;
     };
+    // Inlining leaves a template in the constant half of the pair that is a `fmt::Arguments`.
+    if text.is(Opcode::LLVMExtractValue) && text.operand(0).is(Opcode::LLVMInsertValue) {
+        let pair = text.operand(0).operand(0);
+        text = pair.is_constant().then(|| pair.part(0))??;
+    }
     let bytes = Data::behind(program, text)?.bytes;
     let len = match function {
         // A literal alone has a tagged length where the arguments would be.
