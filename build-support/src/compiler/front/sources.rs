@@ -22,7 +22,12 @@ impl<'a> Sources<'a> {
             let location = format!("{file}:{}:{}", frame.line, frame.column);
             Some((frame.function.clone(), location))
         };
-        frames.iter().filter_map(describe).collect()
+        let mut chain: Vec<_> = frames.iter().filter_map(describe).collect();
+        // The macro's wrapper around the kernel helps only where nothing else is known.
+        if chain.len() > 1 {
+            chain.pop_if(|(function, _)| function.starts_with("__precast_"));
+        }
+        chain
     }
 
     /// The innermost position of [`Self::chain`].
