@@ -2,7 +2,7 @@ use precast::{Device, Error, ErrorKind, NdRange};
 
 /// Says which device comes next, so that a failure's output names it.
 fn announced(device: Device) -> Device {
-    println!("on {}", device.name());
+    println!("on {}", device.variant().unwrap_or(device.name()));
     device
 }
 

@@ -3,6 +3,7 @@
 mod basics;
 mod common;
 mod language;
+mod manifest;
 mod masks;
 mod math;
 mod panics;

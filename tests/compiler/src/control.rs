@@ -1,0 +1,107 @@
+//! Branches and loops, uniform and divergent, inside one another.
+
+use crate::digest;
+
+trait Step {
+    fn step(&self, value: u32) -> u32;
+}
+
+struct Offset(u32);
+
+impl Step for Offset {
+    fn step(&self, value: u32) -> u32 {
+        value ^ self.0
+    }
+}
+
+fn twice(step: &dyn Step, then: &dyn Fn(u32) -> u32, last: fn(u32) -> u32, value: u32) -> u32 {
+    last(then(step.step(step.step(value) >> 1)))
+}
+
+cases! {
+    |i, x, a, b|
+
+    labelled_exits {
+        let (mut sum, mut last, mut rounds) = (x[i], 0, 0);
+        'rows: for row in 0..x[i] % 7 {
+            rounds += 1;
+            for column in 0..a as u32 % 9 {
+                last = row * 16 + column;
+                sum = sum.rotate_left(3) + column;
+                match sum % 11 {
+                    0 => break 'rows,
+                    1 | 2 => continue 'rows,
+                    3 => break,
+                    4 if b > 2 => continue,
+                    5 => return last.into(),
+                    _ => sum ^= row,
+                }
+            }
+            sum += 1000;
+        }
+        digest([sum, last, rounds].map(u64::from))
+    }
+
+    uniform_and_divergent_branches_alternate {
+        let mut picked = 3;
+        if x[i] & 1 == 0 {
+            if a > 3 {
+                picked = x[0];
+                if x[i] & 2 == 0 {
+                    picked = if b > 1 { x[x.len() - 1] } else { 9 };
+                }
+            }
+        } else if b == 0 {
+            while picked < x[i] % 100 {
+                picked += if a & 1 == 0 { x[0] % 5 + 1 } else { 7 };
+            }
+        }
+        picked.into()
+    }
+
+    many_arms {
+        let value = x[i];
+        u64::from(match value % 23 {
+            0 => value / 3,
+            1 | 9 => x[i / 2],
+            2..=4 => (0..value % 5).sum(),
+            5 => return 77,
+            6 if a > 2 => !value,
+            7 => 12,
+            8 => 99,
+            10 => 4,
+            11 => value.count_ones(),
+            20.. => b as u32,
+            _ => 0,
+        })
+    }
+
+    /// Jump threading makes a loop with several entries of this.
+    state_machine {
+        let (mut state, mut value, mut steps) = (x[i] % 3, x[i], 0);
+        while steps < 20 {
+            (state, value) = match state {
+                0 => (1 + value % 2, value / 2 + 7),
+                1 => (if value % 5 == 0 { 3 } else { 2 }, value * 3),
+                2 => (value % 2, value ^ steps),
+                _ => break,
+            };
+            steps += 1;
+        }
+        digest([state, value, steps].map(u64::from))
+    }
+
+    counted_loops {
+        let end = x[i] as usize % 6;
+        digest([
+            digest((0..=end).map(|k| k as u64)),
+            digest((end..a % 16).rev().map(|k| k as u64)),
+            digest((0..a % 16).step_by(end + 1).map(|k| k as u64)),
+            digest((250 + end as u8..=255).map(u64::from)),
+        ])
+    }
+
+    calls_that_resolve {
+        twice(&Offset(a as u32), &|value| value + x[0], u32::swap_bytes, x[i]).into()
+    }
+}

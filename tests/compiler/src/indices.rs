@@ -1,0 +1,29 @@
+//! Indices whose checks the split launch tries to prove. Each goes out of bounds for some input.
+
+use crate::digest;
+
+fn sum(x: &[u32], indices: impl Iterator<Item = usize>) -> u64 {
+    digest(indices.map(|index| x[index].into()))
+}
+
+cases! {
+    |i, x, a, b|
+
+    shifted { x[i + a - b].into() }
+    reversed { x[a - i].into() }
+    strided { x[i * a + b].into() }
+    interleaved { u64::from(x[3 * i] ^ x[3 * i + 2]) }
+    divided { u64::from(x[i / a] + x[i % b]) }
+    rounded { u64::from(x[(i + a) & !3] + x[i & 15]) }
+    unsigned_32 { x[(i as u32 * 2 + a as u32 - b as u32) as usize].into() }
+    signed_32 { x[(a as i32 - i as i32 * b as i32) as usize].into() }
+    wrapped_byte { x[(i as u8 + a as u8) as usize].into() }
+    clamped { u64::from(x[(i + 1).min(a)] + x[i.saturating_sub(b)]) }
+    guarded { if i == 0 || i >= a { 0 } else { u64::from(x[i - 1] + x[i + 1]) } }
+    id_as_float { (i as f32 + (i as isize - a as isize) as f32).to_bits().into() }
+    window { sum(x, i..i + a % 8) }
+    inclusive { sum(x, (0..=a % 70).map(|k| k + i)) }
+    downwards { sum(x, (b % 8..a % 70).rev().map(|k| i + k)) }
+    stepped { sum(x, (i..a % 200).step_by(b % 8 + 1)) }
+    signed_window { sum(x, (-(b as i32 % 4)..a as i32 % 4).map(|k| (i as i32 + k) as usize)) }
+}

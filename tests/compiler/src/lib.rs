@@ -1,0 +1,14 @@
+//! Kernels that exercise the compiler, by topic.
+
+#[macro_use]
+mod case;
+
+pub mod control;
+pub mod forms;
+pub mod indices;
+pub mod libraries;
+pub mod messages;
+pub mod numbers;
+pub mod private;
+
+pub use case::{Case, Input, bits, digest};

@@ -1,0 +1,50 @@
+//! What the build says about the cases.
+
+use serde_json::Value;
+
+fn kernel(name: &str) -> Value {
+    let manifest: Value = serde_json::from_str(include_str!(env!("PRECAST_MANIFEST"))).unwrap();
+    let mut kernels = manifest["kernels"].as_array().unwrap().iter();
+    let suffix = format!("::{name}");
+    let found = kernels.find(|kernel| kernel["name"].as_str().unwrap().ends_with(&suffix));
+    found.unwrap().clone()
+}
+
+#[test]
+fn a_kernel_that_stays_scalar_has_a_reason() {
+    for (name, cause) in [
+        ("over_256_kib", "280000 bytes"),
+        ("unsigned_128", "long integers"),
+    ] {
+        for variant in kernel(name)["variants"].as_array().unwrap() {
+            assert_eq!(variant["vectorised"], false, "{name}: {variant}");
+            let reason = variant["scalar_reason"].as_str().unwrap();
+            assert!(reason.contains(cause), "{name}: {reason}");
+        }
+    }
+}
+
+/// Otherwise their comparison with plain Rust would say nothing about the vectoriser.
+#[test]
+fn control_flow_is_vectorised() {
+    for case in precast_compiler_tests::control::CASES {
+        for variant in kernel(case.name)["variants"].as_array().unwrap() {
+            assert_eq!(variant["vectorised"], true, "{}: {variant}", case.name);
+        }
+    }
+}
+
+#[test]
+fn checks_of_regular_indices_are_proved() {
+    for name in [
+        "shifted",
+        "reversed",
+        "strided",
+        "divided",
+        "signed_32",
+        "clamped",
+        "downwards",
+    ] {
+        assert_eq!(kernel(name)["interior_checks"], 0, "{name}");
+    }
+}
