@@ -6,3 +6,4 @@ mod failures;
 mod fixture;
 mod git;
 mod rebuilds;
+mod refusals;
