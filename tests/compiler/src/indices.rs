@@ -26,4 +26,5 @@ cases! {
     downwards { sum(x, (b % 8..a % 70).rev().map(|k| i + k)) }
     stepped { sum(x, (i..a % 200).step_by(b % 8 + 1)) }
     signed_window { sum(x, (-(b as i32 % 4)..a as i32 % 4).map(|k| (i as i32 + k) as usize)) }
+    sub_slice { digest(x[i..i + a % 8].iter().map(|&value| value.into())) }
 }

@@ -145,6 +145,13 @@ impl Facts {
         self.sources[value]
     }
 
+    /// Whether one variable moves both values the same way, as in `i < i + n`. Their intervals then
+    /// overlap on all but tiny tiles.
+    pub fn move_together(&self, [a, b]: [Value; 2]) -> bool {
+        let trends = self.trends[a].zip(self.trends[b]);
+        trends.is_some_and(|(a, b)| a.plus(b.negated()).is_none())
+    }
+
     fn visit_counter(
         &mut self,
         f: &Function,

@@ -38,9 +38,14 @@ impl<'a> Proof<'a> {
         let facts = &self.intervals.facts;
         let variables = facts.sources(subject).within(Sources::VARIABLES);
         let guards = self.guards(at);
+        // `i < i + n` says nothing about where `i` lies.
+        let is_relative = |guard: &Condition| {
+            let comparison = guard.as_comparison(self.intervals.f);
+            comparison.is_some_and(|(_, operands)| facts.move_together(operands))
+        };
         guards
             .iter()
-            .any(|guard| facts.sources(guard.value).meets(variables))
+            .any(|guard| facts.sources(guard.value).meets(variables) && !is_relative(guard))
     }
 
     /// Adds a test that must pass unless no item reaches the instruction `at`.
@@ -104,7 +109,8 @@ impl<'a> Proof<'a> {
         let is_number = |&value: &Value| {
             intervals.facts.is_bounded(value) && intervals.f.ty(value) != Type::PTR
         };
-        if predicate == Predicate::Eq || !operands.iter().all(is_number) {
+        let is_hopeless = predicate == Predicate::Eq || intervals.facts.move_together(operands);
+        if is_hopeless || !operands.iter().all(is_number) {
             return None;
         }
         let signed = predicate.is_signed() || predicate == Predicate::Ne;
