@@ -165,7 +165,8 @@ impl<'a> Job<'a> {
         let (kernel, signature) = (self.kernel, &self.kernel.signature);
         let verified = |stage, f| self.dumps.verified(&self.stem, stage, f);
         let body = self.stage("checks", || {
-            verified("edge", transform::branches_to_checks(&kernel.body))
+            let checked = transform::branches_to_checks(&kernel.body);
+            verified("edge", transform::fix_inclusive_steps(&checked))
         })?;
         let mut split = self.stage("split", || Ok(split::split(&body, signature.last_axis())))?;
         let interior = self.stage("split", || {

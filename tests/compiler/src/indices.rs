@@ -27,4 +27,11 @@ cases! {
     stepped { sum(x, (i..a % 200).step_by(b % 8 + 1)) }
     signed_window { sum(x, (-(b as i32 % 4)..a as i32 % 4).map(|k| (i as i32 + k) as usize)) }
     sub_slice { digest(x[i..i + a % 8].iter().map(|&value| value.into())) }
+    inclusive_window {
+        let mut total = 0;
+        for k in -(b as i32 % 4)..=a as i32 % 4 {
+            total = 3 * total + u64::from(x[(i as i32 + k) as usize]);
+        }
+        total
+    }
 }

@@ -2,8 +2,10 @@
 
 mod checks;
 mod close_loops;
+mod inclusive_loops;
 mod private;
 
 pub use checks::branches_to_checks;
 pub use close_loops::close_loops;
+pub use inclusive_loops::fix_inclusive_steps;
 pub use private::give_each_lane_its_slots;

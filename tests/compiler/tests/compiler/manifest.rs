@@ -44,6 +44,7 @@ fn checks_of_regular_indices_are_proved() {
         "signed_32",
         "clamped",
         "downwards",
+        "inclusive_window",
         "window",
     ] {
         assert_eq!(kernel(name)["interior_checks"], 0, "{name}");
