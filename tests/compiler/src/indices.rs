@@ -34,4 +34,13 @@ cases! {
         }
         total
     }
+    zero_padded {
+        let mut total = 0;
+        for k in 0..a % 8 {
+            if i + k < b {
+                total += u64::from(x[i + k]);
+            }
+        }
+        total
+    }
 }

@@ -13,8 +13,11 @@ use super::{demangle, panics};
 use crate::compiler::llvm::{Editor, Node, Program};
 
 /// Callees are tidied before they are inlined, which keeps the callers small.
+///
+/// Each loop gets one latch while it has no phis. Later, LLVM would split a loop that ends in an
+/// `if` into two nested ones, in which the items' counters drift apart.
 const INLINE: &str = "\
-    function(lower-expect),\
+    function(lower-expect,loop-simplify),\
     cgscc(inline,function(sroa<modify-cfg>,early-cse,simplifycfg<no-speculate-blocks>)),\
     globaldce";
 

@@ -44,6 +44,7 @@ fn checks_of_regular_indices_are_proved() {
         "signed_32",
         "clamped",
         "downwards",
+        "zero_padded",
         "inclusive_window",
         "window",
     ] {
