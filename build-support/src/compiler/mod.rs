@@ -174,15 +174,12 @@ impl<'a> Job<'a> {
         let verified = |stage, f: Function| self.dumps.check(&self.stem, stage, &f).map(|()| f);
         let in_groups = kernel.is_cooperative();
         let body = self.stage("checks", || {
-            let body = transform::branches_to_checks(&kernel.body);
-            verified(
-                "edge",
-                if in_groups {
-                    body
-                } else {
-                    groups::without_runs(&body, signature)
-                },
-            )
+            let mut body =
+                transform::fix_inclusive_steps(&transform::branches_to_checks(&kernel.body));
+            if !in_groups {
+                body = groups::without_runs(&body, signature);
+            }
+            verified("edge", body)
         })?;
         let mut split = self.stage("split", || Ok(split::split(&body, signature, in_groups)))?;
         let interior = self.stage("split", || {

@@ -6,6 +6,7 @@ mod basics;
 mod collectives;
 mod common;
 mod language;
+mod manifest;
 mod masks;
 mod math;
 mod panics;
