@@ -5,7 +5,7 @@ use crate::inner::{self, Bitcode, Outcome};
 use crate::options::{Build, Cfg};
 use crate::outer::directives;
 use crate::outer::manifest::Package;
-use crate::outer::script::{RUNTIME_PACKAGE, Runtime, Script};
+use crate::outer::script::{DOCS_VARIABLE, RUNTIME_PACKAGE, Runtime, Script};
 use crate::stage::{self, Identity};
 use crate::{compiler, link};
 use precast_abi::env::{self, Stage};
@@ -33,6 +33,7 @@ pub fn run(options: &Build) -> Result<()> {
     if script.in_inner_build {
         return announce(&identity, Stage::Device, []);
     }
+    directives::watch_variable(DOCS_VARIABLE)?;
     if script.on_docs_rs {
         return announce_unbuilt(&identity, "kernels are not compiled on docs.rs");
     }
@@ -76,7 +77,7 @@ fn apply_options(options: &Build) -> Result<()> {
 fn compile(script: &Script, identity: &Identity, bitcode: Bitcode) -> Result<compiler::Output> {
     let out_dir = script.out_dir.join("precast");
     make_empty(&out_dir)?;
-    directives::watch_variable(compiler::KEEP_VARIABLE)?;
+    directives::watch_variable(precast_abi::manifest::KEEP_VARIABLE)?;
     compiler::compile(&compiler::Input {
         symbol_prefix: &identity.symbol_prefix,
         target: &script.target,
@@ -85,6 +86,7 @@ fn compile(script: &Script, identity: &Identity, bitcode: Bitcode) -> Result<com
         packages: &bitcode.packages,
         out_dir: &out_dir,
         jobs: script.jobs,
+        debug: script.debug,
     })
     .map_err(Error::new)
 }

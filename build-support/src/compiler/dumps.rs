@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::ir::{self, Function};
+use precast_abi::manifest::KEEP_VARIABLE;
 
-/// Set it to keep every stage's output beside the objects.
-pub const KEEP_VARIABLE: &str = "PRECAST_KEEP_IR";
+use super::ir::{self, Function};
+use super::lines::Lines;
 
 pub struct Dumps<'a> {
     pub folder: &'a Path,
@@ -37,10 +37,20 @@ impl<'a> Dumps<'a> {
     }
 
     /// Verifies a stage's output, and keeps it if that fails.
-    pub fn check(&self, stem: &str, stage: &str, f: &Function) -> Result<(), String> {
+    pub fn check(
+        &self,
+        stem: &str,
+        stage: &str,
+        f: &Function,
+        lines: &Lines,
+    ) -> Result<(), String> {
         let verdict = ir::verify(f);
         if verdict.is_err() || self.keeps_all {
-            self.write(&format!("{stem}.{stage}.ir"), &f.to_string())?;
+            let files = lines.files.iter().enumerate();
+            let legend: String = files
+                .map(|(index, file)| format!("file {index}: {}\n", file.name))
+                .collect();
+            self.write(&format!("{stem}.{stage}.ir"), &format!("{legend}{f:#}"))?;
         }
         verdict
     }

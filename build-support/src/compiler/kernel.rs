@@ -4,6 +4,7 @@ use precast_abi::layouts::Layout;
 use precast_abi::{FloatMode, ParamKind, SiteKind};
 
 use super::ir::{Builder, Function, Leaf, Memory, Op, Value};
+use super::lines::Lines;
 
 /// All that a crate's kernels consist of.
 pub struct Unit {
@@ -17,6 +18,7 @@ pub struct Kernel {
     /// What one item does, with every call inlined.
     pub body: Function,
     pub sites: Vec<Site>,
+    pub lines: Lines,
 }
 
 impl Kernel {

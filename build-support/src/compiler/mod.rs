@@ -1,7 +1,8 @@
 //! The compiler: from the device build's bitcode to native objects.
 //!
-//! [`front`] reads the kernels into our own [`ir`]. Each is [`split`] into an interior and an edge
-//! body, which [`groups`] cuts into regions if its items work together. For each CPU variant, [`loops`] then runs the bodies over a tile with the help of
+//! [`front`] reads the kernels into our own [`ir`], and a [`job`] takes each from there. It is
+//! [`split`] into an interior and an edge body, which [`groups`] cuts into regions if its items work
+//! together. For each CPU variant, [`loops`] runs the bodies over a tile with the help of
 //! [`vectorise`], and [`cpu`] makes the objects.
 
 mod analysis;
@@ -11,12 +12,13 @@ mod error;
 mod front;
 mod groups;
 mod ir;
-mod jobs;
+mod job;
 mod kernel;
+mod lines;
 mod llvm;
 mod loops;
-mod manifest;
 mod split;
+mod threads;
 mod transform;
 mod vectorise;
 
@@ -24,15 +26,12 @@ use std::path::{Path, PathBuf};
 
 use precast_abi::Variant;
 use precast_abi::layouts::Layout;
+use precast_abi::manifest::Manifest;
 
-use cpu::{Backend, Bodies};
+use cpu::Backend;
 use dumps::Dumps;
-pub use dumps::KEEP_VARIABLE;
 pub use error::Error;
-use groups::Regions;
-use ir::{Function, Op};
-use kernel::Kernel;
-use vectorise::{Body, Target};
+use job::Job;
 
 pub struct Input<'a> {
     pub symbol_prefix: &'a str,
@@ -46,6 +45,8 @@ pub struct Input<'a> {
     /// An empty folder.
     pub out_dir: &'a Path,
     pub jobs: usize,
+    /// Whether the profile has debug information.
+    pub debug: bool,
 }
 
 pub struct SourcePackage {
@@ -68,6 +69,7 @@ pub fn compile(input: &Input) -> Result<Output, Error> {
         symbol_prefix: input.symbol_prefix,
         folder: input.out_dir,
         keeps_text: dumps.keeps_all,
+        has_lines: dumps.keeps_all || input.debug,
     };
     let unit = front::read(input, &dumps)?;
     let kernels = unit.kernels.iter().enumerate();
@@ -75,16 +77,25 @@ pub fn compile(input: &Input) -> Result<Output, Error> {
         .map(|(index, kernel)| Job::new(index, kernel, &backend, &dumps))
         .collect();
 
-    let prepared = jobs::map(&jobs, input.jobs, Job::prepare);
-    let prepared: Vec<Prepared> = prepared.into_iter().collect::<Result<_, _>>()?;
-    let pairs = jobs.iter().zip(&prepared);
-    let variants: Vec<_> = pairs
-        .flat_map(|pair| Variant::ALL.map(|variant| (pair, variant)))
+    let prepared: Vec<_> = threads::try_map(&jobs, input.jobs, Job::prepare)?;
+    let jobs: Vec<_> = jobs.iter().zip(&prepared).collect();
+    let variants: Vec<_> = jobs
+        .iter()
+        .flat_map(|&job| Variant::ALL.map(|variant| (job, variant)))
         .collect();
-    let built = jobs::map(&variants, input.jobs, |&((job, prepared), variant)| {
-        job.build(prepared, variant)
-    });
-    let (mut objects, variants): (Vec<_>, Vec<_>) = built.into_iter().collect::<Result<_, _>>()?;
+    let (mut objects, variants): (Vec<_>, Vec<_>) =
+        threads::try_map(&variants, input.jobs, |&((job, prepared), variant)| {
+            job.build(prepared, variant)
+        })?;
+    let jobs: Vec<_> = jobs
+        .into_iter()
+        .zip(variants.chunks(Variant::ALL.len()))
+        .collect();
+    let (images, kernels): (Vec<_>, Vec<_>) =
+        threads::try_map(&jobs, input.jobs, |&((job, prepared), variants)| {
+            job.finish(prepared, variants)
+        })?;
+    objects.extend(images);
     if !unit.tables.is_empty() {
         objects.push(
             backend
@@ -93,19 +104,10 @@ pub fn compile(input: &Input) -> Result<Output, Error> {
         );
     }
 
-    let (mut kernels, mut variants) = (Vec::new(), variants.into_iter());
-    for mut prepared in prepared {
-        prepared
-            .report
-            .variants
-            .extend(variants.by_ref().take(Variant::ALL.len()));
-        kernels.push(prepared.report);
-        objects.push(prepared.image);
-    }
     let manifest = input.out_dir.join("manifest.json");
-    let json = serde_json::to_string_pretty(&manifest::Manifest { kernels });
-    std::fs::write(&manifest, json.map_err(Error::internal("manifest"))?)
-        .map_err(Error::internal("manifest"))?;
+    let json =
+        serde_json::to_string_pretty(&Manifest { kernels }).map_err(Error::internal("manifest"))?;
+    std::fs::write(&manifest, json).map_err(Error::internal("manifest"))?;
     let signatures = unit.kernels.into_iter().map(|kernel| kernel.signature);
     let kernels = signatures.map(|s| (s.symbol, s.params.iter().map(|p| p.layout).collect()));
     Ok(Output {
@@ -113,166 +115,4 @@ pub fn compile(input: &Input) -> Result<Output, Error> {
         kernels: kernels.collect(),
         manifest,
     })
-}
-
-/// The stages of one kernel.
-struct Job<'a> {
-    kernel: &'a Kernel,
-    /// How the names of its files start.
-    stem: String,
-    backend: &'a Backend<'a>,
-    dumps: &'a Dumps<'a>,
-}
-
-/// A body, ready for its loops.
-enum Items {
-    Independent(Box<Body>),
-    Together(Box<Regions>),
-}
-
-/// What all variants of a kernel share.
-struct Prepared {
-    interior: Option<Items>,
-    edge: Items,
-    shortcut: Function,
-    image: PathBuf,
-    report: manifest::Kernel,
-}
-
-impl<'a> Job<'a> {
-    fn new(index: usize, kernel: &'a Kernel, backend: &'a Backend, dumps: &'a Dumps) -> Self {
-        let path = kernel.signature.name.split('<').next().unwrap_or_default();
-        let name = path.rsplit("::").next().unwrap_or_default().chars();
-        let name: String = name
-            .filter(|&c| c.is_ascii_alphanumeric() || c == '_')
-            .take(64)
-            .collect();
-        let stem = format!("{name}-{index}");
-        Self {
-            kernel,
-            stem,
-            backend,
-            dumps,
-        }
-    }
-
-    fn stage<T>(
-        &self,
-        stage: &'static str,
-        run: impl FnOnce() -> Result<T, String>,
-    ) -> Result<T, Error> {
-        jobs::catching(run).map_err(|detail| Error::Internal {
-            stage,
-            kernel: Some(self.kernel.signature.name.clone()),
-            detail,
-            dump: self.dumps.keep(&self.stem, &self.kernel.body),
-        })
-    }
-
-    fn prepare(&self) -> Result<Prepared, Error> {
-        let (kernel, signature) = (self.kernel, &self.kernel.signature);
-        let verified = |stage, f: Function| self.dumps.check(&self.stem, stage, &f).map(|()| f);
-        let in_groups = kernel.is_cooperative();
-        let body = self.stage("checks", || {
-            let mut body =
-                transform::fix_inclusive_steps(&transform::branches_to_checks(&kernel.body));
-            if !in_groups {
-                body = groups::without_runs(&body, signature);
-            }
-            verified("edge", body)
-        })?;
-        let mut split = self.stage("split", || Ok(split::split(&body, signature, in_groups)))?;
-        let interior = self.stage("split", || {
-            split
-                .interior
-                .take()
-                .map(|f| verified("interior", f))
-                .transpose()
-        })?;
-        let image = self.stage("image", || self.backend.image(&self.stem, kernel, &split))?;
-        let checks = |f: &Function| {
-            f.instructions()
-                .filter(|&v| matches!(f[v].op, Op::Check { .. }))
-                .count()
-        };
-        let report = manifest::Kernel {
-            name: signature.name.clone(),
-            symbol: signature.symbol.clone(),
-            rank: signature.rank,
-            group: signature.group.clone(),
-            observes_groups: kernel.observes_groups(),
-            checks: checks(&body),
-            interior_checks: checks(interior.as_ref().unwrap_or(&body)),
-            variants: Vec::new(),
-        };
-        self.stage("analysis", || {
-            let analyse = |f: &Function, part: &str| {
-                if !in_groups {
-                    return Ok(Items::Independent(Body::new(f, signature, 1).into()));
-                }
-                let regions = groups::form(f, signature, part == "interior");
-                self.dumps
-                    .check(&self.stem, &format!("{part}.skeleton"), &regions.skeleton)?;
-                for (index, region) in regions.regions.iter().enumerate() {
-                    self.dumps
-                        .check(&self.stem, &format!("{part}.region{index}"), &region.f)?;
-                }
-                Ok::<_, String>(Items::Together(regions.into()))
-            };
-            let interior = interior
-                .as_ref()
-                .map(|f| analyse(f, "interior"))
-                .transpose()?;
-            let edge = analyse(&body, "edge")?;
-            Ok(Prepared {
-                interior,
-                edge,
-                shortcut: split.shortcut,
-                image,
-                report,
-            })
-        })
-    }
-
-    fn build(
-        &self,
-        prepared: &Prepared,
-        variant: Variant,
-    ) -> Result<(PathBuf, manifest::Variant), Error> {
-        let (signature, target) = (&self.kernel.signature, Target::of(variant));
-        let form = |items: &Items, part: &str, hot: bool| {
-            self.stage("vectorise", || {
-                let formed = match items {
-                    Items::Independent(body) => {
-                        loops::tiles::form(&prepared.shortcut, body, signature, target, hot)
-                    }
-                    Items::Together(regions) => {
-                        loops::groups::form(&prepared.shortcut, regions, signature, target, hot)
-                    }
-                };
-                self.dumps
-                    .check(&self.stem, &format!("{}.{part}", variant.name()), &formed.f)
-                    .map(|()| formed)
-            })
-        };
-        let interior = prepared
-            .interior
-            .as_ref()
-            .map(|items| form(items, "interior", true))
-            .transpose()?;
-        let edge = form(&prepared.edge, "edge", interior.is_none())?;
-        let bodies = Bodies { interior, edge };
-        let object = self.stage("code generation", || {
-            self.backend.code(&self.stem, signature, variant, &bodies)
-        })?;
-        let plan = bodies.plan();
-        let report = manifest::Variant {
-            name: variant.name(),
-            vectorised: plan.scalar_reason.is_none(),
-            lanes: plan.widest().width,
-            vectors_in_flight: plan.widest().parts,
-            scalar_reason: plan.scalar_reason.clone(),
-        };
-        Ok((object, report))
-    }
 }

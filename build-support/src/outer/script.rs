@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use std::env;
 use std::path::PathBuf;
 
+pub const DOCS_VARIABLE: &str = "DOCS_RS";
 pub const RUNTIME_PACKAGE: &str = "precast";
 
 /// How the variables for the runtime's `links` metadata start, in every release series.
@@ -25,6 +26,7 @@ pub struct Script {
     /// Whether the crate is being built as a dependency of another crate's kernels.
     pub in_inner_build: bool,
     pub on_docs_rs: bool,
+    pub debug: bool,
 }
 
 impl Script {
@@ -42,7 +44,8 @@ impl Script {
             cargo: variable("CARGO")?.into(),
             rustc: variable("RUSTC")?.into(),
             in_inner_build: env::var_os("CARGO_CFG_PRECAST_DEVICE").is_some(),
-            on_docs_rs: env::var_os("DOCS_RS").is_some(),
+            on_docs_rs: env::var_os(DOCS_VARIABLE).is_some(),
+            debug: variable("DEBUG")? != "false",
         })
     }
 

@@ -9,6 +9,8 @@ pub mod env;
 mod image;
 pub mod intrinsics;
 pub mod layouts;
+#[cfg(feature = "manifest")]
+pub mod manifest;
 
 pub use declaration::{Declaration, FloatMode, List, Param, ParamKind, Query, Text};
 pub use image::{

@@ -4,11 +4,13 @@ use std::mem::offset_of;
 
 use precast_abi::{Arg, Code, Fault, Launch, Site, Tile};
 
+use super::debug::Scope;
 use super::frame::{self, Frame, Needs, Place};
 use super::text::{Module, emit, global};
 use crate::compiler::analysis::{Cfg, Origins};
 use crate::compiler::ir::{Block, Exit, Function, Leaf, Memory, Op, Scalar, Type, Value};
 use crate::compiler::kernel::Signature;
+use crate::compiler::lines::Lines;
 
 const WORD: usize = size_of::<usize>();
 
@@ -27,6 +29,9 @@ pub(super) struct Exporter<'a, 'm> {
     pub origins: Origins,
     pub out: String,
     temporaries: usize,
+    scope: Option<Scope>,
+    /// What follows each instruction: its line, if there are line tables.
+    pub line: String,
 }
 
 /// Returns how much scratch memory the function needs.
@@ -36,9 +41,13 @@ pub fn function(
     symbol: &str,
     role: Role,
     signature: &Signature,
+    lines: Option<&Lines>,
 ) -> Needs {
     let (cfg, frame) = (Cfg::new(f), Frame::new(f));
+    let first_line = f.instructions().find_map(|value| f.lines[value]);
     let mut exporter = Exporter {
+        scope: lines.and_then(|lines| Scope::new(module, symbol, lines, first_line)),
+        line: String::new(),
         origins: Origins::new(f, &cfg),
         module,
         f,
@@ -53,10 +62,14 @@ pub fn function(
     };
     // Estimates of reciprocals would turn zero and infinity into NaN.
     let attributes = r#"nounwind uwtable "probe-stack"="inline-asm" "reciprocal-estimates"="none" "prefer-vector-width"="512""#;
+    let debug = exporter
+        .scope
+        .as_ref()
+        .map_or(String::new(), |scope| format!("!dbg {}", scope.function));
     let params = format!("ptr noalias readonly %launch, ptr noalias readonly %tile{more}");
     emit!(
         exporter.out,
-        "define internal {result} {}({params}) {attributes} {{",
+        "define internal {result} {}({params}) {attributes} {debug} {{",
         global(symbol)
     );
     for &block in cfg.order() {
@@ -78,6 +91,12 @@ pub fn function(
 }
 
 impl Exporter<'_, '_> {
+    pub fn move_to_line_of(&mut self, value: Value) {
+        if let (Some(scope), Some(line)) = (&self.scope, self.f.lines[value]) {
+            self.line = scope.attachment(self.module, line);
+        }
+    }
+
     /// How an operand is spelled.
     pub fn name(&self, value: Value) -> String {
         let inst = &self.f[value];
@@ -107,7 +126,12 @@ impl Exporter<'_, '_> {
     /// Emits an instruction that has no value of ours, and returns its name.
     pub fn temporary(&mut self, instruction: &str) -> String {
         self.temporaries += 1;
-        emit!(self.out, "  %t{} = {instruction}", self.temporaries);
+        emit!(
+            self.out,
+            "  %t{} = {instruction}{}",
+            self.temporaries,
+            self.line
+        );
         format!("%t{}", self.temporaries)
     }
 
@@ -265,6 +289,6 @@ impl Exporter<'_, '_> {
             }
             Exit::Return(None) | Exit::Unreachable => "unreachable".into(),
         };
-        emit!(self.out, "  {instruction}");
+        emit!(self.out, "  {instruction}{}", self.line);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::mem::offset_of;
 
+use precast_abi::manifest::SECTION;
 use precast_abi::{self as abi, Code, Image, Text, Variant};
 
 use super::frame::Needs;
@@ -111,6 +112,19 @@ pub fn image(module: &mut Module, kernel: &Kernel, prove: &str, work: &str) {
         &global(&kernel.signature.symbol),
         "",
         size_of::<Image>(),
+    );
+}
+
+/// Nothing refers to it, so the linker is told to keep it.
+pub fn summary(module: &mut Module, json: &str) {
+    let (len, line) = (json.len() + 1, quoted(format!("{json}\n").as_bytes()));
+    emit!(
+        module.definitions,
+        r#"@summary = internal constant [{len} x i8] c{line}, section "{SECTION}", align 1"#
+    );
+    emit!(
+        module.definitions,
+        r#"@llvm.used = appending global [1 x ptr] [ptr @summary], section "llvm.metadata""#
     );
 }
 

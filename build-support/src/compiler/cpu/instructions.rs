@@ -21,6 +21,7 @@ fn suffix(ty: Type) -> String {
 
 impl Exporter<'_, '_> {
     pub fn instruction(&mut self, value: Value) {
+        self.move_to_line_of(value);
         let inst = &self.f[value];
         let (ty, args) = (inst.ty, &inst.args[..]);
         let typed: Vec<String> = args.iter().map(|&arg| self.typed(arg)).collect();
@@ -28,6 +29,13 @@ impl Exporter<'_, '_> {
         // Most instructions give the type of their operands once.
         let pair = || format!("{}, {}", typed[0], self.name(args[args.len() - 1]));
         let text = match &inst.op {
+            Op::Arith(Arith::MulAdd) if self.signature.float == FloatMode::Strict => {
+                let product = self.temporary(&format!("fmul {}, {}", typed[0], self.name(args[1])));
+                format!("fadd {}, {product}", typed[2])
+            }
+            &Op::Arith(op) if op.name().starts_with("exact ") => {
+                format!("{} {}", &op.name()["exact ".len()..], pair())
+            }
             &Op::Arith(op) if op.name().starts_with("llvm.") => {
                 let mut typed = typed;
                 if matches!(op, Arith::Abs | Arith::LeadingZeros | Arith::TrailingZeros) {
@@ -61,6 +69,20 @@ impl Exporter<'_, '_> {
             }
             Op::Cast(cast @ (Cast::FloatToSigned | Cast::FloatToUnsigned)) => {
                 self.frozen(ty, &format!("{} {list} to {ty}", cast.name()))
+            }
+            Op::Cast(cast @ (Cast::HalfToFloat | Cast::FloatToHalf)) => {
+                let half = if ty.is_vector() {
+                    format!("<{} x half>", ty.lanes)
+                } else {
+                    "half".into()
+                };
+                let [first, second] = if *cast == Cast::HalfToFloat {
+                    ["bitcast", "fpext"]
+                } else {
+                    ["fptrunc", "bitcast"]
+                };
+                let halves = self.temporary(&format!("{first} {list} to {half}"));
+                format!("{second} {half} {halves} to {ty}")
             }
             Op::Cast(cast) => format!("{} {list} to {ty}", cast.name()),
             Op::Select => format!("select {list}"),
@@ -126,8 +148,8 @@ impl Exporter<'_, '_> {
             }
         };
         match ty {
-            Type::VOID => emit!(self.out, "  {text}"),
-            _ => emit!(self.out, "  %{value} = {text}"),
+            Type::VOID => emit!(self.out, "  {text}{}", self.line),
+            _ => emit!(self.out, "  %{value} = {text}{}", self.line),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The CPU back end. It writes LLVM's IR as text, which every supported release reads alike, and
 //! lets LLVM make objects of it.
 
+mod debug;
 mod export;
 mod frame;
 mod image;
@@ -10,13 +11,15 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
+use object::{Object, ObjectSection, SectionKind};
 use precast_abi::Variant;
+use precast_abi::manifest::Summary;
 
-use super::kernel::{Kernel, Signature, Table};
-use super::llvm::{Context, Machine, Program};
+use super::kernel::{Kernel, Table};
+use super::llvm::{Context, FileType, Machine, Program};
 use super::loops::Formed;
 use super::split::Split;
-use super::vectorise::{Plan, Target};
+use super::vectorise::Target;
 use export::Role;
 use frame::Needs;
 use text::Module;
@@ -42,9 +45,9 @@ pub struct Bodies {
 }
 
 impl Bodies {
-    /// The plan of what runs most.
-    pub fn plan(&self) -> &Plan {
-        &self.interior.as_ref().unwrap_or(&self.edge).plan
+    /// The one that runs most.
+    pub fn hot(&self) -> &Formed {
+        self.interior.as_ref().unwrap_or(&self.edge)
     }
 }
 
@@ -54,23 +57,26 @@ pub struct Backend<'a> {
     pub symbol_prefix: &'a str,
     pub folder: &'a Path,
     pub keeps_text: bool,
+    pub has_lines: bool,
 }
 
 impl Backend<'_> {
-    /// The object with a kernel's [`precast_abi::Code`] for one variant.
+    /// The object with a kernel's [`precast_abi::Code`] for one variant, and its bytes of code.
     pub fn code(
         &self,
         stem: &str,
-        signature: &Signature,
+        kernel: &Kernel,
         variant: Variant,
         bodies: &Bodies,
-    ) -> Result<PathBuf, String> {
+    ) -> Result<(PathBuf, usize), String> {
+        let (signature, lines) = (&kernel.signature, self.has_lines.then_some(&kernel.lines));
         let mut module = Module::new(self.symbol_prefix);
         let name = image::code_symbol(signature, variant);
         let mut needs = Needs::default();
         let mut export = |formed: &Formed, part: &str| {
-            let symbol = format!("{name}.{part}");
-            let own = export::function(&mut module, &formed.f, &symbol, Role::Run, signature);
+            let symbol = format!("{}.{}.{part}", signature.name, variant.name());
+            let own =
+                export::function(&mut module, &formed.f, &symbol, Role::Run, signature, lines);
             needs.scratch_bytes = needs.scratch_bytes.max(own.scratch_bytes);
             needs.item_bytes = needs.item_bytes.max(own.item_bytes);
             symbol
@@ -80,7 +86,13 @@ impl Backend<'_> {
             .interior
             .as_ref()
             .map_or(edge.clone(), |f| export(f, "interior"));
-        image::code(&mut module, &name, [&interior, &edge], needs, bodies.plan());
+        image::code(
+            &mut module,
+            &name,
+            [&interior, &edge],
+            needs,
+            &bodies.hot().plan,
+        );
         let mut functions = bodies
             .interior
             .iter()
@@ -101,13 +113,31 @@ impl Backend<'_> {
     }
 
     /// The object with a kernel's [`precast_abi::Image`].
-    pub fn image(&self, stem: &str, kernel: &Kernel, split: &Split) -> Result<PathBuf, String> {
+    pub fn image(
+        &self,
+        stem: &str,
+        kernel: &Kernel,
+        split: &Split,
+        summary: &Summary,
+    ) -> Result<PathBuf, String> {
         let (mut module, signature) = (Module::new(self.symbol_prefix), &kernel.signature);
-        let [prove, work] = ["prove", "work"].map(|part| format!("{}.{part}", signature.symbol));
-        export::function(&mut module, &split.proof, &prove, Role::Prove, signature);
-        export::function(&mut module, &split.work, &work, Role::Work, signature);
+        let [prove, work] = ["prove", "work"].map(|part| format!("{}.{part}", signature.name));
+        export::function(
+            &mut module,
+            &split.proof,
+            &prove,
+            Role::Prove,
+            signature,
+            None,
+        );
+        export::function(&mut module, &split.work, &work, Role::Work, signature, None);
         image::image(&mut module, kernel, &prove, &work);
+        image::summary(
+            &mut module,
+            &serde_json::to_string(summary).map_err(|error| error.to_string())?,
+        );
         self.object(stem, module, Variant::X86_64, PROOF_PASSES)
+            .map(|(path, _)| path)
     }
 
     /// The object with the crate's constants.
@@ -115,6 +145,7 @@ impl Backend<'_> {
         let mut module = Module::new(self.symbol_prefix);
         image::tables(&mut module, tables);
         self.object("tables", module, Variant::X86_64, "verify")
+            .map(|(path, _)| path)
     }
 
     /// After a failure, the text is left in the folder.
@@ -124,8 +155,11 @@ impl Backend<'_> {
         module: Module,
         variant: Variant,
         passes: &str,
-    ) -> Result<PathBuf, String> {
+    ) -> Result<(PathBuf, usize), String> {
         let path = |extension: &str| self.folder.join(format!("{stem}.{extension}"));
+        let write = |extension: &str, bytes: &[u8]| {
+            std::fs::write(path(extension), bytes).map_err(|error| error.to_string())
+        };
         let text = module.finish();
         let compile = || {
             let (context, target) = (Context::create(), Target::of(variant));
@@ -144,15 +178,26 @@ impl Backend<'_> {
                 program.verify()?;
             }
             if self.keeps_text {
-                std::fs::write(path("opt.ll"), program.text())
-                    .map_err(|error| error.to_string())?;
+                write("opt.ll", program.text().as_bytes())?;
+                write(
+                    "s",
+                    &program
+                        .duplicate()
+                        .into_code(&machine, FileType::Assembly)?,
+                )?;
             }
-            program.write_object(&machine, &path("o"))
+            let object = program.into_code(&machine, FileType::Object)?;
+            write("o", &object)?;
+            let file = object::File::parse(&*object).map_err(|error| error.to_string())?;
+            let code = file
+                .sections()
+                .filter(|section| section.kind() == SectionKind::Text);
+            Ok(code.map(|section| section.size() as usize).sum())
         };
         let outcome = compile();
         if outcome.is_err() || self.keeps_text {
-            std::fs::write(path("ll"), &text).map_err(|error| error.to_string())?;
+            write("ll", text.as_bytes())?;
         }
-        outcome.map(|()| path("o"))
+        outcome.map(|code_bytes| (path("o"), code_bytes))
     }
 }

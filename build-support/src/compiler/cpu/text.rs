@@ -1,6 +1,6 @@
 //! A module of LLVM's IR while it is text.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 
 /// Appends a line to a `String`, which cannot fail.
@@ -33,7 +33,7 @@ pub struct Module<'a> {
     symbol_prefix: &'a str,
     pub definitions: String,
     pub declarations: BTreeSet<String>,
-    metadata: Vec<String>,
+    metadata: HashMap<String, usize>,
 }
 
 impl<'a> Module<'a> {
@@ -42,7 +42,7 @@ impl<'a> Module<'a> {
             symbol_prefix,
             definitions: String::new(),
             declarations: BTreeSet::new(),
-            metadata: Vec::new(),
+            metadata: HashMap::new(),
         }
     }
 
@@ -59,10 +59,12 @@ impl<'a> Module<'a> {
 
     /// A reference to the metadata node with these fields.
     pub fn node(&mut self, fields: String) -> String {
-        let known = self.metadata.iter().position(|known| *known == fields);
-        let index = known.unwrap_or(self.metadata.len());
-        self.metadata.extend(known.is_none().then_some(fields));
-        format!("!{index}")
+        self.metadata(format!("!{{{fields}}}"))
+    }
+
+    pub fn metadata(&mut self, definition: String) -> String {
+        let next = self.metadata.len();
+        format!("!{}", self.metadata.entry(definition).or_insert(next))
     }
 
     pub fn finish(self) -> String {
@@ -70,8 +72,13 @@ impl<'a> Module<'a> {
         for declaration in self.declarations {
             emit!(text, "{declaration}");
         }
-        for (index, fields) in self.metadata.iter().enumerate() {
-            emit!(text, "!{index} = !{{{fields}}}");
+        let metadata: BTreeSet<_> = self
+            .metadata
+            .iter()
+            .map(|(definition, index)| (index, definition))
+            .collect();
+        for (index, definition) in metadata {
+            emit!(text, "!{index} = {definition}");
         }
         text
     }

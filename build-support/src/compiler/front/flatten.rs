@@ -10,7 +10,7 @@ use precast_abi::intrinsics::QUERY;
 use super::declarations::Entry;
 use super::link::Linked;
 use super::sources::Sources;
-use super::{cooperation, demangle, panics, references};
+use super::{cooperation, demangle, math, panics, references};
 use crate::compiler::llvm::{Editor, Node, Program};
 
 /// Callees are tidied before they are inlined, which keeps the callers small.
@@ -59,7 +59,11 @@ pub fn run(linked: &mut Linked, entries: &mut [Entry], sources: &Sources) -> Res
     state_contracts(&linked.program, entries);
     cooperation::forbid_copies(&linked.program);
     let mut last_size = usize::MAX;
-    for _ in 0..MOST_ROUNDS {
+    let mut has_new_code = true;
+    for round in 0.. {
+        if round >= MOST_ROUNDS && !has_new_code {
+            break;
+        }
         linked.program.run_passes(INLINE, linked.machine)?;
         for entry in entries.iter_mut() {
             fix_sizes(&linked.program, entry);
@@ -83,10 +87,12 @@ pub fn run(linked: &mut Linked, entries: &mut [Entry], sources: &Sources) -> Res
         let needs_core = callees
             .iter()
             .any(|callee| demangle(callee.name()).contains("core::"));
+        let math = code.iter().filter_map(|&call| math::c_name(call)).collect();
         let changed_much = code.len().abs_diff(last_size) > last_size / 8;
         let unfinished = changed_much || !callees.is_empty();
         last_size = code.len();
-        if !(needs_core && linked.add_core()? || unfinished) {
+        has_new_code = linked.add_math(math)? | (needs_core && linked.add_core()?);
+        if !has_new_code && !unfinished {
             break;
         }
     }
@@ -99,7 +105,7 @@ pub fn is_builtin(callee: Node) -> bool {
     name.starts_with("llvm.")
         || [QUERY, panics::PANIC_SYMBOL].contains(&name)
         || cooperation::is_intrinsic(name)
-        || super::import::is_math_function(callee)
+        || math::is_known(callee)
 }
 
 /// Restores what the launcher's borrows guarantee and an unoptimised build does not record.
@@ -115,10 +121,8 @@ fn state_contracts(program: &Program, entries: &[Entry]) {
         }
     }
     if let Some(query) = program.function(QUERY) {
-        // With no value, "memory" says that there is no access.
-        for attribute in ["memory", "nounwind", "speculatable", "willreturn"] {
-            query.add_attribute(attribute);
-        }
+        query.declare_pure();
+        query.add_attribute("speculatable");
     }
 }
 

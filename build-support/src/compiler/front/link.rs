@@ -1,11 +1,13 @@
 //! Gathers the code that kernels can reach into one program, ready for inlining.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use object::read::archive::ArchiveFile;
 use object::{Object, ObjectSection};
 
-use super::{demangle, panics};
+use super::sources::MATH_PACKAGE;
+use super::{demangle, math, panics};
 use crate::compiler::Input;
 use crate::compiler::llvm::{Context, Machine, Node, Program};
 
@@ -17,6 +19,8 @@ pub struct Linked<'a> {
     context: &'a Context,
     input: &'a Input<'a>,
     has_core: bool,
+    /// The symbols that have been asked of the math library.
+    math: HashSet<String>,
 }
 
 impl<'a> Linked<'a> {
@@ -31,9 +35,10 @@ impl<'a> Linked<'a> {
             context,
             input,
             has_core: false,
+            math: HashSet::new(),
         };
         for rlib in input.rlibs {
-            linked.link(rlib)?;
+            linked.link(rlib, |symbol| symbol.starts_with(input.symbol_prefix))?;
         }
         linked.prepare()?;
         Ok(linked)
@@ -45,18 +50,32 @@ impl<'a> Linked<'a> {
         if std::mem::replace(&mut self.has_core, true) {
             return Ok(false);
         }
-        self.link(self.input.core_rlib)?;
+        self.link(self.input.core_rlib, |_| false)?;
         self.prepare().map(|()| true)
     }
 
-    fn link(&mut self, rlib: &Path) -> Result<(), String> {
+    /// Adds the library's functions with these C names. Returns whether any were new.
+    pub fn add_math(&mut self, names: Vec<String>) -> Result<bool, String> {
+        let symbols = names.iter().map(|name| format!("{}{name}", math::PREFIX));
+        let new: HashSet<String> = symbols
+            .filter(|symbol| self.math.insert(symbol.clone()))
+            .collect();
+        let mut libraries = self.input.packages.iter().zip(self.input.rlibs);
+        let library = libraries.find(|(package, _)| package.name == MATH_PACKAGE);
+        let Some((_, rlib)) = library.filter(|_| !new.is_empty()) else {
+            return Ok(false);
+        };
+        self.link(rlib, |symbol| new.contains(symbol))?;
+        self.prepare().map(|()| true)
+    }
+
+    fn link(&mut self, rlib: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<(), String> {
         let mut link = || -> Result<(), Box<dyn std::error::Error>> {
             let data = std::fs::read(rlib)?;
             for member in ArchiveFile::parse(&*data)?.members() {
                 if let Some(bitcode) = bitcode_in(member?.data(&*data)?) {
-                    let is_declaration = |name: &str| name.starts_with(self.input.symbol_prefix);
                     let library = Program::lazy(self.context, bitcode)?;
-                    self.program.link(library, is_declaration)?;
+                    self.program.link(library, &is_wanted)?;
                 }
             }
             Ok(())
@@ -71,12 +90,16 @@ impl<'a> Linked<'a> {
         self.program
             .run_passes("function(lower-invoke)", self.machine)?;
         for function in self.program.functions() {
-            if let Some(stand_in) = stand_in(function).and_then(|name| self.program.function(name))
+            if let Some(stand_in) =
+                stand_in(function).map(|name| self.program.function_like(&name, function))
                 && stand_in.signature() == function.signature()
             {
                 function.replace_uses(stand_in);
             }
-            if !function.is_defined() {
+            if math::is_known(function) {
+                function.declare_pure();
+            }
+            if !function.is_defined() || self.math.contains(function.name()) {
                 continue;
             }
             function.make_internal();
@@ -101,19 +124,29 @@ fn bitcode_in(member: &[u8]) -> Option<&[u8]> {
     object.section_by_name(".llvmbc")?.data().ok()
 }
 
-/// The function of `support.ll` that replaces one which asks the host's processor what it can do.
-fn stand_in(function: Node) -> Option<&'static str> {
+/// What replaces a function that asks the host's processor what it can do, or that is less exact
+/// than a kernel's must be.
+fn stand_in(function: Node) -> Option<String> {
     let symbol = function.name();
     if symbol.contains("__is_feature_detected") {
-        return Some("precast.no_feature");
+        return Some("precast.no_feature".into());
     }
     // Demangling every symbol would be slow.
-    let path = symbol.contains("libm").then(|| demangle(symbol))?;
-    match path.strip_prefix("libm::math::")?.rsplit("::").next()? {
-        "sqrt" => Some("precast.sqrt"),
-        "sqrtf" => Some("precast.sqrtf"),
-        "fma" => Some("precast.fma"),
-        "fmaf" => Some("precast.fmaf"),
+    let is_candidate = ["libm", "binary16", "3std3f32", "3std3f64"]
+        .iter()
+        .any(|part| symbol.contains(part));
+    let path = is_candidate.then(|| demangle(symbol))?;
+    let (module, name) = path.rsplit_once("::")?;
+    let suffix = if module.contains("f32") { "f" } else { "" };
+    match name {
+        "sqrt" | "sqrtf" | "fma" | "fmaf" if module.starts_with("libm::math::") => {
+            Some(format!("precast.{name}"))
+        }
+        "f16_to_f32" if module == "half::binary16::arch" => Some(math::HALF_TO_FLOAT.into()),
+        "f32_to_f16" if module == "half::binary16::arch" => Some(math::FLOAT_TO_HALF.into()),
+        _ if !symbol.contains("3std3f") => None,
+        "asinh" | "acosh" | "atanh" => Some(format!("{name}{suffix}")),
+        "log" => Some(format!("log_base{suffix}")),
         _ => None,
     }
 }

@@ -6,6 +6,7 @@ mod declarations;
 mod flatten;
 mod import;
 mod link;
+mod math;
 mod panics;
 mod references;
 mod sources;
@@ -32,13 +33,19 @@ pub fn read(input: &Input, dumps: &Dumps) -> Result<Unit, Error> {
     dumps
         .trace("crate.inlined.ll", || program.text())
         .map_err(Error::internal("inline"))?;
-    let mut tables = Tables::default();
+    let mut shared = import::Shared {
+        sources: &sources,
+        tables: Tables::default(),
+        library: math::Library::new(),
+    };
+    shared.library = math::read(program, &mut shared).map_err(Error::internal("math"))?;
     let (mut kernels, mut refusals) = (Vec::new(), Vec::new());
     for mut entry in entries {
-        let imported = import::import(program, &entry, &mut tables);
+        let imported = import::kernel(program, &entry, &mut shared);
         let imported = imported.map_err(|(offence, at)| (offence, at.frames()));
         match entry.refusal.take().map_or(imported, Err) {
-            Ok(body) => kernels.push(Kernel {
+            Ok((body, lines)) => kernels.push(Kernel {
+                lines,
                 signature: entry.signature,
                 body,
                 sites: entry.sites,
@@ -53,7 +60,7 @@ pub fn read(input: &Input, dumps: &Dumps) -> Result<Unit, Error> {
     if !refusals.is_empty() {
         return Err(Error::Refused(refusals));
     }
-    let tables = tables.finish();
+    let tables = shared.tables.finish();
     Ok(Unit { kernels, tables })
 }
 

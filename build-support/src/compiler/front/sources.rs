@@ -5,6 +5,8 @@ use std::path::Path;
 use crate::compiler::SourcePackage;
 use crate::compiler::llvm::Frame;
 
+pub const MATH_PACKAGE: &str = "precast-math";
+
 pub struct Sources<'a> {
     /// The kernel crate comes first.
     packages: &'a [SourcePackage],
@@ -36,7 +38,8 @@ impl<'a> Sources<'a> {
         innermost.map_or_else(|| "an unknown line".into(), |(_, location)| location)
     }
 
-    fn shorten(&self, file: &Path) -> Option<String> {
+    /// `None` for a file of the standard library or of Precast.
+    pub fn shorten(&self, file: &Path) -> Option<String> {
         let owners = self.packages.iter().enumerate();
         let owners = owners.filter(|(_, package)| file.starts_with(&package.root));
         let Some((index, package)) = owners.max_by_key(|(_, p)| p.root.as_os_str().len()) else {
@@ -47,7 +50,7 @@ impl<'a> Sources<'a> {
         let relative = file.strip_prefix(&package.root).ok()?.display();
         match index {
             0 => Some(relative.to_string()),
-            _ if package.name == "precast" => None,
+            _ if package.name == "precast" || package.name == MATH_PACKAGE => None,
             _ => Some(format!("{}/{relative}", package.name)),
         }
     }

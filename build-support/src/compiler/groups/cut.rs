@@ -7,7 +7,9 @@
 use std::collections::HashMap;
 
 use crate::compiler::analysis::{Cfg, Divergence, Nest, Shape, Spread};
-use crate::compiler::ir::{Block, Builder, Cast, Edge, Exit, Function, Leaf, Map, Op, Type, Value};
+use crate::compiler::ir::{
+    Block, Builder, Cast, Edge, Exit, Function, Leaf, Line, Map, Op, Type, Value,
+};
 
 /// The most instructions that are repeated to spare one cell.
 const LARGEST_RECOMPUTATION: usize = 32;
@@ -238,6 +240,17 @@ impl<'a> Cut<'a> {
         }
     }
 
+    /// For each cell, a line that computes something that it holds.
+    pub fn cell_lines(&self) -> Vec<Option<Line>> {
+        let mut lines = vec![None; self.cell_sizes.len()];
+        for &value in self.kept.iter().flatten() {
+            if let Some(cell) = self.cell(value) {
+                lines[cell] = lines[cell].or(self.f.lines[value]);
+            }
+        }
+        lines
+    }
+
     fn cell(&self, value: Value) -> Option<usize> {
         match self.crossings[value] {
             Some(Crossing::Kept { cell }) => Some(cell),
@@ -313,6 +326,7 @@ impl RegionCopy<'_> {
             self.fetched.clear();
             let mut operands = Vec::new();
             for &value in &f[block].body {
+                self.b.line = f.lines[value];
                 let args: Vec<Value> = f[value].args.iter().map(|&arg| self.get(arg)).collect();
                 if self.cut.ends_region[value] {
                     operands = args;

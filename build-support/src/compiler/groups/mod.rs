@@ -25,7 +25,7 @@ pub use clip::{Bound, Clips};
 pub use ids::without_runs;
 
 use super::analysis::{Cfg, Origin, Origins};
-use super::ir::{self, Block, Builder, Exit, Function, Leaf, Op, Owner, Slot, Type};
+use super::ir::{self, Block, Builder, Exit, Function, Leaf, Line, Memory, Op, Owner, Slot, Type};
 use super::kernel::Signature;
 use super::transform;
 use cut::{Cut, Leave};
@@ -38,6 +38,8 @@ pub struct Regions {
     pub regions: Vec<Region>,
     /// The address of a byte for each item, which is 0 unless the item is live.
     pub live_flags: Option<Leaf>,
+    /// The size and origin of each thing that an item keeps across barriers.
+    pub kept: Vec<(usize, Option<Line>)>,
     /// For each local parameter, the bytes that must start as zeros, unless that is all of them.
     pub zeroed: Vec<(usize, Option<Vec<Range<usize>>>)>,
 }
@@ -111,7 +113,7 @@ impl Former<'_> {
         let carried: Vec<_> = drafts.iter().map(|draft| draft.carried.clone()).collect();
         let mut regions = self.finish(drafts, Exits::new(slots, None));
         let skeleton = skeleton::of_shared_code(sharing, &cut.anchors, &carried, &regions.regions);
-        regions.set_skeleton(skeleton, self.signature, self.full);
+        self.complete(&mut regions, skeleton, &cut);
         Some(regions)
     }
 
@@ -131,7 +133,7 @@ impl Former<'_> {
         let exits = Exits::new(slots, Some(sites.collect()));
         let skeleton = skeleton::dispatching(drafts.len(), exits.destination());
         let mut regions = self.finish(drafts, exits);
-        regions.set_skeleton(skeleton, self.signature, self.full);
+        self.complete(&mut regions, skeleton, &cut);
         regions
     }
 
@@ -232,16 +234,36 @@ impl Former<'_> {
             skeleton,
             regions,
             live_flags: exits.live_flags,
+            kept: Vec::new(),
             zeroed: Vec::new(),
         }
     }
-}
 
-impl Regions {
-    fn set_skeleton(&mut self, mut skeleton: Function, signature: &Signature, full: bool) {
-        skeleton.slots = std::mem::take(&mut self.skeleton.slots);
-        self.skeleton = skeleton;
-        self.zeroed = zeroing::needed(self, signature, full);
+    fn complete(&self, regions: &mut Regions, mut skeleton: Function, cut: &Cut) {
+        let f = self.f;
+        skeleton.slots = std::mem::take(&mut regions.skeleton.slots);
+        regions.skeleton = skeleton;
+        regions.zeroed = zeroing::needed(regions, self.signature, self.full);
+        let origins = Origins::new(f, self.cfg);
+        let arrays = f
+            .used_slots()
+            .filter(|(_, slot)| slot.owner == Owner::Item)
+            .map(|(index, slot)| {
+                let mut accesses = f
+                    .instructions()
+                    .filter(|&value| f[value].op.accesses_memory());
+                let first = accesses.find(|&value| {
+                    origins.of(f[value].args[0]) == Origin::Only(Memory::Private(index))
+                });
+                (slot.size, first.and_then(|value| f.lines[value]))
+            });
+        regions.kept = cut
+            .cell_sizes
+            .iter()
+            .copied()
+            .zip(cut.cell_lines())
+            .chain(arrays)
+            .collect();
     }
 }
 

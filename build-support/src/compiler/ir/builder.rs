@@ -3,10 +3,14 @@
 use std::collections::HashMap;
 
 use super::fold::fold;
-use super::{Arith, Block, Cast, Edge, Exit, Function, Inst, Leaf, Op, Predicate, Type, Value};
+use super::{
+    Arith, Block, Cast, Edge, Exit, Function, Inst, Leaf, Line, Op, Predicate, Type, Value,
+};
 
 pub struct Builder {
     pub f: Function,
+    /// Where the next instructions come from.
+    pub line: Option<Line>,
     block: Block,
     /// The pure instructions of the current block.
     available: HashMap<Inst, Value>,
@@ -31,6 +35,7 @@ impl Builder {
     pub fn new(f: Function) -> Self {
         Self {
             f,
+            line: None,
             block: Function::ENTRY,
             available: HashMap::new(),
         }
@@ -72,6 +77,7 @@ impl Builder {
         }
         self.f.new_value(inst);
         self.f[self.block].body.push(next);
+        self.f.lines[next] = self.line;
         next
     }
 

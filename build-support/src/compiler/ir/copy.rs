@@ -3,7 +3,7 @@
 //! The source stays as it is, so its analyses hold throughout. The copy leaves out what is dead,
 //! folds constant branches, drops parameters that only ever get one value, and joins blocks.
 
-use super::{Block, Builder, Edge, Exit, Function, Map, Op, Value};
+use super::{Block, Builder, Edge, Exit, Function, Leaf, Map, Op, Type, Value};
 
 /// The state of a copy, as a pass sees it.
 pub struct Copier<'a> {
@@ -28,6 +28,18 @@ pub fn copy_into(
     let after = b.f.new_block();
     copy(source, b, Some(after), replace);
     b.switch_to(after);
+}
+
+/// Copies a function that takes `args` as its [`Leaf::Carried`] and returns a `ty`, and gives that.
+pub fn inline(source: &Function, b: &mut Builder, args: &[Value], ty: Type) -> Value {
+    let after = b.f.new_block();
+    let result = b.f.add_param(after, ty);
+    copy(source, b, Some(after), |_, value| match source[value].op {
+        Op::Leaf(Leaf::Carried(index)) => Some(args[index]),
+        _ => None,
+    });
+    b.switch_to(after);
+    result
 }
 
 /// A new function made as [`copy_into`] makes it, and then simplified.
@@ -87,6 +99,7 @@ fn copy(
     };
     let mut visit = |copier: &mut Copier, value: Value| {
         if copier.live[value] {
+            copier.b.line = source.lines[value].or(copier.b.line);
             let copy = replace(copier, value).unwrap_or_else(|| copier.copy(value));
             copier.copies[value] = Some(copy);
         }
@@ -193,7 +206,12 @@ impl Copier<'_> {
                     None => self.b.branch(condition, taken, other),
                 }
             }
-            (Exit::Return(None), Some(after)) => self.b.jump(after, &[]),
+            (Exit::Return(result), Some(after))
+                if result.iter().len() == self.b.f[after].params.len() =>
+            {
+                let result = Vec::from_iter(result.map(|value| self.get(value)));
+                self.b.jump(after, &result);
+            }
             _ => {
                 let mut exit = exit.clone();
                 exit.map_uses(|value| self.get(value));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::{Index, IndexMut};
 
 use super::map::Key;
-use super::{Arith, Leaf, Memory, Op, Type};
+use super::{Arith, Leaf, Map, Memory, Op, Type};
 
 /// Values are numbered in the order of their creation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -23,6 +23,13 @@ impl Key for Block {
     fn index(self) -> usize {
         self.0 as usize
     }
+}
+
+/// A line in one of the kernel's source files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Line {
+    pub file: u32,
+    pub number: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -148,6 +155,7 @@ pub struct Function {
     blocks: Vec<BlockData>,
     floating: HashMap<(Op, Type), Value>,
     pub slots: Vec<Slot>,
+    pub lines: Map<Value, Option<Line>>,
 }
 
 impl Default for Function {
@@ -157,6 +165,7 @@ impl Default for Function {
             blocks: vec![BlockData::default()],
             floating: HashMap::new(),
             slots: Vec::new(),
+            lines: Map::default(),
         }
     }
 }

@@ -16,8 +16,8 @@ mod types;
 mod verify;
 
 pub use builder::Builder;
-pub use copy::{Copier, copy_into, rewrite, simplify};
-pub use function::{Block, Edge, Exit, Function, Inst, Owner, Slot, Value};
+pub use copy::{Copier, copy_into, inline, rewrite, simplify};
+pub use function::{Block, Edge, Exit, Function, Inst, Line, Owner, Slot, Value};
 pub use map::Map;
 pub use op::{Arith, Atomic, Cast, Leaf, Memory, Op, Overflow, Predicate, RunOp};
 pub use types::{Scalar, Type};

@@ -42,10 +42,30 @@ named! {
         FMinimum = "llvm.minimum", FMaximum = "llvm.maximum",
         FMinimumNum = "llvm.minimumnum", FMaximumNum = "llvm.maximumnum",
         Fma = "llvm.fma",
+        // The float mode leaves these as they are.
+        ExactAdd = "exact fadd", ExactSub = "exact fsub", ExactMul = "exact fmul", ExactDiv = "exact fdiv",
+        // Fused if the processor can, unless the mode is strict.
+        MulAdd = "llvm.fmuladd",
     }
 }
 
 impl Arith {
+    /// The same operation, out of the float mode's reach.
+    pub fn exact(self) -> Self {
+        match self {
+            Self::FAdd => Self::ExactAdd,
+            Self::FSub => Self::ExactSub,
+            Self::FMul => Self::ExactMul,
+            Self::FDiv => Self::ExactDiv,
+            _ => self,
+        }
+    }
+
+    /// Whether it takes many times as long as a float addition.
+    pub fn is_slow_float(self) -> bool {
+        matches!(self, Self::FDiv | Self::ExactDiv | Self::FRem | Self::Sqrt)
+    }
+
     pub fn is_division(self) -> bool {
         matches!(self, Self::UDiv | Self::SDiv | Self::URem | Self::SRem)
     }
@@ -126,6 +146,8 @@ named! {
         UnsignedToFloat = "uitofp", SignedToFloat = "sitofp",
         FloatTrunc = "fptrunc", FloatExt = "fpext",
         PtrToInt = "ptrtoint", IntToPtr = "inttoptr", Bits = "bitcast",
+        // Between `f32` and the bits of an `f16`.
+        HalfToFloat = "fpext half", FloatToHalf = "fptrunc half",
     }
 }
 
@@ -227,8 +249,8 @@ pub enum Op {
     Select,
     /// `[pointer, bytes]`.
     PtrAdd,
-    /// A pure scalar function of the C math library.
-    Call(&'static str),
+    /// A pure scalar function of the host.
+    Call(Box<str>),
     /// `[pointer]` or `[pointer, mask]`. A vector of pointers makes it a gather.
     /// Lanes that the mask leaves out are zero.
     Load {

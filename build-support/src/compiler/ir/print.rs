@@ -47,6 +47,7 @@ impl Function {
     }
 }
 
+/// The alternate form ends each instruction with the numbers of its file and line.
 impl Display for Function {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         for (index, slot) in self.slots.iter().enumerate() {
@@ -66,8 +67,12 @@ impl Display for Function {
                 };
                 let args = self.show(&inst.args);
                 match inst.ty {
-                    Type::VOID => writeln!(out, "    {op} {args}")?,
-                    ty => writeln!(out, "    {value}: {ty} = {op} {args}")?,
+                    Type::VOID => write!(out, "    {op} {args}")?,
+                    ty => write!(out, "    {value}: {ty} = {op} {args}")?,
+                }
+                match self.lines[value].filter(|_| out.alternate()) {
+                    Some(line) => writeln!(out, "  ; {}:{}", line.file, line.number)?,
+                    None => writeln!(out)?,
                 }
             }
             let exit = &self[block].exit;

@@ -1,5 +1,6 @@
 //! Where an instruction comes from, by its debug information.
 
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
 use inkwell::llvm_sys::core::*;
@@ -17,12 +18,40 @@ pub struct Frame {
     pub column: u32,
 }
 
-impl Node<'_> {
+/// A source file, as long as its context lives.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct File<'m>(LLVMMetadataRef, PhantomData<&'m ()>);
+
+impl File<'_> {
+    pub fn path(self) -> PathBuf {
+        // SAFETY: the file is alive, and is its own scope.
+        unsafe { file_of(self.0) }
+    }
+}
+
+impl<'m> Node<'m> {
+    fn locations(self) -> impl Iterator<Item = LLVMMetadataRef> {
+        let first = checked!(self.is_instruction() => LLVMInstructionGetDebugLoc(self.0));
+        let some = |location: LLVMMetadataRef| (!location.is_null()).then_some(location);
+        // SAFETY: each is a live location.
+        std::iter::successors(some(first), move |&inner| {
+            some(unsafe { LLVMDILocationGetInlinedAt(inner) })
+        })
+    }
+
+    /// The files and lines of [`Self::frames`], which are much quicker to get.
+    pub fn lines(self) -> impl Iterator<Item = (File<'m>, u32)> {
+        // SAFETY: each is a live location, and so has a scope.
+        self.locations().filter_map(|location| unsafe {
+            let file = LLVMDIScopeGetFile(LLVMDILocationGetScope(location));
+            (!file.is_null()).then(|| (File(file, PhantomData), LLVMDILocationGetLine(location)))
+        })
+    }
+
     /// The instruction's own position, then each call that led there.
     pub fn frames(self) -> Vec<Frame> {
-        let mut location = checked!(self.is_instruction() => LLVMInstructionGetDebugLoc(self.0));
         let mut frames = Vec::new();
-        while !location.is_null() {
+        for location in self.locations() {
             // SAFETY: `location` is a live location of this value's context.
             unsafe {
                 let scope = LLVMDILocationGetScope(location);
@@ -32,7 +61,6 @@ impl Node<'_> {
                     line: LLVMDILocationGetLine(location),
                     column: LLVMDILocationGetColumn(location),
                 });
-                location = LLVMDILocationGetInlinedAt(location);
             }
         }
         frames

@@ -9,6 +9,9 @@ use inkwell::values::AsValueRef;
 use super::node::checked;
 use super::{BasicBlock, Node, Opcode, Program, Ty, TyKind};
 
+/// With no value, "memory" says that there is no access.
+const PURE: [&str; 3] = ["memory", "nounwind", "willreturn"];
+
 pub(super) fn attribute_kind(name: &str) -> u32 {
     // SAFETY: the pointer and length describe `name`.
     unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) }
@@ -36,6 +39,12 @@ impl Node<'_> {
         checked!(self.is_function() => LLVMAddAttributeAtIndex(self.0, place, attribute));
     }
 
+    /// Says that the function's result depends on its arguments alone.
+    pub fn declare_pure(self) {
+        PURE.into_iter()
+            .for_each(|attribute| self.add_attribute(attribute));
+    }
+
     pub fn add_param_attribute(self, param: usize, name: &str) {
         let (place, attribute) = (param as u32 + 1, self.attribute(name));
         checked!(param < self.params().count() => LLVMAddAttributeAtIndex(self.0, place, attribute));
@@ -43,8 +52,7 @@ impl Node<'_> {
 
     /// Lets LLVM delete this call if its result is unused.
     pub fn make_removable(self) {
-        // With no value, "memory" says that there is no access.
-        for attribute in ["memory", "nounwind", "willreturn"].map(|name| self.attribute(name)) {
+        for attribute in PURE.map(|name| self.attribute(name)) {
             checked!(self.is_call() => LLVMAddCallSiteAttribute(self.0, LLVMAttributeFunctionIndex, attribute));
         }
     }

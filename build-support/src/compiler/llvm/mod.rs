@@ -10,12 +10,13 @@ mod node;
 mod program;
 mod ty;
 
-pub use debug::Frame;
+pub use debug::{File, Frame};
 pub use edit::Editor;
 pub use inkwell::context::Context;
 pub use inkwell::llvm_sys::{
     LLVMAtomicRMWBinOp, LLVMIntPredicate, LLVMOpcode as Opcode, LLVMRealPredicate,
 };
+pub use inkwell::targets::FileType;
 pub use node::{BasicBlock, Node};
 pub use program::{Machine, Program};
 pub use ty::{Ty, TyKind};

@@ -1,6 +1,6 @@
 //! A module: reading, linking, optimising and emitting it.
 
-use std::path::Path;
+use std::ffi::CString;
 
 use inkwell::OptimizationLevel;
 use inkwell::context::{AsContextRef, Context};
@@ -129,6 +129,20 @@ impl<'c> Program<'c> {
         }
     }
 
+    /// The function of this name. If there is none, it is declared with the type of `like`.
+    pub fn function_like<'m>(&'m self, name: &str, like: Node<'m>) -> Node<'m> {
+        self.function(name).unwrap_or_else(|| {
+            let (module, name) = (
+                self.module.as_mut_ptr(),
+                CString::new(name).unwrap_or_default(),
+            );
+            // SAFETY: the module and the type are alive.
+            like.related(unsafe {
+                core::LLVMAddFunction(module, name.as_ptr(), like.signature().raw())
+            })
+        })
+    }
+
     /// The distance between two of these in an array.
     pub fn size_of(&self, ty: Ty) -> usize {
         // SAFETY: the module and the type are alive.
@@ -165,12 +179,18 @@ impl<'c> Program<'c> {
         outcome.map_err(|error| error.to_string())
     }
 
-    pub fn write_object(&mut self, machine: &Machine, path: &Path) -> Result<(), String> {
-        let object = machine
-            .0
-            .write_to_memory_buffer(&self.module, FileType::Object);
-        let object = object.map_err(|error| error.to_string())?;
-        std::fs::write(path, object.as_slice()).map_err(|error| error.to_string())
+    /// Generating code changes a program, so this ends it.
+    pub fn into_code(self, machine: &Machine, kind: FileType) -> Result<Vec<u8>, String> {
+        let code = machine.0.write_to_memory_buffer(&self.module, kind);
+        code.map(|code| code.as_slice().to_vec())
+            .map_err(|error| error.to_string())
+    }
+
+    pub fn duplicate(&self) -> Self {
+        Self {
+            context: self.context,
+            module: self.module.clone(),
+        }
     }
 
     pub fn text(&self) -> String {

@@ -11,7 +11,7 @@ use crate::compiler::ir::{
     Value,
 };
 use crate::compiler::kernel::Signature;
-use crate::compiler::vectorise::{Body, Plan, Position, RegionShape, Target};
+use crate::compiler::vectorise::{Account, Body, Plan, Position, RegionShape, Target};
 
 struct Former<'a> {
     regions: &'a Regions,
@@ -76,11 +76,16 @@ pub fn form(
         leader,
     };
     former.groups(&mut b, Vec::new());
+    let busy = former
+        .plans
+        .iter()
+        .filter(|(body, _)| body.f.has(Op::has_effect));
+    let accounts = busy.map(|(body, plan)| Account::new(body, plan)).collect();
     let plans = former.plans.into_iter().map(|(_, plan)| plan);
     let plan = plans
         .max_by(|a, b| a.work.total_cmp(&b.work))
         .expect("the entry starts a region");
-    finish(b, plan)
+    finish(b, plan, accounts)
 }
 
 fn shape_of(region: &Region, signature: &Signature, full: bool) -> RegionShape {

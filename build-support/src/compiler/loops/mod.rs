@@ -5,12 +5,14 @@ mod row;
 pub mod tiles;
 
 use super::ir::{self, Builder, Exit, Function, Leaf, Owner, Value};
-use super::vectorise::Plan;
+use super::vectorise::{Account, Plan};
 
 pub struct Formed {
     pub f: Function,
     /// The plan of the part that does the most work.
     pub plan: Plan,
+    /// One for each part.
+    pub accounts: Vec<Account>,
 }
 
 /// Starts with `prologue`, and with room in the slots of `body` for this many lanes.
@@ -27,12 +29,13 @@ fn begin(prologue: &Function, body: &Function, lanes: usize) -> Builder {
     b
 }
 
-fn finish(mut b: Builder, plan: Plan) -> Formed {
+fn finish(mut b: Builder, plan: Plan, accounts: Vec<Account>) -> Formed {
     let success = b.bool(true);
     b.exit(Exit::Return(Some(success)));
     Formed {
         f: ir::simplify(&b.f),
         plan,
+        accounts,
     }
 }
 

@@ -11,7 +11,7 @@ use super::row::{Band, Row};
 use super::{Formed, begin, finish, tile_bounds};
 use crate::compiler::ir::{Arith, Builder, Edge, Function, Leaf, Predicate, Value};
 use crate::compiler::kernel::Signature;
-use crate::compiler::vectorise::{Body, Plan, Position, Target};
+use crate::compiler::vectorise::{Account, Body, Plan, Position, Target};
 
 /// Enough for a cache line of bytes.
 pub const TALLEST_BAND: usize = 64;
@@ -49,7 +49,8 @@ pub fn form(
         target,
     }
     .axes(&mut b, &Position::default());
-    finish(b, plan)
+    let accounts = vec![Account::new(body, &plan)];
+    finish(b, plan, accounts)
 }
 
 impl Former<'_> {

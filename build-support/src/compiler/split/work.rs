@@ -11,7 +11,7 @@ pub fn instructions_in(op: &Op) -> usize {
     match op {
         Op::Call(_) => 200,
         Op::Arith(op) if op.is_division() => 20,
-        Op::Arith(Arith::FDiv | Arith::Sqrt) => 10,
+        Op::Arith(op) if op.is_slow_float() => 10,
         Op::Atomic(_) => 4,
         Op::Print => 1000,
         Op::PtrAdd | Op::Check { .. } => 0,

@@ -67,6 +67,7 @@ fn hoist(
     copies.extend(data.params.iter().copied().zip(passed));
     for &value in &data.body {
         let inst = &f[value];
+        b.line = f.lines[value];
         let mut args: Vec<Value> = inst.args.iter().map(|arg| copy(&copies, arg)).collect();
         match inst.op {
             Op::Store { .. } => {}

@@ -115,7 +115,8 @@ impl Emitter<'_> {
     fn is_cheap_leaf(&self, block: Block) -> bool {
         let (body, code) = (self.body, &self.body.f[block].body);
         let is_cheap = |&value: &Value| match body.f[value].op {
-            Op::Call(_) | Op::Arith(Arith::FDiv | Arith::FRem | Arith::Sqrt) => false,
+            Op::Call(_) => false,
+            Op::Arith(op) if op.is_slow_float() => false,
             _ => body.f.is_speculatable(value),
         };
         body.nest.children(block).is_empty()

@@ -5,6 +5,7 @@
 //! instructions in flight. Branches on uniform conditions stay branches. Where lanes may
 //! disagree, both sides run under masks, and a side that no lane takes is skipped.
 
+mod account;
 mod checks;
 mod control;
 mod cost;
@@ -17,6 +18,7 @@ mod runs;
 mod serial;
 mod values;
 
+pub use account::Account;
 pub use plan::{Plan, Stage, Target};
 pub use position::Position;
 pub use region_plan::RegionShape;

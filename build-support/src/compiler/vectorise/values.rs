@@ -191,6 +191,7 @@ impl Emitter<'_> {
 
     pub(super) fn instruction(&mut self, value: Value, mask: &Mask) {
         let inst = &self.body.f[value];
+        self.b.line = self.body.f.lines[value];
         let wide = match (&inst.op, self.shape(value)) {
             (&Op::Check { site }, _) => return self.check(site, &inst.args, mask),
             (&Op::Store { align }, _) => {

@@ -4,22 +4,11 @@ use precast_abi::Query;
 use precast_abi::intrinsics::QUERY;
 
 use super::super::flatten::{as_query, is_builtin};
-use super::super::{cooperation, demangle, panics};
+use super::super::{cooperation, demangle, math, panics};
 use super::{Imported, Importer, unsupported};
 use crate::compiler::error::Offence;
-use crate::compiler::ir::{Arith, Builder, Cast, Leaf, Op, Overflow, Predicate, Type, Value};
+use crate::compiler::ir::{self, Arith, Builder, Cast, Leaf, Op, Overflow, Predicate, Type, Value};
 use crate::compiler::llvm::{Node, TyKind};
-
-macro_rules! math_functions {
-    ($($name:literal)*) => { [$([$name, concat!($name, "f")],)*] };
-}
-
-/// The pure functions of C's math library, for `double` and for `float`.
-const MATH_FUNCTIONS: &[[&str; 2]] = &math_functions!(
-    "acos" "acosh" "asin" "asinh" "atan" "atan2" "atanh" "cbrt" "cos" "cosh" "erf" "erfc" "exp"
-    "exp10" "exp2" "expm1" "fdim" "hypot" "ldexp" "log" "log10" "log1p" "log2" "pow" "sin" "sinh"
-    "tan" "tanh" "tgamma"
-);
 
 /// Intrinsics that only inform the optimiser.
 const HINTS: &[&str] = &[
@@ -32,18 +21,6 @@ const HINTS: &[&str] = &[
     "llvm.sideeffect",
     "llvm.x86.sse2.pause",
 ];
-
-fn math_function(name: &str) -> Option<&'static str> {
-    MATH_FUNCTIONS
-        .as_flattened()
-        .iter()
-        .copied()
-        .find(|&known| known == name)
-}
-
-pub fn is_math_function(callee: Node) -> bool {
-    callee.is_function() && !callee.is_defined() && math_function(callee.name()).is_some()
-}
 
 /// Why a kernel may not call this, if it may not.
 pub fn offence(callee: Node) -> Option<Offence> {
@@ -132,10 +109,15 @@ impl<'m> Importer<'_, 'm> {
             "llvm.roundeven" | "llvm.nearbyint" => {
                 self.lanewise(call, &args, |b, a, _| b.arith(Arith::RoundEven, a))
             }
-            "llvm.fmuladd" => self.lanewise(call, &args, |b, a, _| {
-                let product = b.arith(Arith::FMul, &a[..2]);
-                b.arith(Arith::FAdd, &[product, a[2]])
-            }),
+            _ if math::MUL_ADD.contains(&name) => {
+                self.lanewise(call, &args, |b, a, _| b.arith(Arith::MulAdd, a))
+            }
+            math::HALF_TO_FLOAT => {
+                self.lanewise(call, &args, |b, a, ty| b.cast(Cast::HalfToFloat, a[0], ty))
+            }
+            math::FLOAT_TO_HALF => {
+                self.lanewise(call, &args, |b, a, ty| b.cast(Cast::FloatToHalf, a[0], ty))
+            }
             "llvm.ptrmask" => self.lanewise(call, &args, |b, a, _| {
                 let bits = b.as_bits(a[0]);
                 let kept = b.and(bits, a[1]);
@@ -157,7 +139,7 @@ impl<'m> Importer<'_, 'm> {
             _ if name.starts_with("llvm.x86.") => self.x86_intrinsic(call, name),
             _ => match name.strip_prefix("llvm.vector.reduce.") {
                 Some(op) => self.reduce(call, op),
-                None => self.math(call, name),
+                None => self.math(call),
             },
         }
     }
@@ -172,10 +154,10 @@ impl<'m> Importer<'_, 'm> {
             Query::Extent => Leaf::Extent(axis),
             Query::GroupSize => Leaf::GroupSize(axis),
             Query::Shape => Leaf::Shape { param, axis },
-            Query::LocalLinearId if self.signature.rank == 1 => Leaf::LocalId(0),
+            Query::LocalLinearId if self.signature().rank == 1 => Leaf::LocalId(0),
             Query::LocalLinearId => Leaf::LocalLinearId,
             Query::Lane => Leaf::RunLane(param),
-            Query::SubGroupWidth => return Ok(self.b.usize(self.signature.sub_group)),
+            Query::SubGroupWidth => return Ok(self.b.usize(self.signature().sub_group)),
         }))
     }
 
@@ -202,15 +184,12 @@ impl<'m> Importer<'_, 'm> {
         ))
     }
 
-    fn math(&mut self, call: Node<'m>, name: &str) -> Imported {
-        let single = self.types(call)?.first() == Some(&Type::F32);
-        let function = match name.strip_prefix("llvm.") {
-            Some(name) if single => math_function(&format!("{name}f")),
-            intrinsic => math_function(intrinsic.unwrap_or(name)),
-        };
-        let function = function.ok_or_else(|| unsupported(call))?;
-        self.lanewise(call, &call.call_args(), |b, args, ty| {
-            b.push(Op::Call(function), ty, args)
+    fn math(&mut self, call: Node<'m>) -> Imported {
+        let name = math::c_name(call).ok_or_else(|| unsupported(call))?;
+        let code = self.library.get(&name);
+        self.lanewise(call, &call.call_args(), |b, args, ty| match code {
+            Some(code) => ir::inline(code, b, args, ty),
+            None => b.push(Op::Call(name.as_str().into()), ty, args),
         })
     }
 }
@@ -296,7 +275,7 @@ fn integer_power(b: &mut Builder, x: Value, exponent: Value) -> Value {
         } else {
             "__powidf2"
         };
-        return b.push(Op::Call(function), ty, &[x, exponent]);
+        return b.push(Op::Call(function.into()), ty, &[x, exponent]);
     };
     let (mut square, mut product, mut rest) = (x, None, power.unsigned_abs());
     while rest != 0 {

@@ -53,8 +53,8 @@ impl<'m> Importer<'_, 'm> {
             }
             PRINT => (Op::Print, &args[..]),
             END_OF_RUNS
-                if self.signature.sub_group == COLLECTIVE_WIDTH
-                    && self.signature.rows_hold_runs(COLLECTIVE_WIDTH) =>
+                if self.signature().sub_group == COLLECTIVE_WIDTH
+                    && self.signature().rows_hold_runs(COLLECTIVE_WIDTH) =>
             {
                 return Ok(Vec::new());
             }

@@ -76,8 +76,8 @@ impl<'m> Importer<'_, 'm> {
             _ => (address, Some(0)),
         };
         if let (&Op::Leaf(Leaf::Address(Memory::Arg(param))), Some(at)) = (&f[base].op, at)
-            && self.signature.params[param].kind == ParamKind::Value
-            && at + ty.bytes() as u128 <= self.signature.params[param].layout.size as u128
+            && self.signature().params[param].kind == ParamKind::Value
+            && at + ty.bytes() as u128 <= self.signature().params[param].layout.size as u128
         {
             let offset = at as usize;
             return self

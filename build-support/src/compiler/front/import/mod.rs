@@ -11,33 +11,73 @@ mod x86;
 
 use std::collections::{HashMap, HashSet};
 
-pub use calls::is_math_function;
-
 use super::constants::Tables;
 use super::declarations::Entry;
+use super::math::Library;
+use super::sources::Sources;
 use crate::compiler::error::Offence;
-use crate::compiler::ir::{self, Block, Builder, Edge, Exit, Function, Leaf, Memory, Type, Value};
+use crate::compiler::ir::{
+    self, Block, Builder, Edge, Exit, Function, Leaf, Line, Memory, Op, Type, Value,
+};
 use crate::compiler::kernel::Signature;
-use crate::compiler::llvm::{BasicBlock, Node, Opcode, Program, Ty, TyKind};
+use crate::compiler::lines::{Lines, SourceFile};
+use crate::compiler::llvm::{BasicBlock, File, Node, Opcode, Program, Ty, TyKind};
 
 type Imported<T = Vec<Value>> = Result<T, Offence>;
 
+/// What the functions of a crate have in common.
+pub struct Shared<'m, 'a> {
+    pub sources: &'a Sources<'a>,
+    pub tables: Tables<'m>,
+    pub library: Library,
+}
+
 struct Importer<'a, 'm> {
     program: &'m Program<'m>,
-    signature: &'a Signature,
+    /// `None` in the math library.
+    signature: Option<&'a Signature>,
+    sources: &'a Sources<'a>,
     tables: &'a mut Tables<'m>,
+    library: &'a Library,
     b: Builder,
+    lines: Lines,
+    /// The index of each file that belongs to the user.
+    files: HashMap<File<'m>, Option<u32>>,
     values: HashMap<Node<'m>, Vec<Value>>,
     blocks: HashMap<BasicBlock<'m>, Block>,
 }
 
-/// The kernel's body, or the first offence and the instruction that commits it.
-pub fn import<'m>(
+/// An offence, and the instruction that commits it.
+type Refused<'m> = (Offence, Node<'m>);
+
+pub fn kernel<'m>(
     program: &'m Program<'m>,
     entry: &Entry,
-    tables: &mut Tables<'m>,
-) -> Result<Function, (Offence, Node<'m>)> {
-    let function = entry.function(program);
+    shared: &mut Shared<'m, '_>,
+) -> Result<(Function, Lines), Refused<'m>> {
+    import(
+        program,
+        entry.function(program),
+        Some(&entry.signature),
+        shared,
+    )
+}
+
+/// No float mode applies to it.
+pub fn library_function<'m>(
+    program: &'m Program<'m>,
+    function: Node<'m>,
+    shared: &mut Shared<'m, '_>,
+) -> Result<Function, Refused<'m>> {
+    import(program, function, None, shared).map(|(f, _)| f)
+}
+
+fn import<'m>(
+    program: &'m Program<'m>,
+    function: Node<'m>,
+    signature: Option<&Signature>,
+    shared: &mut Shared<'m, '_>,
+) -> Result<(Function, Lines), Refused<'m>> {
     // Forbidden calls come first: they name the cause better than what they leave around them.
     for call in function.instructions() {
         if let Some(offence) = call.callee().and_then(calls::offence) {
@@ -46,15 +86,21 @@ pub fn import<'m>(
     }
     let mut importer = Importer {
         program,
-        signature: &entry.signature,
-        tables,
+        signature,
+        sources: shared.sources,
+        tables: &mut shared.tables,
+        library: &shared.library,
         b: Builder::default(),
+        lines: Lines::default(),
+        files: HashMap::new(),
         values: HashMap::new(),
         blocks: HashMap::new(),
     };
     for (index, param) in function.params().enumerate() {
-        let address = importer.b.leaf(Leaf::Address(Memory::Arg(index)));
-        importer.values.insert(param, vec![address]);
+        let leaf = signature.map_or(Leaf::Carried(index), |_| Leaf::Address(Memory::Arg(index)));
+        let types = importer.types(param).map_err(|offence| (offence, param))?;
+        let value = importer.b.push(Op::Leaf(leaf), types[0], &[]);
+        importer.values.insert(param, vec![value]);
     }
     let order = dominators_first(function);
     importer.blocks.insert(order[0], Function::ENTRY);
@@ -64,6 +110,7 @@ pub fn import<'m>(
             .instructions()
             .filter(|inst| !inst.is(Opcode::LLVMPHI))
         {
+            importer.b.line = importer.line_of(inst).or(importer.b.line);
             let imported = if inst == block.terminator() {
                 importer.exit(block).map(|()| Vec::new())
             } else {
@@ -73,7 +120,7 @@ pub fn import<'m>(
             importer.values.insert(inst, scalars);
         }
     }
-    Ok(ir::simplify(&importer.b.f))
+    Ok((ir::simplify(&importer.b.f), importer.lines))
 }
 
 /// The reachable blocks, each after one that leads to it and so after all that dominate it.
@@ -95,6 +142,26 @@ fn unsupported(node: Node) -> Offence {
 }
 
 impl<'m> Importer<'_, 'm> {
+    fn signature(&self) -> &Signature {
+        self.signature
+            .expect("the math library asks nothing about a kernel")
+    }
+
+    /// The innermost line of the user's that led to the instruction.
+    fn line_of(&mut self, inst: Node<'m>) -> Option<Line> {
+        inst.lines()
+            .filter(|&(_, number)| number != 0)
+            .find_map(|(file, number)| {
+                let file = self.files.entry(file).or_insert_with(|| {
+                    let path = file.path();
+                    let name = self.sources.shorten(&path)?;
+                    self.lines.files.push(SourceFile { path, name });
+                    Some(self.lines.files.len() as u32 - 1)
+                });
+                file.map(|file| Line { file, number })
+            })
+    }
+
     /// The scalars that make up a type, with their offsets in memory.
     fn layout(&self, ty: Ty) -> Imported<Vec<(Type, usize)>> {
         let scalar = match ty.kind() {
@@ -164,7 +231,14 @@ impl<'m> Importer<'_, 'm> {
             edges.push(self.edge(block, successor)?);
         }
         match (end.opcode(), &edges[..]) {
-            (Some(Opcode::LLVMRet), _) => self.b.exit(Exit::Return(None)),
+            (Some(Opcode::LLVMRet), _) => {
+                let result = end
+                    .operands()
+                    .pop()
+                    .map(|result| self.scalar(result))
+                    .transpose()?;
+                self.b.exit(Exit::Return(result));
+            }
             (Some(Opcode::LLVMUnreachable), _) => self.b.exit(Exit::Unreachable),
             (Some(Opcode::LLVMBr), [only]) => self.b.jump(only.target, &only.args),
             (Some(Opcode::LLVMBr), [taken, other]) => {

@@ -118,6 +118,11 @@ impl<'m> Importer<'_, 'm> {
             } else {
                 op
             };
+            let op = if self.signature.is_none() {
+                op.exact()
+            } else {
+                op
+            };
             return self.lanewise(inst, &operands, |b, args, ty| match (op, args) {
                 (Arith::Xor, &[x, ones])
                     if !ty.is_bool() && b.f.constant(ones) == Some(ty.ones()) =>

@@ -6,9 +6,13 @@ use std::sync::Mutex;
 /// Several passes recurse as deep as a kernel's dominator tree or its longest expression.
 const STACK_BYTES: usize = 256 << 20;
 
-/// `inputs.map(job)`, in order.
-pub fn map<I: Sync, O: Send>(inputs: &[I], threads: usize, job: impl Fn(&I) -> O + Sync) -> Vec<O> {
-    let mut outputs: Vec<Option<O>> = inputs.iter().map(|_| None).collect();
+/// `inputs.map(job).collect()`, in order.
+pub fn try_map<I: Sync, O: Send, E: Send, C: FromIterator<O>>(
+    inputs: &[I],
+    threads: usize,
+    job: impl Fn(&I) -> Result<O, E> + Sync,
+) -> Result<C, E> {
+    let mut outputs: Vec<Option<Result<O, E>>> = inputs.iter().map(|_| None).collect();
     let queue = Mutex::new(inputs.iter().zip(&mut outputs));
     let take = || queue.lock().ok()?.next();
     std::thread::scope(|scope| {

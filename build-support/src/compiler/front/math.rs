@@ -1,0 +1,88 @@
+//! The math library. LLVM simplifies a kernel with its math as calls, which it can share, hoist and
+//! fold. The importer then puts the code of `precast-math` in their place.
+
+use std::collections::HashMap;
+
+use super::import;
+use crate::compiler::ir::Function;
+use crate::compiler::llvm::{Node, Program, TyKind};
+
+/// What `precast-math` puts before the C name of each function.
+pub const PREFIX: &str = "precast_math_";
+
+/// These are not inlined: the host's copy of the library is called, lane by lane.
+const RARE_PREFIX: &str = "precast_math_rare_";
+
+/// The pure functions of C's math library for `double`, and Rust's `log`. Those that `precast-math`
+/// lacks are left to the C library.
+const FUNCTIONS: &[&str] = &[
+    "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "cos", "cosh", "erf",
+    "erfc", "exp", "exp10", "exp2", "expm1", "fdim", "hypot", "ldexp", "log", "log10", "log1p",
+    "log2", "log_base", "pow", "sin", "sinh", "tan", "tanh", "tgamma",
+];
+
+/// The operations that the importer knows by these names.
+pub const MUL_ADD: [&str; 2] = ["precast_mul_add_f32", "precast_mul_add_f64"];
+pub const HALF_TO_FLOAT: &str = "precast_half_to_float";
+pub const FLOAT_TO_HALF: &str = "precast_float_to_half";
+
+fn is_c_name(name: &str) -> bool {
+    FUNCTIONS.contains(&name)
+        || name
+            .strip_suffix('f')
+            .is_some_and(|name| FUNCTIONS.contains(&name))
+}
+
+/// Whether this is a pure function whose meaning the importer knows.
+pub fn is_known(callee: Node) -> bool {
+    let name = callee.name();
+    callee.is_function()
+        && !callee.is_defined()
+        && (is_c_name(name)
+            || name.starts_with(RARE_PREFIX)
+            || [HALF_TO_FLOAT, FLOAT_TO_HALF].contains(&name)
+            || MUL_ADD.contains(&name))
+}
+
+/// The C name of the function that a call computes on each lane.
+pub fn c_name(call: Node) -> Option<String> {
+    let name = call.callee()?.name();
+    let Some(intrinsic) = name.strip_prefix("llvm.") else {
+        return (is_c_name(name) || name.starts_with(RARE_PREFIX)).then(|| name.into());
+    };
+    let name = intrinsic
+        .split('.')
+        .next()
+        .filter(|name| FUNCTIONS.contains(name))?;
+    let lane = if let TyKind::Vector(_) = call.ty().kind() {
+        call.ty().part(0)
+    } else {
+        call.ty()
+    };
+    Some(format!(
+        "{name}{}",
+        if lane.kind() == TyKind::F32 { "f" } else { "" }
+    ))
+}
+
+/// The functions of the library that are linked, by their C names. Each takes its arguments as
+/// [`Leaf::Carried`](crate::compiler::ir::Leaf::Carried).
+pub type Library = HashMap<String, Function>;
+
+pub fn read<'m>(
+    program: &'m Program<'m>,
+    shared: &mut import::Shared<'m, '_>,
+) -> Result<Library, String> {
+    let functions = program.functions().filter(|function| function.is_defined());
+    let named =
+        functions.filter_map(|function| Some((function.name().strip_prefix(PREFIX)?, function)));
+    let read = |(name, function): (&str, Node<'m>)| match import::library_function(
+        program, function, shared,
+    ) {
+        Ok(f) => Ok((name.to_owned(), f)),
+        Err((offence, _)) => Err(format!(
+            "the math library's `{name}` cannot be compiled: {offence:?}"
+        )),
+    };
+    named.map(read).collect()
+}

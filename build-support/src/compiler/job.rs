@@ -1,0 +1,210 @@
+//! The stages that one kernel goes through after the front end.
+
+use std::path::PathBuf;
+
+use precast_abi::{Variant, manifest};
+
+use super::cpu::{Backend, Bodies};
+use super::dumps::Dumps;
+use super::groups::{self, Regions};
+use super::ir::{Function, Op};
+use super::kernel::Kernel;
+use super::loops::{self, Formed};
+use super::split::{self, Split};
+use super::vectorise::{Body, Target};
+use super::{Error, threads, transform};
+
+pub struct Job<'a> {
+    kernel: &'a Kernel,
+    /// How the names of its files start.
+    stem: String,
+    backend: &'a Backend<'a>,
+    dumps: &'a Dumps<'a>,
+}
+
+/// A body, ready for its loops.
+enum Items {
+    Independent(Box<Body>),
+    Together(Box<Regions>),
+}
+
+/// What all variants of a kernel share.
+pub struct Prepared {
+    checks: usize,
+    split: Split,
+    interior: Option<Items>,
+    edge: Items,
+}
+
+fn checks_in(f: &Function) -> usize {
+    f.instructions()
+        .filter(|&value| matches!(f[value].op, Op::Check { .. }))
+        .count()
+}
+
+impl<'a> Job<'a> {
+    pub fn new(index: usize, kernel: &'a Kernel, backend: &'a Backend, dumps: &'a Dumps) -> Self {
+        let path = kernel.signature.name.split('<').next().unwrap_or_default();
+        let name = path.rsplit("::").next().unwrap_or_default().chars();
+        let name = name.filter(|&c| c.is_ascii_alphanumeric() || c == '_');
+        let stem = format!("{}-{index}", name.take(64).collect::<String>());
+        Self {
+            kernel,
+            stem,
+            backend,
+            dumps,
+        }
+    }
+
+    /// The stages that are the same for every variant.
+    pub fn prepare(&self) -> Result<Prepared, Error> {
+        let (signature, in_groups) = (&self.kernel.signature, self.kernel.is_cooperative());
+        let body = self.stage("checks", || {
+            self.check("imported", &self.kernel.body)?;
+            let mut body =
+                transform::fix_inclusive_steps(&transform::branches_to_checks(&self.kernel.body));
+            if !in_groups {
+                body = groups::without_runs(&body, signature);
+            }
+            self.check("edge", &body).map(|()| body)
+        })?;
+        let split = self.stage("split", || {
+            let split = split::split(&body, signature, in_groups);
+            self.check("proof", &split.proof)?;
+            split
+                .interior
+                .iter()
+                .try_for_each(|f| self.check("interior", f))
+                .map(|()| split)
+        })?;
+        let interior = split
+            .interior
+            .as_ref()
+            .map(|f| self.items(f, "interior", true));
+        Ok(Prepared {
+            checks: checks_in(&body),
+            interior: interior.transpose()?,
+            edge: self.items(&body, "edge", false)?,
+            split,
+        })
+    }
+
+    fn items(&self, f: &Function, part: &str, full: bool) -> Result<Items, Error> {
+        let signature = &self.kernel.signature;
+        self.stage("regions", || {
+            if !self.kernel.is_cooperative() {
+                return Ok(Items::Independent(Body::new(f, signature, 1).into()));
+            }
+            let regions = groups::form(f, signature, full);
+            self.check(&format!("{part}.skeleton"), &regions.skeleton)?;
+            for (index, region) in regions.regions.iter().enumerate() {
+                self.check(&format!("{part}.region{index}"), &region.f)?;
+            }
+            Ok(Items::Together(regions.into()))
+        })
+    }
+
+    /// The stages of one variant, and its object.
+    pub fn build(
+        &self,
+        prepared: &Prepared,
+        variant: Variant,
+    ) -> Result<(PathBuf, manifest::Variant), Error> {
+        let (signature, target, prologue) = (
+            &self.kernel.signature,
+            Target::of(variant),
+            &prepared.split.shortcut,
+        );
+        let form = |items: &Items, part: &str, hot: bool| -> Result<Formed, Error> {
+            self.stage("vectorise", || {
+                let formed = match items {
+                    Items::Independent(body) => {
+                        loops::tiles::form(prologue, body, signature, target, hot)
+                    }
+                    Items::Together(regions) => {
+                        loops::groups::form(prologue, regions, signature, target, hot)
+                    }
+                };
+                self.check(&format!("{}.{part}", variant.name()), &formed.f)
+                    .map(|()| formed)
+            })
+        };
+        let interior = prepared
+            .interior
+            .as_ref()
+            .map(|items| form(items, "interior", true))
+            .transpose()?;
+        let edge = form(&prepared.edge, "edge", interior.is_none())?;
+        let bodies = Bodies { interior, edge };
+        let (object, code_bytes) = self.stage("code generation", || {
+            self.backend.code(&self.stem, self.kernel, variant, &bodies)
+        })?;
+        let (regions, plan) = (bodies.hot().accounts.iter(), &bodies.hot().plan);
+        let report = manifest::Variant {
+            name: variant.name().into(),
+            code_bytes,
+            vectorised: plan.scalar_reason.is_none(),
+            lanes: plan.widest().width,
+            scalar_reason: plan.scalar_reason.clone(),
+            regions: regions
+                .map(|account| account.report(&self.kernel.lines))
+                .collect(),
+        };
+        Ok((object, report))
+    }
+
+    /// The object through which the runtime finds the variants.
+    pub fn finish(
+        &self,
+        prepared: &Prepared,
+        variants: &[manifest::Variant],
+    ) -> Result<(PathBuf, manifest::Kernel), Error> {
+        let (kernel, signature) = (self.kernel, &self.kernel.signature);
+        let kept = match &prepared.interior {
+            Some(Items::Together(regions)) => &regions.kept[..],
+            _ => &[],
+        };
+        let kept = kept.iter().map(|&(bytes, line)| manifest::Kept {
+            bytes,
+            location: kernel.lines.location(line),
+        });
+        let report = manifest::Kernel {
+            name: signature.name.clone(),
+            symbol: signature.symbol.clone(),
+            stem: self.stem.clone(),
+            rank: signature.rank,
+            group: signature.group.clone(),
+            observes_groups: kernel.observes_groups(),
+            checks: prepared.checks,
+            interior_checks: prepared
+                .split
+                .interior
+                .as_ref()
+                .map_or(prepared.checks, checks_in),
+            kept: kept.collect(),
+            variants: variants.to_vec(),
+        };
+        let image = self.stage("image", || {
+            self.backend
+                .image(&self.stem, kernel, &prepared.split, &report.summary())
+        })?;
+        Ok((image, report))
+    }
+
+    fn check(&self, stage: &str, f: &Function) -> Result<(), String> {
+        self.dumps.check(&self.stem, stage, f, &self.kernel.lines)
+    }
+
+    fn stage<T>(
+        &self,
+        stage: &'static str,
+        run: impl FnOnce() -> Result<T, String>,
+    ) -> Result<T, Error> {
+        threads::catching(run).map_err(|detail| Error::Internal {
+            stage,
+            kernel: Some(self.kernel.signature.name.clone()),
+            detail,
+            dump: self.dumps.keep(&self.stem, &self.kernel.body),
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! What a build says about the kernels that it compiled.
+//!
+//! The build writes a [`Manifest`] as `manifest.json` beside its objects. A binary keeps a
+//! [`Summary`] of each kernel that it links, as one line of JSON in the section [`SECTION`].
+
+use serde::{Deserialize, Serialize};
+
+pub const SECTION: &str = "precast_kernels";
+
+/// Set it to make a build keep each stage's output, and give its code line tables.
+pub const KEEP_VARIABLE: &str = "PRECAST_KEEP_IR";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Manifest {
+    pub kernels: Vec<Kernel>,
+}
+
+/// One instance of a kernel.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Kernel {
+    /// Its path, with its generic arguments.
+    pub name: String,
+    pub symbol: String,
+    /// How the names of its files beside the manifest start.
+    pub stem: String,
+    pub rank: usize,
+    pub group: Option<Vec<usize>>,
+    pub observes_groups: bool,
+    /// The bounds checks and other ways to panic.
+    pub checks: usize,
+    /// Those of them that are left where the launch's sizes prove the others.
+    pub interior_checks: usize,
+    /// What each item of a full group keeps in memory across barriers.
+    pub kept: Vec<Kept>,
+    pub variants: Vec<Variant>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Kept {
+    pub bytes: usize,
+    /// Where a variable is computed, or an array is first used.
+    pub location: Option<Location>,
+}
+
+/// A kernel's code for one level of the instruction set.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Variant {
+    pub name: String,
+    pub code_bytes: usize,
+    /// This and the next two describe the heaviest of `regions`.
+    pub vectorised: bool,
+    pub lanes: usize,
+    pub scalar_reason: Option<String>,
+    /// The parts of the body that runs most. Barriers separate them.
+    pub regions: Vec<Region>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Region {
+    /// Its first line.
+    pub location: Option<Location>,
+    pub lanes: usize,
+    pub vectors_in_flight: usize,
+    pub scalar_reason: Option<String>,
+    pub remarks: Vec<Remark>,
+}
+
+/// Something in a region that costs more than plain vector code.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Remark {
+    pub kind: RemarkKind,
+    pub location: Option<Location>,
+    pub count: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RemarkKind {
+    /// A bounds check, or another way to panic, that could not be proved away.
+    Check,
+    /// A load from addresses that have no pattern.
+    Gather,
+    Scatter,
+    /// A load from evenly spaced addresses, done lane by lane.
+    StridedLoad,
+    StridedStore,
+    /// A loop that lanes leave one by one.
+    DivergentLoop,
+    /// An atomic, a division or a call that is done lane by lane.
+    LaneByLane,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Location {
+    /// Relative to the kernel crate, or to the folder above a dependency.
+    pub file: String,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Summary {
+    pub name: String,
+    /// Each variant's name and bytes of code.
+    pub variants: Vec<(String, usize)>,
+}
+
+impl Kernel {
+    pub fn summary(&self) -> Summary {
+        let variants = self.variants.iter();
+        Summary {
+            name: self.name.clone(),
+            variants: variants
+                .map(|variant| (variant.name.clone(), variant.code_bytes))
+                .collect(),
+        }
+    }
+}
