@@ -11,12 +11,14 @@ pub struct Input<'a> {
     pub b: usize,
 }
 
+/// Writes the result of each item of the range.
+type Launcher = fn(&Device, Range<usize>, Input, &mut [u64]) -> Result<(), Error>;
+
 pub struct Case {
     pub name: &'static str,
     /// The result of the item with this id.
     pub plain: fn(usize, Input) -> u64,
-    /// Writes the result of each item of the range.
-    pub launch: fn(&Device, Range<usize>, Input, &mut [u64]) -> Result<(), Error>,
+    pub launch: Launcher,
 }
 
 /// Defines `CASES`. Their bodies see the id and the fields of [`Input`] under the names given first.
