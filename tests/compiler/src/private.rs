@@ -70,6 +70,15 @@ cases! {
         digest(table.map(u64::from))
     }
 
+    /// The toolchain has these instances of slice methods in crates other than `core`.
+    unaligned_bytes {
+        let mut bytes = [0u8; 20];
+        bytes[i % 13..][..4].copy_from_slice(&x[i].to_le_bytes());
+        bytes.copy_within(2..=5, b);
+        bytes[8] += u8::from(bytes.starts_with(&[0; 3][..i % 4]));
+        u64::from_le_bytes(bytes[a..a + 8].try_into().unwrap())
+    }
+
     short_sort {
         let mut table: [u16; 9] = std::array::from_fn(|k| (x[i] >> k) as u16);
         table[..i % 10].sort_unstable();

@@ -7,9 +7,9 @@
 use precast_abi::{QUERY_SYMBOL, Query};
 
 use super::declarations::Entry;
-use super::link::Linked;
+use super::link::{Linked, is_of_core};
+use super::panics;
 use super::sources::Sources;
-use super::{demangle, panics};
 use crate::compiler::llvm::{Editor, Node, Program};
 
 /// Callees are tidied before they are inlined, which keeps the callers small.
@@ -66,9 +66,7 @@ pub fn run(linked: &mut Linked, entries: &mut [Entry], sources: &Sources) -> Res
         let code: Vec<Node> = code.collect();
         let callees = code.iter().filter_map(|inst| inst.callee());
         let callees: Vec<Node> = callees.filter(|&callee| !is_builtin(callee)).collect();
-        let needs_core = callees
-            .iter()
-            .any(|callee| demangle(callee.name()).contains("core::"));
+        let needs_core = callees.iter().any(|callee| is_of_core(callee.name()));
         let shrank_much = code.len() < last_size - last_size / 8;
         let unfinished = shrank_much || !callees.is_empty();
         last_size = code.len();

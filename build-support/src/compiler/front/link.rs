@@ -33,7 +33,7 @@ impl<'a> Linked<'a> {
             has_core: false,
         };
         for rlib in input.rlibs {
-            linked.link(rlib)?;
+            linked.link(rlib, |_| true)?;
         }
         linked.prepare()?;
         Ok(linked)
@@ -45,17 +45,45 @@ impl<'a> Linked<'a> {
         if std::mem::replace(&mut self.has_core, true) {
             return Ok(false);
         }
-        self.link(self.input.core_rlib)?;
+        self.link(self.input.core_rlib, |_| true)?;
+        self.add_shared_generics()?;
         self.prepare().map(|()| true)
     }
 
-    fn link(&mut self, rlib: &Path) -> Result<(), String> {
+    /// Where another crate of the toolchain has instantiated one of `core`'s generic functions,
+    /// rustc calls that copy and makes none of its own.
+    fn add_shared_generics(&mut self) -> Result<(), String> {
+        let undefined = self.program.functions().filter(|f| !f.is_defined());
+        let missing: Vec<String> = undefined
+            .map(|function| function.name().to_owned())
+            .filter(|symbol| is_of_core(symbol))
+            .collect();
+        let core = self.input.core_rlib;
+        let Some(folder) = core.parent().filter(|_| !missing.is_empty()) else {
+            return Ok(());
+        };
+        let entries = std::fs::read_dir(folder).map_err(|error| error.to_string())?;
+        let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+        files.sort();
+        for rlib in files.iter().filter(|file| defines_any(file, &missing)) {
+            self.link(rlib, is_of_core)?;
+        }
+        self.link(core, |_| true)
+    }
+
+    /// Of the archive's symbols, the program can refer only to the `visible` ones.
+    fn link(&mut self, rlib: &Path, visible: fn(&str) -> bool) -> Result<(), String> {
         let mut link = || -> Result<(), Box<dyn std::error::Error>> {
             let data = std::fs::read(rlib)?;
             for member in ArchiveFile::parse(&*data)?.members() {
                 if let Some(bitcode) = bitcode_in(member?.data(&*data)?) {
                     let is_declaration = |name: &str| name.starts_with(self.input.symbol_prefix);
                     let library = Program::lazy(self.context, bitcode)?;
+                    let hidden = |f: &Node| f.is_exported() && !visible(f.name());
+                    library
+                        .functions()
+                        .filter(hidden)
+                        .for_each(Node::make_internal);
                     self.program.link(library, is_declaration)?;
                 }
             }
@@ -90,6 +118,27 @@ impl<'a> Linked<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether a function is `core`'s, for types that neither allocate nor need the system.
+pub fn is_of_core(symbol: &str) -> bool {
+    // A path such as `<[u8]>::starts_with` names its crate only while it is mangled.
+    let path = demangle(symbol);
+    symbol.contains("4core") && !path.contains("alloc::") && !path.contains("std::")
+}
+
+fn defines_any(file: &Path, symbols: &[String]) -> bool {
+    let search = || {
+        file.extension().filter(|&extension| extension == "rlib")?;
+        let data = std::fs::read(file).ok()?;
+        let mut defined = ArchiveFile::parse(&*data).ok()?.symbols().ok()??.flatten();
+        Some(defined.any(|found| {
+            symbols
+                .iter()
+                .any(|symbol| symbol.as_bytes() == found.name())
+        }))
+    };
+    search().unwrap_or(false)
 }
 
 /// The device build's archive members are bitcode; the standard library's carry it in a section.
