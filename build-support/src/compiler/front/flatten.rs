@@ -8,9 +8,9 @@ use precast_abi::Query;
 use precast_abi::intrinsics::QUERY;
 
 use super::declarations::Entry;
-use super::link::Linked;
+use super::link::{Linked, is_of_core};
 use super::sources::Sources;
-use super::{cooperation, demangle, math, panics, references};
+use super::{cooperation, math, panics, references};
 use crate::compiler::llvm::{Editor, Node, Program};
 
 /// Callees are tidied before they are inlined, which keeps the callers small.
@@ -84,9 +84,7 @@ pub fn run(linked: &mut Linked, entries: &mut [Entry], sources: &Sources) -> Res
         let code: Vec<Node> = code.collect();
         let callees = code.iter().filter_map(|inst| inst.callee());
         let callees: Vec<Node> = callees.filter(|&callee| !is_builtin(callee)).collect();
-        let needs_core = callees
-            .iter()
-            .any(|callee| demangle(callee.name()).contains("core::"));
+        let needs_core = callees.iter().any(|callee| is_of_core(callee.name()));
         let math = code.iter().filter_map(|&call| math::c_name(call)).collect();
         let changed_much = code.len().abs_diff(last_size) > last_size / 8;
         let unfinished = changed_much || !callees.is_empty();

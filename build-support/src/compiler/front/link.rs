@@ -38,7 +38,7 @@ impl<'a> Linked<'a> {
             math: HashSet::new(),
         };
         for rlib in input.rlibs {
-            linked.link(rlib, |symbol| symbol.starts_with(input.symbol_prefix))?;
+            linked.link(rlib, |_| true)?;
         }
         linked.prepare()?;
         Ok(linked)
@@ -50,32 +50,69 @@ impl<'a> Linked<'a> {
         if std::mem::replace(&mut self.has_core, true) {
             return Ok(false);
         }
-        self.link(self.input.core_rlib, |_| false)?;
+        self.link(self.input.core_rlib, |_| true)?;
+        self.add_shared_generics()?;
         self.prepare().map(|()| true)
     }
 
     /// Adds the library's functions with these C names. Returns whether any were new.
     pub fn add_math(&mut self, names: Vec<String>) -> Result<bool, String> {
         let symbols = names.iter().map(|name| format!("{}{name}", math::PREFIX));
-        let new: HashSet<String> = symbols
+        let new = symbols
             .filter(|symbol| self.math.insert(symbol.clone()))
-            .collect();
+            .count();
         let mut libraries = self.input.packages.iter().zip(self.input.rlibs);
         let library = libraries.find(|(package, _)| package.name == MATH_PACKAGE);
-        let Some((_, rlib)) = library.filter(|_| !new.is_empty()) else {
+        let Some((_, rlib)) = library.filter(|_| new > 0) else {
             return Ok(false);
         };
-        self.link(rlib, |symbol| new.contains(symbol))?;
+        self.link(rlib, |_| true)?;
         self.prepare().map(|()| true)
     }
 
-    fn link(&mut self, rlib: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<(), String> {
+    /// Where another crate of the toolchain has instantiated one of `core`'s generic functions,
+    /// rustc calls that copy and makes none of its own.
+    fn add_shared_generics(&mut self) -> Result<(), String> {
+        let undefined = self.program.functions().filter(|f| !f.is_defined());
+        let missing: Vec<String> = undefined
+            .map(|function| function.name().to_owned())
+            .filter(|symbol| is_of_core(symbol))
+            .collect();
+        let core = self.input.core_rlib;
+        let Some(folder) = core.parent().filter(|_| !missing.is_empty()) else {
+            return Ok(());
+        };
+        let entries = std::fs::read_dir(folder).map_err(|error| error.to_string())?;
+        let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+        files.sort();
+        for rlib in files.iter().filter(|file| defines_any(file, &missing)) {
+            self.link(rlib, is_of_core)?;
+        }
+        self.link(core, |_| true)
+    }
+
+    /// Of the archive's symbols, the program can refer only to the `visible` ones.
+    fn link(&mut self, rlib: &Path, visible: fn(&str) -> bool) -> Result<(), String> {
         let mut link = || -> Result<(), Box<dyn std::error::Error>> {
             let data = std::fs::read(rlib)?;
             for member in ArchiveFile::parse(&*data)?.members() {
                 if let Some(bitcode) = bitcode_in(member?.data(&*data)?) {
                     let library = Program::lazy(self.context, bitcode)?;
-                    self.program.link(library, &is_wanted)?;
+                    let hidden = |f: &Node| f.is_exported() && !visible(f.name());
+                    library
+                        .functions()
+                        .filter(hidden)
+                        .for_each(Node::make_internal);
+                    // Taking a function a second time would define it twice.
+                    let is_new_math = |name: &str| {
+                        self.math.contains(name) && self.program.function(name).is_none()
+                    };
+                    let wanted = library.functions().chain(library.globals()).map(Node::name);
+                    let wanted = wanted.filter(|name| {
+                        name.starts_with(self.input.symbol_prefix) || is_new_math(name)
+                    });
+                    let wanted: HashSet<String> = wanted.map(String::from).collect();
+                    self.program.link(library, |name| wanted.contains(name))?;
                 }
             }
             Ok(())
@@ -113,6 +150,27 @@ impl<'a> Linked<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether a function is `core`'s, for types that neither allocate nor need the system.
+pub fn is_of_core(symbol: &str) -> bool {
+    // A path such as `<[u8]>::starts_with` names its crate only while it is mangled.
+    let path = demangle(symbol);
+    symbol.contains("4core") && !path.contains("alloc::") && !path.contains("std::")
+}
+
+fn defines_any(file: &Path, symbols: &[String]) -> bool {
+    let search = || {
+        file.extension().filter(|&extension| extension == "rlib")?;
+        let data = std::fs::read(file).ok()?;
+        let mut defined = ArchiveFile::parse(&*data).ok()?.symbols().ok()??.flatten();
+        Some(defined.any(|found| {
+            symbols
+                .iter()
+                .any(|symbol| symbol.as_bytes() == found.name())
+        }))
+    };
+    search().unwrap_or(false)
 }
 
 /// The device build's archive members are bitcode; the standard library's carry it in a section.
