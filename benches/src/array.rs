@@ -22,6 +22,10 @@ impl<T: Pod> Array<T> {
         Self::at_offset(0, len, element)
     }
 
+    pub fn from_slice(elements: &[T]) -> Self {
+        Self::from_fn(elements.len(), |i| elements[i])
+    }
+
     /// A copy that starts in the middle of a page, and so in other cache sets.
     pub fn staggered(&self) -> Self {
         Self::at_offset(HALF_A_PAGE, self.len(), |i| self[i])
@@ -92,6 +96,10 @@ impl Noise {
 
     pub fn value(&mut self, range: &Range<f64>) -> f64 {
         range.start + self.0.f64() * (range.end - range.start)
+    }
+
+    pub fn below(&mut self, limit: usize) -> u32 {
+        self.0.u32(..limit as u32)
     }
 
     pub fn within<T: Element>(&mut self, len: usize, range: Range<f64>) -> Array<T> {

@@ -12,6 +12,11 @@ pub enum Tolerance {
     /// All but this fraction of the elements are exact: for chaotic results, where one rounding
     /// can change an element altogether.
     ExactExcept(f64),
+    /// The same where the rest are within an absolute error.
+    AbsoluteExcept {
+        error: f64,
+        fraction: f64,
+    },
 }
 
 impl Tolerance {
@@ -27,7 +32,11 @@ impl Tolerance {
         };
         let (count, len) = (1 + wrong.count(), expected.len());
         match self {
-            Self::ExactExcept(fraction) if count as f64 <= fraction * len as f64 => Ok(()),
+            Self::ExactExcept(fraction) | Self::AbsoluteExcept { fraction, .. }
+                if count as f64 <= fraction * len as f64 =>
+            {
+                Ok(())
+            }
             _ => bail!(
                 "{count} of {len} elements are wrong by the tolerance {self:?}: \
                  element {first} is {got}, and plain Rust gives {want}"
@@ -38,7 +47,7 @@ impl Tolerance {
     fn accepts(self, got: f64, want: f64) -> bool {
         let allowed = match self {
             Self::Exact | Self::ExactExcept(_) => 0.0,
-            Self::Absolute(error) => error,
+            Self::Absolute(error) | Self::AbsoluteExcept { error, .. } => error,
             Self::Relative(error) => error * want.abs(),
         };
         (got - want).abs() <= allowed
@@ -68,6 +77,14 @@ mod tests {
                 ExactExcept(0.25),
                 [7.0, 100.0, 0.0, 0.0],
                 [7.0, 7.0, 0.0, 0.0],
+            ),
+            (
+                AbsoluteExcept {
+                    error: 0.1,
+                    fraction: 0.25,
+                },
+                [7.0, 100.05, 0.0, 0.0],
+                [7.0, 101.0, 0.0, 0.0],
             ),
         ] {
             assert!(tolerance.check(&near, &expected).is_ok(), "{tolerance:?}");

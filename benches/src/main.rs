@@ -4,6 +4,7 @@ mod array;
 mod check;
 mod contest;
 mod first_result;
+mod fresh;
 mod latency;
 mod peers;
 mod report;
@@ -22,6 +23,7 @@ use clap::builder::PossibleValuesParser;
 use precast::Device;
 
 use crate::contest::Contest;
+use crate::fresh::{SETS, Set};
 use crate::peers::{Driver, Peer, SUITE};
 use crate::report::Score;
 use crate::rows::{ROWS, Row};
@@ -39,7 +41,7 @@ struct Options {
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
 
-    /// The rows and sections to run [default: all]
+    /// The rows and sections to run [default: all but the fresh sets]
     #[arg(value_name = "ROW", value_parser = names())]
     selection: Vec<String>,
 
@@ -50,7 +52,16 @@ struct Options {
 
 impl Options {
     fn selects(&self, name: &str) -> bool {
-        self.selection.is_empty() || self.selection.iter().any(|selected| selected == name)
+        self.selection.is_empty() || self.names(name)
+    }
+
+    fn names(&self, name: &str) -> bool {
+        self.selection.iter().any(|selected| selected == name)
+    }
+
+    fn rows_of(&self, set: &Set) -> Vec<&'static Row> {
+        let named = |row: &&Row| self.names(set.name) || self.names(row.name);
+        set.rows.iter().filter(named).collect()
     }
 }
 
@@ -58,6 +69,10 @@ fn names() -> PossibleValuesParser {
     let mut names: Vec<_> = ROWS.iter().map(|row| row.name).collect();
     names.dedup();
     names.extend([LATENCY, SAFETY]);
+    for set in SETS {
+        names.push(set.name);
+        names.extend(set.rows.iter().map(|row| row.name));
+    }
     names.into()
 }
 
@@ -89,24 +104,35 @@ fn run(options: &Options, drivers: &[Driver], threads: usize) -> Result<()> {
         .iter()
         .filter(|row| options.selects(row.name))
         .collect();
-    let needs_peers = !rows.is_empty() || options.selects(LATENCY);
-    let contest = set_up(if needs_peers { drivers } else { &[] }, threads)?;
+    let sets = SETS.iter().filter(|set| !options.rows_of(set).is_empty());
+    let sets: Vec<_> = sets.collect();
+    let twins = sets
+        .iter()
+        .fold(SUITE.to_owned(), |source, set| source + set.twins);
+    let needs_peers = !rows.is_empty() || !sets.is_empty() || options.selects(LATENCY);
+    let contest = set_up(if needs_peers { drivers } else { &[] }, threads, &twins)?;
 
-    let score = run_rows(&contest, &rows)?;
+    let score = run_rows(&contest, "row", &rows)?;
+    for set in &sets {
+        let score = run_rows(&contest, set.name, &options.rows_of(set))?;
+        println!("\n{}: {score}", set.name);
+    }
     if options.selects(LATENCY) {
         latency::run(&contest, threads).context(LATENCY)?;
     }
     if options.selects(SAFETY) {
         safety::run(&contest).context(SAFETY)?;
     }
-    println!("\n{score}");
+    if !rows.is_empty() {
+        println!("\n{score}");
+    }
     Ok(())
 }
 
-fn set_up(drivers: &[Driver], threads: usize) -> Result<Contest> {
+fn set_up(drivers: &[Driver], threads: usize, twins: &str) -> Result<Contest> {
     let peers = drivers
         .iter()
-        .map(|&driver| Peer::load(driver, threads, SUITE));
+        .map(|&driver| Peer::load(driver, threads, twins));
     let peers = peers.collect::<Result<Vec<_>>>()?;
     // The caller works too, as it does in Precast's pool.
     let rayon = rayon::ThreadPoolBuilder::new().num_threads(threads);
@@ -126,9 +152,9 @@ fn set_up(drivers: &[Driver], threads: usize) -> Result<Contest> {
     })
 }
 
-fn run_rows(contest: &Contest, rows: &[&Row]) -> Result<Score> {
+fn run_rows(contest: &Contest, title: &str, rows: &[&Row]) -> Result<Score> {
     if !rows.is_empty() {
-        report::print_heading("row", "faster peer");
+        report::print_heading(title, "faster peer");
     }
     let mut score = Score::default();
     for row in rows {

@@ -1,4 +1,4 @@
-//! Launches a kernel of `suite.cl` on a peer, on the host's own memory.
+//! Launches an OpenCL kernel on a peer, on the host's own memory.
 
 use std::ptr;
 use std::rc::Rc;
@@ -31,7 +31,7 @@ const GROUP_SHAPES: &[&[usize]] = &[
     &[32, 4, 4],
 ];
 
-/// A call of a kernel in `suite.cl`. The output is its first argument, and the others follow.
+/// A call of an OpenCL kernel. The output is its first argument, and the others follow.
 pub struct Twin<'a> {
     kernel: &'static str,
     /// In OpenCL's order: the first axis is the fastest.
@@ -63,6 +63,12 @@ impl<'a> Twin<'a> {
         let bytes = bytemuck::bytes_of(&value).to_vec();
         self.arguments.push(Argument::Value(bytes));
         self
+    }
+
+    /// Extents and counts, each as an `int`.
+    pub fn ints(self, values: impl IntoIterator<Item = usize>) -> Self {
+        let values = values.into_iter();
+        values.fold(self, |twin, value| twin.value(value as i32))
     }
 
     /// An entrant for each group shape that the peer may use. They launch on `output` alone.

@@ -119,6 +119,5 @@ fn banded_pattern(n: usize, band: usize, noise: &mut Noise) -> (Array<u32>, Arra
         columns[start..].sort_unstable();
         starts.push(columns.len() as u32);
     }
-    let array = |list: Vec<u32>| Array::from_fn(list.len(), |i| list[i]);
-    (array(starts), array(columns))
+    (Array::from_slice(&starts), Array::from_slice(&columns))
 }

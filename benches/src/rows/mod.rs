@@ -62,7 +62,7 @@ pub struct Row {
 
 type Workload = fn(&Contest) -> Result<Times>;
 
-const fn row(name: &'static str, size: &'static str, workload: Workload) -> Row {
+pub const fn row(name: &'static str, size: &'static str, workload: Workload) -> Row {
     Row {
         name,
         size,
@@ -81,18 +81,18 @@ impl Row {
 }
 
 /// The plain loop of a map.
-fn par_map<T: Copy + Send + Sync>(out: &mut [T], x: &[T], f: impl Fn(T) -> T + Sync) {
+pub fn par_map<T: Copy + Send + Sync>(out: &mut [T], x: &[T], f: impl Fn(T) -> T + Sync) {
     out.par_iter_mut().zip(x).for_each(|(out, &x)| *out = f(x));
 }
 
 /// The plain loop that computes each element from its index.
-fn par_fill<T: Send>(out: &mut [T], element: impl Fn(usize) -> T + Sync) {
+pub fn par_fill<T: Send>(out: &mut [T], element: impl Fn(usize) -> T + Sync) {
     let elements = out.par_iter_mut().enumerate();
     elements.for_each(|(i, out)| *out = element(i));
 }
 
 /// The same for a matrix whose rows have `width` elements.
-fn par_fill_2d<T: Send>(out: &mut [T], width: usize, element: impl Fn([usize; 2]) -> T + Sync) {
+pub fn par_fill_2d<T: Send>(out: &mut [T], width: usize, element: impl Fn([usize; 2]) -> T + Sync) {
     let rows = out.par_chunks_mut(width).enumerate();
     rows.for_each(|(row, out)| {
         for (col, out) in out.iter_mut().enumerate() {
