@@ -1,0 +1,46 @@
+//! Payne and Hanek's reduction of an angle of any size.
+
+use crate::Unfused;
+use crate::coefficients::{EIGHTH_TURN_HEAD, EIGHTH_TURN_TAIL, TWO_OVER_PI};
+use crate::float::Double;
+use crate::integer::Integer;
+use crate::pair::Pair;
+use crate::trigonometric::Angle;
+
+/// The 64 bits of `TWO_OVER_PI` that follow the first `skipped`.
+fn two_over_pi_word(skipped: usize) -> u128 {
+    let (index, shift) = (skipped / 64, skipped % 64);
+    let both = u128::from(TWO_OVER_PI[index]) << 64 | u128::from(TWO_OVER_PI[index + 1]);
+    both << shift >> 64
+}
+
+/// The fraction of a full turn in `x`, in units of 2^-128.
+fn turns(x: f64) -> u128 {
+    let significand = u128::from(x.to_bits() & ((1 << 52) - 1) | 1 << 52);
+    // With x = significand * 2^e, the bits of 2/π that weigh 2^(2 - e) or more give whole turns.
+    // There are 64 + e - 2 of them in the table, and e is the biased exponent less 1075.
+    let skipped = (x.to_bits() >> 52) as usize + 62 - 1075;
+    let [high, middle, low] = [0, 64, 128].map(|at| significand * two_over_pi_word(skipped + at));
+    (high << 64).wrapping_add(middle).wrapping_add(low >> 64)
+}
+
+/// Reduces a finite `x` of at least 1, and refuses any other.
+pub fn reduce(x: f64) -> Option<Angle<Double<Unfused>>> {
+    if !(1.0..f64::INFINITY).contains(&x) {
+        return None;
+    }
+    let turns = turns(x);
+    let quarter_turns = (turns.wrapping_add(1 << 125) >> 126) as u8;
+    // No float is within 2^-62 of a multiple of π/2, so at least 64 bits are significant.
+    let fraction = (turns << 2) as i128 >> 1;
+    let head = fraction as f64;
+    let tail = (fraction - head as i128) as f64;
+    let eighth_turns = |units: f64| Double::new(units / (1u128 << 126) as f64);
+    let (head, tail) = (eighth_turns(head), eighth_turns(tail));
+    let product = Pair::product(head, EIGHTH_TURN_HEAD.into());
+    let small_terms = head * EIGHTH_TURN_TAIL + tail * EIGHTH_TURN_HEAD;
+    Some(Angle {
+        quarter_turns: Integer::nearest(Double::new(quarter_turns.into())),
+        rest: Pair::new(product.head, product.tail + small_terms).normalized(),
+    })
+}

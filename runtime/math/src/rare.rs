@@ -1,0 +1,24 @@
+//! Paths too large to inline. Device code only declares them, and calls the host's lane by lane.
+//! They never fuse, so they give the same bits on every CPU.
+
+macro_rules! huge_angle_functions {
+    ($($name:ident: $function:ident),*) => {$(
+        #[cfg(precast_device)]
+        unsafe extern "C" {
+            pub safe fn $name(x: f64) -> f64;
+        }
+
+        #[cfg(not(precast_device))]
+        #[unsafe(no_mangle)]
+        pub extern "C" fn $name(x: f64) -> f64 {
+            use crate::trigonometric::{Periodic, $function};
+            crate::huge_angle::reduce(x).map_or(f64::NAN, |angle| $function::of_reduced(angle).0)
+        }
+    )*};
+}
+
+huge_angle_functions!(
+    precast_math_rare_sin: Sine,
+    precast_math_rare_cos: Cosine,
+    precast_math_rare_tan: Tangent
+);
