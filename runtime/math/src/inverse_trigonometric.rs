@@ -7,7 +7,8 @@ use crate::float::Float;
 #[inline]
 fn angle<F: Float>(eighth_turns: F, t: F, relative_correction: F) -> F {
     let small_terms = t.mul_add(relative_correction, eighth_turns * EIGHTH_TURN_TAIL);
-    eighth_turns.mul_add(EIGHTH_TURN_HEAD, t) + small_terms
+    // The multiple comes last: added to `t` alone, it could round in the binade above the result's.
+    eighth_turns.mul_add(EIGHTH_TURN_HEAD, t + small_terms)
 }
 
 /// `asin(size)` if `size <= 1/2`, and else `acos(size) = 2 asin(√((1 - size) / 2))`, as the last
