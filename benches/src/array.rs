@@ -6,6 +6,7 @@ use std::slice;
 
 use bytemuck::Pod;
 use fastrand::Rng;
+use half::f16;
 use memmap2::{MmapOptions, MmapRaw};
 
 const HALF_A_PAGE: usize = 2048;
@@ -85,6 +86,12 @@ macro_rules! impl_element {
     )*};
 }
 impl_element!(f32, f64, i32, u8, u32);
+
+impl Element for f16 {
+    fn from_f64(value: f64) -> Self {
+        f16::from_f64(value)
+    }
+}
 
 /// Random inputs that are the same in every run.
 pub struct Noise(Rng);

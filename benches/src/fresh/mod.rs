@@ -1,19 +1,45 @@
 //! Sets of everyday kernels, outside the score: they show what a user's own kernel gets.
 
 mod set1;
+mod set2;
 
+use std::collections::BTreeSet;
 use std::ptr;
 use std::sync::atomic::AtomicU32;
 
+use crate::array::{Array, Noise};
 use crate::rows::Row;
 
-pub const SETS: &[Set] = &[set1::SET];
+pub const SETS: &[Set] = &[set1::SET, set2::SET];
 
 pub struct Set {
     pub name: &'static str,
     pub rows: &'static [Row],
     /// OpenCL C, which may use the suite's macros.
     pub twins: &'static str,
+}
+
+/// Sorted lists of neighbours, one after another.
+struct Graph {
+    starts: Array<u32>,
+    neighbours: Array<u32>,
+}
+
+impl Graph {
+    /// Each node links to up to `max_degree` of the 256 nodes that follow it around a ring.
+    fn random(nodes: usize, max_degree: usize, noise: &mut Noise) -> Self {
+        let (mut starts, mut neighbours) = (vec![0], Vec::new());
+        for node in 0..nodes as u32 {
+            let degree = 1 + noise.below(max_degree);
+            let links = (0..degree).map(|_| (node + 1 + noise.below(256)) % nodes as u32);
+            neighbours.extend(links.collect::<BTreeSet<_>>());
+            starts.push(neighbours.len() as u32);
+        }
+        Self {
+            starts: Array::from_slice(&starts),
+            neighbours: Array::from_slice(&neighbours),
+        }
+    }
 }
 
 /// For the plain loops whose threads share an output.

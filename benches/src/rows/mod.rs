@@ -81,7 +81,7 @@ impl Row {
 }
 
 /// The plain loop of a map.
-pub fn par_map<T: Copy + Send + Sync>(out: &mut [T], x: &[T], f: impl Fn(T) -> T + Sync) {
+pub fn par_map<T: Copy + Sync, U: Send>(out: &mut [U], x: &[T], f: impl Fn(T) -> U + Sync) {
     out.par_iter_mut().zip(x).for_each(|(out, &x)| *out = f(x));
 }
 
