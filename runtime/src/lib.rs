@@ -65,3 +65,6 @@ pub use view::{Iter, View, ViewMut};
 pub mod prelude {
     pub use crate::{Buffer, Device, Item, NdRange, SubGroup, View, ViewMut, kernel};
 }
+
+// Compiled kernels call its rare paths, so it has to be linked.
+use precast_math as _;

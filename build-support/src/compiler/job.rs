@@ -8,11 +8,13 @@ use super::cpu::{Backend, Bodies};
 use super::dumps::Dumps;
 use super::groups::{self, Regions};
 use super::ir::{Function, Op};
-use super::kernel::Kernel;
-use super::loops::{self, Formed};
+use super::kernel::{Kernel, Signature};
+use super::loops::{self, Formed, Surroundings};
 use super::split::{self, Split};
-use super::vectorise::{Body, Target};
-use super::{Error, threads, transform};
+use super::tiling::{self, Tiled};
+use super::transform::{self, Combined};
+use super::vectorise::Target;
+use super::{Error, threads};
 
 pub struct Job<'a> {
     kernel: &'a Kernel,
@@ -24,16 +26,26 @@ pub struct Job<'a> {
 
 /// A body, ready for its loops.
 enum Items {
-    Independent(Box<Body>),
+    Independent(Box<Tiled>),
     Together(Box<Regions>),
+}
+
+/// One of the two bodies.
+struct Part {
+    items: Items,
+    around: Surroundings,
+    name: &'static str,
+    is_hot: bool,
 }
 
 /// What all variants of a kernel share.
 pub struct Prepared {
+    /// With the axes in the order of the loops.
+    signature: Signature,
     checks: usize,
     split: Split,
-    interior: Option<Items>,
-    edge: Items,
+    interior: Option<Part>,
+    edge: Part,
 }
 
 fn checks_in(f: &Function) -> usize {
@@ -58,13 +70,17 @@ impl<'a> Job<'a> {
 
     /// The stages that are the same for every variant.
     pub fn prepare(&self) -> Result<Prepared, Error> {
-        let (signature, in_groups) = (&self.kernel.signature, self.kernel.is_cooperative());
+        let (signature, in_groups) = (
+            &mut self.kernel.signature.clone(),
+            self.kernel.is_cooperative(),
+        );
         let body = self.stage("checks", || {
             self.check("imported", &self.kernel.body)?;
             let mut body =
                 transform::fix_inclusive_steps(&transform::branches_to_checks(&self.kernel.body));
             if !in_groups {
                 body = groups::without_runs(&body, signature);
+                body = tiling::choose_axis(&body, signature).unwrap_or(body);
             }
             self.check("edge", &body).map(|()| body)
         })?;
@@ -77,30 +93,54 @@ impl<'a> Job<'a> {
                 .try_for_each(|f| self.check("interior", f))
                 .map(|()| split)
         })?;
-        let interior = split
-            .interior
-            .as_ref()
-            .map(|f| self.items(f, "interior", true));
+        let part = |f: &Function, name, is_hot| {
+            self.stage(name, || self.part(f, signature, &split, name, is_hot))
+        };
         Ok(Prepared {
             checks: checks_in(&body),
-            interior: interior.transpose()?,
-            edge: self.items(&body, "edge", false)?,
+            interior: split
+                .interior
+                .as_ref()
+                .map(|f| part(f, "interior", true))
+                .transpose()?,
+            edge: part(&body, "edge", split.interior.is_none())?,
+            signature: signature.clone(),
             split,
         })
     }
 
-    fn items(&self, f: &Function, part: &str, full: bool) -> Result<Items, Error> {
-        let signature = &self.kernel.signature;
-        self.stage("regions", || {
-            if !self.kernel.is_cooperative() {
-                return Ok(Items::Independent(Body::new(f, signature, 1).into()));
-            }
-            let regions = groups::form(f, signature, full);
-            self.check(&format!("{part}.skeleton"), &regions.skeleton)?;
+    fn part(
+        &self,
+        f: &Function,
+        signature: &Signature,
+        split: &Split,
+        name: &'static str,
+        is_hot: bool,
+    ) -> Result<Part, String> {
+        let Combined {
+            body,
+            before,
+            after,
+        } = transform::combine_atomics(f, signature);
+        let items = if self.kernel.is_cooperative() {
+            let regions = groups::form(&body, signature, is_hot);
+            self.check(&format!("{name}.skeleton"), &regions.skeleton)?;
             for (index, region) in regions.regions.iter().enumerate() {
-                self.check(&format!("{part}.region{index}"), &region.f)?;
+                self.check(&format!("{name}.region{index}"), &region.f)?;
             }
-            Ok(Items::Together(regions.into()))
+            Items::Together(regions.into())
+        } else {
+            Items::Independent(Tiled::new(&body, signature, is_hot).into())
+        };
+        let around = Surroundings {
+            before: [split.shortcut.clone(), before],
+            after,
+        };
+        Ok(Part {
+            items,
+            around,
+            name,
+            is_hot,
         })
     }
 
@@ -110,34 +150,34 @@ impl<'a> Job<'a> {
         prepared: &Prepared,
         variant: Variant,
     ) -> Result<(PathBuf, manifest::Variant), Error> {
-        let (signature, target, prologue) = (
-            &self.kernel.signature,
-            Target::of(variant),
-            &prepared.split.shortcut,
-        );
-        let form = |items: &Items, part: &str, hot: bool| -> Result<Formed, Error> {
+        let (signature, target) = (&prepared.signature, Target::of(variant));
+        let form = |Part {
+                        items,
+                        around,
+                        name,
+                        is_hot,
+                    }: &Part|
+         -> Result<Formed, Error> {
             self.stage("vectorise", || {
                 let formed = match items {
-                    Items::Independent(body) => {
-                        loops::tiles::form(prologue, body, signature, target, hot)
+                    Items::Independent(tiled) => {
+                        loops::tiles::form(around, tiled, signature, target, *is_hot)
                     }
                     Items::Together(regions) => {
-                        loops::groups::form(prologue, regions, signature, target, hot)
+                        loops::groups::form(around, regions, signature, target, *is_hot)
                     }
                 };
-                self.check(&format!("{}.{part}", variant.name()), &formed.f)
+                self.check(&format!("{}.{name}", variant.name()), &formed.f)
                     .map(|()| formed)
             })
         };
-        let interior = prepared
-            .interior
-            .as_ref()
-            .map(|items| form(items, "interior", true))
-            .transpose()?;
-        let edge = form(&prepared.edge, "edge", interior.is_none())?;
-        let bodies = Bodies { interior, edge };
+        let bodies = Bodies {
+            interior: prepared.interior.as_ref().map(form).transpose()?,
+            edge: form(&prepared.edge)?,
+        };
         let (object, code_bytes) = self.stage("code generation", || {
-            self.backend.code(&self.stem, self.kernel, variant, &bodies)
+            self.backend
+                .code(&self.stem, signature, &self.kernel.lines, variant, &bodies)
         })?;
         let (regions, plan) = (bodies.hot().accounts.iter(), &bodies.hot().plan);
         let report = manifest::Variant {
@@ -160,7 +200,7 @@ impl<'a> Job<'a> {
         variants: &[manifest::Variant],
     ) -> Result<(PathBuf, manifest::Kernel), Error> {
         let (kernel, signature) = (self.kernel, &self.kernel.signature);
-        let kept = match &prepared.interior {
+        let kept = match prepared.interior.as_ref().map(|part| &part.items) {
             Some(Items::Together(regions)) => &regions.kept[..],
             _ => &[],
         };
@@ -185,8 +225,13 @@ impl<'a> Job<'a> {
             variants: variants.to_vec(),
         };
         let image = self.stage("image", || {
-            self.backend
-                .image(&self.stem, kernel, &prepared.split, &report.summary())
+            self.backend.image(
+                &self.stem,
+                kernel,
+                &prepared.signature,
+                &prepared.split,
+                &report.summary(),
+            )
         })?;
         Ok((image, report))
     }

@@ -47,12 +47,15 @@ impl Kernel {
     }
 }
 
+#[derive(Clone)]
 pub struct Signature {
     pub symbol: String,
     pub name: String,
     pub rank: usize,
     /// The group shape, if it is fixed at build time.
     pub group: Option<Vec<usize>>,
+    /// For each of our axes, the launch's. The choice of the last may have swapped two.
+    pub axes: Vec<usize>,
     pub sub_group: usize,
     pub float: FloatMode,
     pub params: Vec<Param>,
@@ -101,6 +104,7 @@ impl Signature {
     }
 }
 
+#[derive(Clone)]
 pub struct Param {
     pub kind: ParamKind,
     pub layout: Layout,

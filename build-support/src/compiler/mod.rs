@@ -2,7 +2,7 @@
 //!
 //! [`front`] reads the kernels into our own [`ir`], and a [`job`] takes each from there. It is
 //! [`split`] into an interior and an edge body, which [`groups`] cuts into regions if its items work
-//! together. For each CPU variant, [`loops`] runs the bodies over a tile with the help of
+//! together, and [`tiling`] fits to its loops if they don't. For each CPU variant, [`loops`] runs the bodies over a tile with the help of
 //! [`vectorise`], and [`cpu`] makes the objects.
 
 mod analysis;
@@ -19,6 +19,7 @@ mod llvm;
 mod loops;
 mod split;
 mod threads;
+mod tiling;
 mod transform;
 mod vectorise;
 

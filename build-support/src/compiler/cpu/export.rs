@@ -151,8 +151,9 @@ impl Exporter<'_, '_> {
 
     fn leaf(&mut self, value: Value, leaf: Leaf, frame: &Frame) {
         let ty = self.f.ty(value);
-        let mut axes =
-            |record, offset: usize, axis: usize| self.read(ty, record, offset + axis * WORD);
+        let mut axes = |record, offset: usize, axis: usize| {
+            self.read(ty, record, offset + self.signature.axes[axis] * WORD)
+        };
         let instruction = match leaf {
             Leaf::Start(axis) => axes("%launch", offset_of!(Launch, start), axis),
             Leaf::Extent(axis) => axes("%launch", offset_of!(Launch, extent), axis),

@@ -8,7 +8,6 @@ use precast_abi::{self as abi, Code, Image, Text, Variant};
 use super::frame::Needs;
 use super::text::{Module, emit, global, quoted};
 use crate::compiler::kernel::{Kernel, Signature, Table};
-use crate::compiler::loops::tiles::TALLEST_BAND;
 use crate::compiler::vectorise::Plan;
 
 const WORD: usize = size_of::<usize>();
@@ -61,10 +60,7 @@ pub fn code(
     words.number(offset_of!(Code, scratch_bytes), needs.scratch_bytes);
     words.number(offset_of!(Code, item_bytes), needs.item_bytes);
     let lanes = plan.widest();
-    words.number(
-        offset_of!(Code, rows),
-        if plan.goes_down { TALLEST_BAND } else { 1 },
-    );
+    words.number(offset_of!(Code, rows), plan.rows);
     words.number(offset_of!(Code, lanes), lanes.width);
     words.number(offset_of!(Code, step), lanes.count());
     words.define(module, &global(symbol), "hidden", size_of::<Code>());

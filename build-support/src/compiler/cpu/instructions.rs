@@ -93,6 +93,16 @@ impl Exporter<'_, '_> {
             &Op::Load { align } => self.load(ty, args, align) + &self.alias_tag(args[0]),
             &Op::Store { align } => self.store(args, align) + &self.alias_tag(args[0]),
             &Op::Atomic(op) => self.atomic(op, ty, args, &list),
+            Op::Stream => {
+                let (data, hint) = (self.f.ty(args[1]), self.module.node("i32 1".into()));
+                format!(
+                    "store {}, {}, align {}, !nontemporal {hint}",
+                    typed[1],
+                    typed[0],
+                    data.bytes() * data.lanes
+                ) + &self.alias_tag(args[0])
+            }
+            Op::EndStreaming => self.call("void", "llvm.x86.sse.sfence", &[]),
             Op::Fence => "fence seq_cst".into(),
             Op::Print => {
                 let print = self.read(Type::PTR, "%launch", offset_of!(Launch, print));

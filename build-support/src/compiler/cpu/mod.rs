@@ -15,7 +15,8 @@ use object::{Object, ObjectSection, SectionKind};
 use precast_abi::Variant;
 use precast_abi::manifest::Summary;
 
-use super::kernel::{Kernel, Table};
+use super::kernel::{Kernel, Signature, Table};
+use super::lines::Lines;
 use super::llvm::{Context, FileType, Machine, Program};
 use super::loops::Formed;
 use super::split::Split;
@@ -65,11 +66,12 @@ impl Backend<'_> {
     pub fn code(
         &self,
         stem: &str,
-        kernel: &Kernel,
+        signature: &Signature,
+        lines: &Lines,
         variant: Variant,
         bodies: &Bodies,
     ) -> Result<(PathBuf, usize), String> {
-        let (signature, lines) = (&kernel.signature, self.has_lines.then_some(&kernel.lines));
+        let lines = self.has_lines.then_some(lines);
         let mut module = Module::new(self.symbol_prefix);
         let name = image::code_symbol(signature, variant);
         let mut needs = Needs::default();
@@ -117,10 +119,11 @@ impl Backend<'_> {
         &self,
         stem: &str,
         kernel: &Kernel,
+        signature: &Signature,
         split: &Split,
         summary: &Summary,
     ) -> Result<PathBuf, String> {
-        let (mut module, signature) = (Module::new(self.symbol_prefix), &kernel.signature);
+        let mut module = Module::new(self.symbol_prefix);
         let [prove, work] = ["prove", "work"].map(|part| format!("{}.{part}", signature.name));
         export::function(
             &mut module,

@@ -68,6 +68,7 @@ fn entry(program: &Program, global: Node) -> Option<Entry> {
         name: String::from_utf8_lossy(name.bytes.get(..name_len)?).into_owned(),
         rank,
         group: Some(group).filter(|group| !group.contains(&0)),
+        axes: (0..rank).collect(),
         sub_group: data.word(offset_of!(Declaration, sub_group))?,
         float: *FloatMode::ALL.get(data.word(offset_of!(Declaration, float))?)?,
         params: (0..count).map(param).collect::<Option<_>>()?,

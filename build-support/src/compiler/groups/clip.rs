@@ -1,6 +1,6 @@
 //! Turns `if l < s` or `if l == 0` around a whole region into the bounds of its loops.
 
-use crate::compiler::analysis::Condition;
+use crate::compiler::analysis::{Condition, following_from};
 use crate::compiler::ir::{self, Block, Exit, Function, Leaf, Map, Op, Predicate, Value};
 
 /// Which local ids run, by a value that all items share.
@@ -22,7 +22,10 @@ pub fn clip(f: Function) -> (Function, Clips) {
     let Some(guard) = find_guard(&f) else {
         return (f, Clips::default());
     };
-    let is_shared = shared_values(&f);
+    let is_shared = following_from(&f, |leaf| {
+        leaf.is_launch_uniform()
+            || matches!(leaf, Leaf::Carried(_) | Leaf::GroupId(_) | Leaf::Leader)
+    });
     let mut found = Vec::<(Condition, Option<usize>, Bound)>::new();
     for condition in guard.conjuncts(&f) {
         if let Some((axis, bound)) = as_bound(&f, condition, &is_shared)
@@ -59,19 +62,6 @@ fn find_guard(f: &Function) -> Option<Condition> {
         value: *value,
         truth: skips == 1,
     })
-}
-
-/// What can be computed before the loops start.
-fn shared_values(f: &Function) -> Map<Value, bool> {
-    let mut is_shared: Map<Value, bool> = Map::default();
-    for value in f.values() {
-        is_shared[value] = match f[value].op {
-            Op::Leaf(Leaf::Carried(_) | Leaf::GroupId(_) | Leaf::Leader) => true,
-            Op::Leaf(leaf) => leaf.is_launch_uniform(),
-            _ => f.is_speculatable(value) && f[value].args.iter().all(|&arg| is_shared[arg]),
-        };
-    }
-    is_shared
 }
 
 fn as_bound(

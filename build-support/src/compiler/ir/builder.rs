@@ -236,6 +236,16 @@ impl Builder {
         self.ptr_add(pointer, bytes)
     }
 
+    /// How many bytes `pointer` lies after `base`.
+    pub fn distance(&mut self, base: Value, pointer: Value) -> Value {
+        if let (Op::PtrAdd, &[before, bytes]) = (&self.f[pointer].op, &self.f[pointer].args[..]) {
+            let before = self.distance(base, before);
+            return self.add(before, bytes);
+        }
+        let (pointer, base) = (self.as_bits(pointer), self.as_bits(base));
+        self.sub(pointer, base)
+    }
+
     pub fn load(&mut self, ty: Type, pointer: Value, align: usize) -> Value {
         self.push(Op::Load { align }, ty, &[pointer])
     }
@@ -324,9 +334,20 @@ impl Builder {
 
     /// `for index in start..end { body(index) }`, where `start < end`.
     pub fn nonempty_loop(&mut self, start: Value, end: Value, body: impl FnOnce(&mut Self, Value)) {
+        self.nonempty_loop_by(start, end, 1, body);
+    }
+
+    /// The same in steps, which divide the distance.
+    pub fn nonempty_loop_by(
+        &mut self,
+        start: Value,
+        end: Value,
+        step: usize,
+        body: impl FnOnce(&mut Self, Value),
+    ) {
         let (target, index) = self.enter(&[start]);
         body(self, index[0]);
-        let next = self.arith_with(Arith::Add, index[0], 1);
+        let next = self.arith_with(Arith::Add, index[0], step as i128);
         let (more, after) = (self.compare(Predicate::ULt, next, end), self.f.new_block());
         let args = vec![next];
         self.branch(more, Edge { target, args }, after);

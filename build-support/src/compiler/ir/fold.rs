@@ -113,6 +113,15 @@ fn binary(b: &mut Builder, op: Arith, ty: Type, x: Value, y: Value) -> Option<Va
             return match op {
                 And | Or | UMin | UMax | SMin | SMax if x == y => Some(x),
                 Sub | Xor if x == y => Some(b.zero(ty)),
+                Sub if !ty.is_vector() => {
+                    // What the quotient leaves is the remainder.
+                    let [p, q] = b.f.as_binary(y, Mul)?;
+                    let divides = |&[quotient, by]: &[Value; 2]| {
+                        b.f.as_binary(quotient, UDiv) == Some([x, by])
+                    };
+                    let [_, divisor] = [[p, q], [q, p]].into_iter().find(divides)?;
+                    Some(b.arith(URem, &[x, divisor]))
+                }
                 Or if b.f.as_not(x) == Some(y) || b.f.as_not(y) == Some(x) => {
                     Some(b.constant(ty, 1))
                 }

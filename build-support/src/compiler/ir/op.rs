@@ -264,6 +264,10 @@ pub enum Op {
     Check {
         site: usize,
     },
+    /// `[pointer, vector]`: an aligned store that bypasses the caches.
+    Stream,
+    /// Orders the streaming stores before it with all that follow.
+    EndStreaming,
     /// `[pointer, operands..]`.
     Atomic(Atomic),
     Fence,
@@ -305,7 +309,10 @@ impl Op {
             self,
             Self::Store { .. } | Self::Check { .. } | Self::Fence | Self::Zero | Self::Region(_)
         );
-        is_plain || self.is_serial() || self.waits()
+        is_plain
+            || matches!(self, Self::Stream | Self::EndStreaming)
+            || self.is_serial()
+            || self.waits()
     }
 
     /// Whether lanes have to do it one after another.

@@ -63,8 +63,9 @@ fn is_well_typed(f: &Function, inst: &Inst) -> bool {
         (Op::Check { .. }, &[holds, ref values @ ..]) => {
             holds == Type::BOOL && values.iter().all(|&value| value == Type::I64)
         }
-        (Op::Atomic(_) | Op::Print | Op::Zero, [Type::PTR, ..]) => true,
-        (Op::Fence | Op::Barrier { .. }, []) | (Op::InRun { .. } | Op::Region(_), _) => true,
+        (Op::Atomic(_) | Op::Print | Op::Zero | Op::Stream, [Type::PTR, ..]) => true,
+        (Op::Fence | Op::EndStreaming | Op::Barrier { .. }, [])
+        | (Op::InRun { .. } | Op::Region(_), _) => true,
         (Op::Splat, &[scalar]) => scalar == ty.element(),
         (Op::Vector, _) => args == vec![ty.element(); ty.lanes],
         (Op::Extract, &[vector, lane]) => vector.element() == ty && lane == Type::I64,

@@ -4,11 +4,10 @@
 use precast_abi::Code;
 
 use super::row::Row;
-use super::{Formed, begin, finish, tile_bounds};
+use super::{Formed, Surroundings, begin, finish, tile_bounds};
 use crate::compiler::groups::{Bound, Region, Regions};
 use crate::compiler::ir::{
-    self, Arith, Block, Builder, Edge, Function, Leaf, Memory, Op, Owner, Predicate, Slot, Type,
-    Value,
+    self, Arith, Block, Builder, Edge, Leaf, Memory, Op, Owner, Predicate, Slot, Type, Value,
 };
 use crate::compiler::kernel::Signature;
 use crate::compiler::vectorise::{Account, Body, Plan, Position, RegionShape, Target};
@@ -36,7 +35,7 @@ struct Group {
 
 /// A [`precast_abi::RunFn`] for tiles that have no padding if they are `full`.
 pub fn form(
-    prologue: &Function,
+    around: &Surroundings,
     regions: &Regions,
     signature: &Signature,
     target: Target,
@@ -53,7 +52,7 @@ pub fn form(
     };
     let plans: Vec<_> = regions.regions.iter().map(plan).collect();
     let most_lanes = plans.iter().map(|(_, plan)| plan.widest().count()).max();
-    let mut b = begin(prologue, &regions.skeleton, most_lanes.unwrap_or(1));
+    let mut b = begin(around, &regions.skeleton, most_lanes.unwrap_or(1));
     if let Some(group) = &signature.group {
         for slot in
             b.f.slots
@@ -85,7 +84,7 @@ pub fn form(
     let plan = plans
         .max_by(|a, b| a.work.total_cmp(&b.work))
         .expect("the entry starts a region");
-    finish(b, plan, accounts)
+    finish(b, around, plan, accounts)
 }
 
 fn shape_of(region: &Region, signature: &Signature, full: bool) -> RegionShape {

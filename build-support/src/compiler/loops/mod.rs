@@ -15,8 +15,14 @@ pub struct Formed {
     pub accounts: Vec<Account>,
 }
 
-/// Starts with `prologue`, and with room in the slots of `body` for this many lanes.
-fn begin(prologue: &Function, body: &Function, lanes: usize) -> Builder {
+/// What runs before and after the loops.
+pub struct Surroundings {
+    pub before: [Function; 2],
+    pub after: Function,
+}
+
+/// Starts with room in the slots of `body` for this many lanes.
+fn begin(around: &Surroundings, body: &Function, lanes: usize) -> Builder {
     let mut b = Builder::with_slots_of(body);
     for slot in
         b.f.slots
@@ -25,11 +31,15 @@ fn begin(prologue: &Function, body: &Function, lanes: usize) -> Builder {
     {
         slot.size *= lanes;
     }
-    ir::copy_into(prologue, &mut b, |_, _| None);
+    around
+        .before
+        .iter()
+        .for_each(|f| ir::copy_into(f, &mut b, |_, _| None));
     b
 }
 
-fn finish(mut b: Builder, plan: Plan, accounts: Vec<Account>) -> Formed {
+fn finish(mut b: Builder, around: &Surroundings, plan: Plan, accounts: Vec<Account>) -> Formed {
+    ir::copy_into(&around.after, &mut b, |_, _| None);
     let success = b.bool(true);
     b.exit(Exit::Return(Some(success)));
     Formed {

@@ -11,7 +11,18 @@ pub type Place<'a> = &'a dyn Fn(&mut Builder, &Position, Value) -> Position;
 pub struct Band<'a> {
     pub top: Value,
     pub bottom: Value,
+    /// How many rows the body runs. It divides the band's height.
+    pub step: usize,
     pub place: Place<'a>,
+}
+
+/// Lets the widest stage start where a store is aligned.
+#[derive(Clone, Copy)]
+pub struct Lead {
+    /// So many items at the start, fewer than a vector, are left to the overlapping stage.
+    pub items: Value,
+    /// Whether the store should bypass the caches, and the body's address of it.
+    pub streams: Option<(Value, Value)>,
 }
 
 /// A stretch of the last axis, in each row of the band if there is one.
@@ -21,8 +32,7 @@ pub struct Row<'a> {
     pub target: Target,
     pub outer: &'a Position,
     pub band: Option<Band<'a>>,
-    /// So many items at the start, fewer than a vector, are left to the overlapping stage.
-    pub lead: Option<Value>,
+    pub lead: Option<Lead>,
     pub place: Place<'a>,
     pub start: Value,
     pub end: Value,
@@ -30,7 +40,9 @@ pub struct Row<'a> {
 
 impl Row<'_> {
     pub fn run(&self, b: &mut Builder) {
-        let mut next = self.lead.map_or(self.start, |lead| b.add(self.start, lead));
+        let mut next = self
+            .lead
+            .map_or(self.start, |lead| b.add(self.start, lead.items));
         for &stage in &self.plan.stages {
             next = match stage {
                 Stage::Full(lanes) => self.full_vectors(b, next, lanes),
@@ -86,10 +98,16 @@ impl Row<'_> {
         band: Option<Band>,
         run: impl FnOnce(&mut Builder, &Position),
     ) {
-        let Some(Band { top, bottom, place }) = band else {
+        let Some(Band {
+            top,
+            bottom,
+            step,
+            place,
+        }) = band
+        else {
             return run(b, outer);
         };
-        b.nonempty_loop(top, bottom, |b, row| {
+        b.nonempty_loop_by(top, bottom, step, |b, row| {
             let position = place(b, outer, row);
             run(b, &position);
         });
@@ -98,7 +116,25 @@ impl Row<'_> {
     /// Each stage starts at `from` and returns the first item that it has left.
     fn full_vectors(&self, b: &mut Builder, from: Value, lanes: Lanes) -> Value {
         let to = whole_steps(b, from, self.end, lanes, false);
-        self.sweep(b, [from, to], lanes, |_, id| (id, Mask::All));
+        let sweep =
+            |row: &Row, b: &mut Builder| row.sweep(b, [from, to], lanes, |_, id| (id, Mask::All));
+        let streams = self.lead.and_then(|lead| lead.streams);
+        let Some((streams, store)) = streams.filter(|_| lanes == self.plan.widest()) else {
+            sweep(self, b);
+            return to;
+        };
+        let (cached, done) = (b.f.new_block(), b.f.new_block());
+        b.continue_if(streams, cached);
+        let outer = &Position {
+            streamed: Some(store),
+            ..self.outer.clone()
+        };
+        for (block, row) in [(b.block(), &Row { outer, ..*self }), (cached, self)] {
+            b.switch_to(block);
+            sweep(row, b);
+            b.jump(done, &[]);
+        }
+        b.switch_to(done);
         to
     }
 
@@ -111,7 +147,7 @@ impl Row<'_> {
             b.arith_with(Arith::Sub, self.end, count),
         );
         // One more step covers the lead.
-        let lead = self.lead.unwrap_or_else(|| b.usize(0));
+        let lead = self.lead.map_or_else(|| b.usize(0), |lead| lead.items);
         let (has_none, further) = (
             b.compare_with(Predicate::Eq, lead, 0),
             b.arith_with(Arith::Add, to, count),

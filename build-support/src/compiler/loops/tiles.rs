@@ -7,14 +7,12 @@
 //! Each stage of the plan goes through a *band* of rows before the next one starts. A loop over
 //! rows that held all stages would keep far more pointers than there are registers.
 
-use super::row::{Band, Row};
-use super::{Formed, begin, finish, tile_bounds};
-use crate::compiler::ir::{Arith, Builder, Edge, Function, Leaf, Predicate, Value};
+use super::row::{Band, Lead, Row};
+use super::{Formed, Surroundings, begin, finish, tile_bounds};
+use crate::compiler::ir::{Arith, Builder, Edge, Leaf, Op, Predicate, Type, Value};
 use crate::compiler::kernel::Signature;
-use crate::compiler::vectorise::{Account, Body, Plan, Position, Target};
-
-/// Enough for a cache line of bytes.
-pub const TALLEST_BAND: usize = 64;
+use crate::compiler::tiling::{ROWS_IN_A_BLOCK, Segments, Tiled};
+use crate::compiler::vectorise::{Account, Body, Plan, Position, TALLEST_BAND, Target};
 
 /// Few enough that the ends of the rows are still in the cache when a later stage comes to them.
 const ITEMS_IN_A_BAND: usize = 768;
@@ -25,32 +23,65 @@ const LEAST_ALIGNMENT: i128 = 16;
 /// A row of fewer vectors than this loses more by an extra one than it gains by alignment.
 const SHORTEST_ALIGNED_ROW: usize = 8;
 
+/// An output this large would only push everything else out of the last cache.
+const STREAMED_BYTES: usize = 32 << 20;
+
 struct Former<'a> {
     body: &'a Body,
-    signature: &'a Signature,
     plan: &'a Plan,
+    /// How many rows the body runs.
+    rows: usize,
+    segments: Option<&'a Segments>,
+    signature: &'a Signature,
     target: Target,
 }
 
-/// Runs `prologue` and then `body`, which gets less code if it is not `hot`.
+/// A body that is not `hot` gets less code.
 pub fn form(
-    prologue: &Function,
-    body: &Body,
+    around: &Surroundings,
+    tiled: &Tiled,
     signature: &Signature,
     target: Target,
     hot: bool,
 ) -> Formed {
-    let plan = Plan::new(body, signature, target, hot);
-    let mut b = begin(prologue, &body.f, plan.widest().count());
-    Former {
+    let (body, segments) = (&tiled.body, tiled.segments.as_ref());
+    let mut plan = Plan::new(body, signature, target, hot);
+    let blocked = tiled
+        .blocked
+        .as_ref()
+        .map(|body| (body, Plan::new(body, signature, target, hot)));
+    let blocked = blocked
+        .filter(|(_, blocked)| blocked.scalar_reason.is_none() && plan.scalar_reason.is_none());
+    let mut b = begin(around, &body.f, plan.widest().count());
+    let single = Former {
         body,
-        signature,
         plan: &plan,
+        rows: 1,
+        segments,
+        signature,
         target,
+    };
+    let blocks = blocked.as_ref().map(|(body, plan)| Former {
+        body,
+        plan,
+        rows: ROWS_IN_A_BLOCK,
+        ..single
+    });
+    single.axes(&mut b, &Position::default(), blocks.as_ref());
+    if let Some((_, ty)) = plan.aligned_store.filter(|_| plan.may_stream) {
+        let (streams, done) = (single.is_large(&mut b, ty), b.f.new_block());
+        b.continue_if(streams, done);
+        b.push(Op::EndStreaming, Type::VOID, &[]);
+        b.jump(done, &[]);
+        b.switch_to(done);
     }
-    .axes(&mut b, &Position::default());
+    plan.rows = plan.rows.max(if blocked.is_some() {
+        ROWS_IN_A_BLOCK
+    } else {
+        1
+    });
     let accounts = vec![Account::new(body, &plan)];
-    finish(b, plan, accounts)
+    finish(b, around, plan, accounts)
 }
 
 impl Former<'_> {
@@ -66,8 +97,8 @@ impl Former<'_> {
         outer.with(id, local, group)
     }
 
-    /// Loops over the axes that `outer` has no id for.
-    fn axes(&self, b: &mut Builder, outer: &Position) {
+    /// Loops over the axes that `outer` has no id for. As many rows as can are left to `blocks`.
+    fn axes(&self, b: &mut Builder, outer: &Position, blocks: Option<&Self>) {
         let axis = outer.global.len();
         let [start, end] = tile_bounds(b, axis);
         match self.signature.last_axis() - axis {
@@ -75,10 +106,24 @@ impl Former<'_> {
                 let lead = self.lead(b, &[outer]);
                 self.last_axis(b, outer, None, lead);
             }
-            1 => self.bands(b, outer, start, end),
+            1 => {
+                let Some(blocks) = blocks else {
+                    return self.bands(b, outer, start, end);
+                };
+                let rows = b.sub(end, start);
+                let whole = b.arith_with(Arith::And, rows, -(blocks.rows as i128));
+                let middle = b.add(start, whole);
+                for (former, start, end) in [(blocks, start, middle), (self, middle, end)] {
+                    let (any, done) = (b.compare(Predicate::Ne, start, end), b.f.new_block());
+                    b.continue_if(any, done);
+                    former.bands(b, outer, start, end);
+                    b.jump(done, &[]);
+                    b.switch_to(done);
+                }
+            }
             _ => b.nonempty_loop(start, end, |b, id| {
                 let inner = self.locate(b, outer, id);
-                self.axes(b, &inner);
+                self.axes(b, &inner, blocks);
             }),
         }
     }
@@ -99,7 +144,7 @@ impl Former<'_> {
 
     fn band_height(&self, b: &mut Builder) -> Value {
         let most = b.usize(TALLEST_BAND);
-        if self.plan.goes_down {
+        if self.plan.goes_down || self.rows > 1 {
             return most;
         }
         let [start, end] = tile_bounds(b, self.signature.last_axis());
@@ -113,7 +158,7 @@ impl Former<'_> {
 
     /// How many items of a row come before the plan's store is aligned, as far as it can be aligned
     /// alike in all `rows`. Loads from arrays of the same shape then tend to be aligned too.
-    fn lead(&self, b: &mut Builder, rows: &[&Position]) -> Option<Value> {
+    fn lead(&self, b: &mut Builder, rows: &[&Position]) -> Option<Lead> {
         let (pointer, ty) = self.plan.aligned_store.filter(|_| !self.follows_groups())?;
         let (width, [start, end]) = (
             self.plan.widest().width,
@@ -142,7 +187,27 @@ impl Former<'_> {
         );
         let is_futile = b.compare_with(Predicate::ULt, alignment, LEAST_ALIGNMENT);
         let is_skipped = b.or(is_short, is_futile);
-        Some(b.select(is_skipped, zero, items))
+        let streams = self.plan.may_stream.then(|| {
+            let is_whole = b.compare_with(Predicate::Eq, alignment, (width * ty.bytes()) as i128);
+            let uneven = b.arith_with(Arith::URem, bytes, ty.bytes() as i128);
+            let is_even = b.compare_with(Predicate::Eq, uneven, 0);
+            let tests = [is_whole, is_even, b.not(is_skipped), self.is_large(b, ty)];
+            (b.all(&tests), pointer)
+        });
+        Some(Lead {
+            items: b.select(is_skipped, zero, items),
+            streams,
+        })
+    }
+
+    /// Whether the launch stores [`STREAMED_BYTES`] if each item stores one of these.
+    fn is_large(&self, b: &mut Builder, ty: Type) -> Value {
+        let items = (0..self.signature.rank).fold(b.usize(1), |items, axis| {
+            let extent = b.leaf(Leaf::Extent(axis));
+            b.mul(items, extent)
+        });
+        let is_small = b.compare_with(Predicate::ULt, items, (STREAMED_BYTES / ty.bytes()) as i128);
+        b.not(is_small)
     }
 
     fn follows_groups(&self) -> bool {
@@ -156,31 +221,22 @@ impl Former<'_> {
         b: &mut Builder,
         outer: &Position,
         band: Option<[Value; 2]>,
-        lead: Option<Value>,
+        lead: Option<Lead>,
     ) {
-        let axis = self.signature.last_axis();
-        let [start, end] = tile_bounds(b, axis);
-        let (range_start, size) = (
-            b.leaf(Leaf::Start(axis)),
-            self.signature.group_size(b, axis),
-        );
-        let offset = b.sub(start, range_start);
-        let [group, local] = [Arith::UDiv, Arith::URem].map(|op| b.arith(op, &[offset, size]));
-        let group_start = b.sub(start, local);
+        let [start, end] = tile_bounds(b, self.signature.last_axis());
         let locate = |b: &mut Builder, outer: &Position, id| self.locate(b, outer, id);
         let band = band.map(|[top, bottom]| Band {
             top,
             bottom,
+            step: self.rows,
             place: &locate,
         });
         let Self {
             body, plan, target, ..
         } = *self;
-        let run = |b: &mut Builder, group, group_start, [start, end]: [Value; 2]| {
-            let place = &|b: &mut Builder, outer: &Position, id| {
-                outer.with(id, b.sub(id, group_start), group)
-            };
-            Row {
+        if !self.follows_groups() {
+            let place = &|_: &mut Builder, outer: &Position, id| outer.with(id, id, id);
+            return Row {
                 body,
                 plan,
                 target,
@@ -192,17 +248,49 @@ impl Former<'_> {
                 end,
             }
             .run(b);
-        };
-        if !self.follows_groups() {
-            return run(b, group, group_start, [start, end]);
         }
-        let (target, params) = b.enter(&[group, group_start, start]);
-        let (group, group_start, start) = (params[0], params[1], params[2]);
-        let group_end = b.add(group_start, size);
-        let stop = b.arith(Arith::UMin, &[group_end, end]);
-        run(b, group, group_start, [start, stop]);
-        let args = vec![b.arith_with(Arith::Add, group, 1), group_end, group_end];
-        let finished = b.compare(Predicate::Eq, stop, end);
-        b.continue_if(finished, Edge { target, args });
+        let (top, start) = b.enter(&[start]);
+        let (start, tile_end) = (start[0], end);
+        let [group, local, in_group] = self.group_at(b, start);
+        let (left, group_start) = (b.sub(tile_end, start), b.sub(start, local));
+        let count = b.arith(Arith::UMin, &[in_group, left]);
+        let end = b.add(start, count);
+        let place =
+            &|b: &mut Builder, outer: &Position, id| outer.with(id, b.sub(id, group_start), group);
+        Row {
+            body,
+            plan,
+            target,
+            outer,
+            band,
+            lead,
+            place,
+            start,
+            end,
+        }
+        .run(b);
+        let finished = b.compare(Predicate::Eq, end, tile_end);
+        b.continue_if(
+            finished,
+            Edge {
+                target: top,
+                args: vec![end],
+            },
+        );
+    }
+
+    /// The group and local id of an id on the last axis, and how many items the group has left.
+    fn group_at(&self, b: &mut Builder, id: Value) -> [Value; 3] {
+        if let Some(segments) = self.segments {
+            return segments.locate(b, id);
+        }
+        let axis = self.signature.last_axis();
+        let (start, size) = (
+            b.leaf(Leaf::Start(axis)),
+            self.signature.group_size(b, axis),
+        );
+        let offset = b.sub(id, start);
+        let [group, local] = [Arith::UDiv, Arith::URem].map(|op| b.arith(op, &[offset, size]));
+        [group, local, b.sub(size, local)]
     }
 }

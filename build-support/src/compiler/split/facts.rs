@@ -5,7 +5,7 @@
 //! which variables raise and which lower it, and a value that one variable moves both ways is
 //! given up.
 
-use super::induction::Induction;
+use super::induction::{Induction, Recurrence};
 use crate::compiler::analysis::{Cfg, trailing_zeros};
 use crate::compiler::ir::{Arith, Block, Cast, Function, Leaf, Map, Memory, Op, Value};
 
@@ -86,6 +86,8 @@ pub struct Facts {
     pub cfg: Cfg,
     pub homes: Map<Value, Option<Block>>,
     pub inductions: Map<Value, Option<Induction>>,
+    /// The parameters that no test bounds, with the counter whose rounds they keep pace with.
+    pub followers: Map<Value, Option<(Recurrence, Value)>>,
     uniform: Map<Value, bool>,
     trends: Map<Value, Option<Trend>>,
     sources: Map<Value, Sources>,
@@ -113,6 +115,7 @@ impl Facts {
             homes: cfg.homes(f),
             cfg,
             inductions: Map::default(),
+            followers: Map::default(),
             uniform: Map::default(),
             trends: Map::default(),
             sources: Map::default(),
@@ -124,6 +127,9 @@ impl Facts {
         for block in facts.cfg.order().to_vec() {
             for &param in &f[block].params {
                 counters += usize::from(facts.visit_counter(f, block, param, counters).is_some());
+            }
+            for &param in &f[block].params {
+                counters += usize::from(facts.visit_follower(f, block, param, counters).is_some());
             }
             for &value in &f[block].body {
                 facts.visit(f, value);
@@ -167,6 +173,39 @@ impl Facts {
             let ends = self.trends[start]?.plus(self.trends[bound]?);
             self.trends[param] = ends.and_then(|ends| ends.plus(Trend::rising(own)));
         }
+        Some(())
+    }
+
+    /// `step_by` and `zip` count their rounds with one parameter, and index with another.
+    fn visit_follower(
+        &mut self,
+        f: &Function,
+        header: Block,
+        param: Value,
+        index: usize,
+    ) -> Option<()> {
+        let own = Recurrence::of(f, self, header, param)
+            .filter(|_| !self.is_bounded(param) && f.ty(param).is_int())?;
+        let is_pacer = |&&other: &&Value| {
+            self.is_bounded(other)
+                && self.inductions[other]
+                    .is_some_and(|c| self.uniform[c.start] || self.uniform[c.bound])
+        };
+        let pacer = *f[header].params.iter().find(is_pacer)?;
+        let counter = self.inductions[pacer]?;
+        let (start, bound) = (self.trends[counter.start]?, self.trends[counter.bound]?);
+        let rounds = if counter.descends {
+            start.plus(bound.negated())
+        } else {
+            bound.plus(start.negated())
+        }?;
+        let moved = rounds.plus(Trend::rising(Sources::counter(index)))?;
+        let descends = f.signed_constant(own.step).is_some_and(|step| step < 0);
+        let trend = self.trends[own.start]?.plus(if descends { moved.negated() } else { moved })?;
+        (self.trends[param], self.followers[param]) = (Some(trend), Some((own, pacer)));
+        self.sources[param] = self.sources[own.start]
+            .with(trend.rising)
+            .with(trend.falling);
         Some(())
     }
 

@@ -20,7 +20,16 @@ pub struct Induction {
     pub stays_within_bound: bool,
 }
 
-impl Induction {
+/// A parameter of a loop's header that moves by a fixed step, whatever ends the loop.
+#[derive(Clone, Copy)]
+pub struct Recurrence {
+    pub start: Value,
+    pub next: Value,
+    /// The same for all items.
+    pub step: Value,
+}
+
+impl Recurrence {
     pub fn of(f: &Function, facts: &Facts, header: Block, param: Value) -> Option<Self> {
         let cfg = &facts.cfg;
         let position = f[header].params.iter().position(|&p| p == param)?;
@@ -39,6 +48,14 @@ impl Induction {
         if !facts.is_uniform(step) || !facts.is_bounded(step) {
             return None;
         }
+        Some(Self { start, next, step })
+    }
+}
+
+impl Induction {
+    pub fn of(f: &Function, facts: &Facts, header: Block, param: Value) -> Option<Self> {
+        let Recurrence { start, next, step } = Recurrence::of(f, facts, header, param)?;
+        let (cfg, latch) = (&facts.cfg, facts.cfg.latches(header).next()?);
         let descends = f.signed_constant(step).is_some_and(|step| step < 0);
         let is_outside =
             |value| facts.homes[value].is_none_or(|home| !cfg.is_in_loop(home, header));

@@ -119,7 +119,18 @@ impl<'a> Intervals<'a> {
         let args = &f[value].args;
         match f[value].op {
             Op::Leaf(leaf) => self.leaf(leaf),
-            Op::Param => self.counter(self.facts.inductions[value].expect("it is bounded")),
+            Op::Param => match self.facts.followers[value] {
+                Some((own, pacer)) => {
+                    let (start, step, steps) = (
+                        self.ideal(own.start),
+                        self.ideal(own.step),
+                        self.steps(pacer),
+                    );
+                    let moved = self.product(steps, step);
+                    self.sum(start, moved)
+                }
+                None => self.counter(self.facts.inductions[value].expect("it is bounded")),
+            },
             Op::Cast(Cast::Trunc) => self.ideal(args[0]),
             Op::Cast(extension) => self.read(args[0], extension == Cast::SExt),
             Op::Select => {
@@ -271,6 +282,36 @@ impl<'a> Intervals<'a> {
         self.provided(x, x.high, mask.high)
     }
 
+    /// How many steps a counter has taken.
+    fn steps(&mut self, param: Value) -> Interval {
+        let (counter, step) = (
+            self.ideal(param),
+            self.facts.inductions[param].expect("it counts").step,
+        );
+        let low = self.b.usize(0);
+        let high = self.whole_steps(counter, step);
+        self.provided(
+            Interval {
+                low,
+                high,
+                ..counter
+            },
+            low,
+            high,
+        )
+    }
+
+    /// How many times a counter's step fits between its bounds.
+    fn whole_steps(&mut self, counter: Interval, step: Value) -> Value {
+        let step = self.ideal(step).low;
+        let size = self.b.arith(Arith::Abs, &[step]);
+        let (span, size) = (
+            self.b.sub(counter.high, counter.low),
+            self.b.arith_with(Arith::UMax, size, 1),
+        );
+        self.b.arith(Arith::UDiv, &[span, size])
+    }
+
     /// By induction over the rounds: the counter starts in the interval, and a step after which
     /// the loop goes on neither wraps nor leaves it.
     fn counter(&mut self, loop_: Induction) -> Interval {
@@ -317,6 +358,13 @@ impl<'a> Intervals<'a> {
             counter.low = self.b.arith(Arith::SMin, &[start.low, farthest.low]);
         } else {
             counter.high = self.b.arith(Arith::SMax, &[start.high, farthest.high]);
+        }
+        // From one start, a longer step skips the values just below the bound.
+        if !descends && self.facts.is_uniform(loop_.start) && self.f.constant(loop_.step) != Some(1)
+        {
+            let steps = self.whole_steps(counter, loop_.step);
+            let span = self.b.mul(steps, step.low);
+            counter.high = self.b.add(counter.low, span);
         }
         let stepped = if tests_next {
             self.sum(counter, step)

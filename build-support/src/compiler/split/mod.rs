@@ -9,7 +9,9 @@ mod facts;
 mod guards;
 mod induction;
 mod intervals;
+mod loop_checks;
 mod narrow;
+mod periodic;
 mod proof;
 mod work;
 
@@ -33,19 +35,19 @@ pub struct Split {
 pub fn split(body: &Function, signature: &Signature, in_groups: bool) -> Split {
     let mut b = Builder::default();
 
-    let mut first = Proof::new(body, &mut b);
-    let guessed = guards::assume_interior(&mut first);
-    let guards_hold = first.holds();
-
-    let mut second = Proof::new(&guessed, &mut b);
-    let narrower = narrow::Narrower::new(&guessed, signature.last_axis());
-    let interior = ir::rewrite(&guessed, |copy, value| match guessed[value].op {
-        Op::Check { .. } => second.discharge(value).then(|| copy.b.bool(true)),
-        _ => narrower.replace(&mut second, copy, value),
-    });
-    let checks_hold = second.holds();
-
-    let mut holds = b.and(guards_hold, checks_hold);
+    let (mut interior, mut holds) = (body.clone(), b.bool(true));
+    let steps: [&dyn Fn(&mut Proof) -> Function; 3] = [
+        &periodic::assume_unwrapped,
+        &guards::assume_interior,
+        &|proof| discharge_and_narrow(proof, signature.last_axis()),
+    ];
+    for step in steps {
+        let mut proof = Proof::new(&interior, &mut b);
+        let simpler = step(&mut proof);
+        let passes = proof.holds();
+        (interior, holds) = (simpler, b.and(holds, passes));
+    }
+    let interior = loop_checks::hoist(&interior);
     for axis in (0..signature.rank).filter(|_| in_groups) {
         let [start, end] = [Leaf::Start(axis), Leaf::TileEnd(axis)].map(|leaf| b.leaf(leaf));
         let (items, size) = (b.sub(end, start), signature.group_size(&mut b, axis));
@@ -61,4 +63,13 @@ pub fn split(body: &Function, signature: &Signature, in_groups: bool) -> Split {
         shortcut: guards::skip_idle_tiles(body),
         work: work::estimate(body),
     }
+}
+
+fn discharge_and_narrow(proof: &mut Proof, last_axis: usize) -> Function {
+    let f = proof.intervals.f;
+    let narrower = narrow::Narrower::new(f, last_axis);
+    ir::rewrite(f, |copy, value| match f[value].op {
+        Op::Check { .. } => proof.discharge(value).then(|| copy.b.bool(true)),
+        _ => narrower.replace(proof, copy, value),
+    })
 }

@@ -157,6 +157,11 @@ impl Attempt<'_, '_, '_> {
             Op::Cast(Cast::Trunc) if self.copy.source.ty(inst.args[0]) == Type::I64 => {
                 Some(self.copy.get(inst.args[0]))
             }
+            Op::Arith(Arith::UDiv | Arith::URem | Arith::And | Arith::LShr) => {
+                self.fits(value, false);
+                let copy = self.copy.get(value);
+                Some(self.copy.b.cast(Cast::ZExt, copy, Type::I64))
+            }
             Op::Arith(op @ (Arith::Add | Arith::Sub | Arith::Mul | Arith::Shl)) => {
                 let [x, y] = [0, 1].map(|k| self.widen(inst.args[k], depth.checked_sub(1)?));
                 Some(self.copy.b.arith(op, &[x?, y?]))

@@ -181,7 +181,7 @@ fn interleaved_access(
         copies.count,
     ]
     .map(|leaf| b.leaf(leaf));
-    let offset = distance(b, base, args[0]);
+    let offset = b.distance(base, args[0]);
     let addresses: Vec<Value> = (0..count)
         .map(|index| {
             let offset = b.arith_with(Arith::Add, offset, (index * granule) as i128);
@@ -206,13 +206,4 @@ fn interleaved_access(
         b.store(at, part, granule);
     }
     value
-}
-
-fn distance(b: &mut Builder, base: Value, pointer: Value) -> Value {
-    if let (Op::PtrAdd, &[before, bytes]) = (&b.f[pointer].op, &b.f[pointer].args[..]) {
-        let before = distance(b, base, before);
-        return b.add(before, bytes);
-    }
-    let (pointer, base) = (b.as_bits(pointer), b.as_bits(base));
-    b.sub(pointer, base)
 }

@@ -77,6 +77,7 @@ fn remark(body: &Body, value: Value) -> Option<RemarkKind> {
             pattern => (pattern == Pattern::Scattered).then_some(Gather),
         },
         Op::Store { .. } => match Pattern::of(body, inst.args[0], f.ty(inst.args[1])) {
+            _ if body.bundles[value].is_some() => None,
             Pattern::Strided | Pattern::Interleaved(_) => Some(StridedStore),
             pattern => (pattern == Pattern::Scattered).then_some(Scatter),
         },

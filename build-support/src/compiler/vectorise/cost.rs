@@ -158,6 +158,10 @@ impl Model<'_> {
             .is_some_and(|&arg| f.constant(arg).is_some());
         match inst.op {
             Op::Load { .. } => self.access(inst.args[0], inst.ty, false, masked),
+            Op::Store { .. } if !masked && self.body.bundles[value].is_some() => (
+                Memory,
+                5.0 * self.target.registers_for(f.ty(inst.args[1]), self.width) as f64,
+            ),
             Op::Store { .. } => self.access(inst.args[0], f.ty(inst.args[1]), true, masked),
             _ if inst.op.is_serial() => {
                 (Atomics, lanes * (scalar + if masked { 5.0 } else { 3.0 }))

@@ -1,5 +1,6 @@
 //! Loads and stores. A lane that is switched off touches no memory of the arguments.
 
+use super::bundles::Bundled;
 use super::{Body, Emitter, Mask, Target};
 use crate::compiler::analysis::{Origin, Shape};
 use crate::compiler::ir::{Memory, Op, Type, Value};
@@ -79,8 +80,35 @@ impl Emitter<'_> {
         })
     }
 
-    pub(super) fn store(&mut self, pointer: Value, value: Value, align: usize, mask: &Mask) {
-        let access = self.access(pointer, self.body.f.ty(value), align);
+    /// The access of a store, and the value that it stores.
+    fn stored(&self, store: Value) -> (Access, Value) {
+        let (&Op::Store { align }, &[pointer, value]) =
+            (&self.body.f[store].op, &self.body.f[store].args[..])
+        else {
+            unreachable!("{store} is a store")
+        };
+        (self.access(pointer, self.body.f.ty(value), align), value)
+    }
+
+    pub(super) fn store(&mut self, store: Value, mask: &Mask) {
+        match &self.body.bundles[store] {
+            None => {}
+            Some(Bundled::Deferred) => return,
+            Some(Bundled::Last(stores)) => {
+                self.each_part(mask, true, |this, part, mask| {
+                    match mask {
+                        None => this.weave(stores, part),
+                        Some(_) => stores.iter().for_each(|&store| {
+                            let (access, value) = this.stored(store);
+                            this.store_part(access, value, part, mask);
+                        }),
+                    }
+                    None
+                });
+                return;
+            }
+        }
+        let (access @ Access { pointer, align, .. }, value) = self.stored(store);
         if access.pattern == Pattern::Uniform {
             // If several lanes differ, they race, and any of them may win.
             let lane = self.first_active(mask);
@@ -174,7 +202,7 @@ impl Emitter<'_> {
                 let loaded = self.b.push(op, vector, &args);
                 self.arrange(access, loaded)
             }
-            (Pattern::Interleaved(step), None) if step <= self.lanes.width / 2 => {
+            (Pattern::Interleaved(step), None) if step < self.lanes.width => {
                 self.load_and_pick(access, part, step)
             }
             (_, None) if pattern != Pattern::Scattered || !self.target.has_mask_registers => {
@@ -218,6 +246,11 @@ impl Emitter<'_> {
         } = access;
         let mut vector = self.vectors(value)[part];
         let args: Vec<Value> = match (pattern, mask) {
+            (Pattern::Contiguous, None) if self.position.streamed == Some(pointer) => {
+                let address = self.span(access, part);
+                self.b.push(Op::Stream, Type::VOID, &[address, vector]);
+                return;
+            }
             (Pattern::PrivateRow, Some(mask)) => {
                 let old = self.load_part(access, part, None);
                 vector = self.b.select(mask, vector, old);

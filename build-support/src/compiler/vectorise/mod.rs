@@ -6,6 +6,7 @@
 //! disagree, both sides run under masks, and a side that no lane takes is skipped.
 
 mod account;
+mod bundles;
 mod checks;
 mod control;
 mod cost;
@@ -19,7 +20,7 @@ mod serial;
 mod values;
 
 pub use account::Account;
-pub use plan::{Plan, Stage, Target};
+pub use plan::{Plan, Stage, TALLEST_BAND, Target};
 pub use position::Position;
 pub use region_plan::RegionShape;
 pub use values::Mask;
@@ -28,6 +29,7 @@ use super::analysis::{Cfg, Divergence, Nest, Origin, Origins, Spread, address_pa
 use super::ir::{self, Builder, Function, Map, Op, Value};
 use super::kernel::Signature;
 use super::transform;
+use bundles::Bundled;
 use values::Wide;
 
 /// A scalar body, analysed for vectorising.
@@ -38,6 +40,7 @@ pub struct Body {
     divergence: Divergence,
     origins: Origins,
     in_address: Map<Value, bool>,
+    bundles: Map<Value, Option<Bundled>>,
     /// The atomics on memory that no other thread can reach.
     is_uncontended: Map<Value, bool>,
 }
@@ -60,7 +63,8 @@ impl Body {
             is_uncontended[value] =
                 matches!(origin, Origin::Only(memory) if !signature.is_contended(memory));
         }
-        Self {
+        let mut body = Self {
+            bundles: Map::default(),
             divergence: Divergence::new(&f, &cfg, &nest, Spread::Lanes { axis, aligned }),
             origins,
             is_uncontended,
@@ -68,7 +72,9 @@ impl Body {
             f,
             cfg,
             nest,
-        }
+        };
+        body.bundles = bundles::find(&body);
+        body
     }
 }
 

@@ -18,6 +18,12 @@ const MOST_PRIVATE_BYTES: usize = 256 << 10;
 /// More parts would make a body longer than this, which costs build time and gains little.
 const MOST_INSTRUCTIONS: usize = 640;
 
+/// Enough rows for a cache line of bytes.
+pub const TALLEST_BAND: usize = 64;
+
+/// A body that does more for each vector does not wait for memory.
+const MOST_STREAMED_WORK: f64 = 40.0;
+
 const CACHE_LINE: u64 = 64;
 
 /// The model is rough, so a kernel stays scalar only if it seems to lose clearly.
@@ -86,6 +92,10 @@ pub struct Plan {
     pub goes_down: bool,
     /// The address and type of a contiguous store that the widest stage should keep aligned.
     pub aligned_store: Option<(Value, Type)>,
+    /// Whether that store bypasses the caches if the launch writes more than they hold.
+    pub may_stream: bool,
+    /// How many rows a tile should have a multiple of.
+    pub rows: usize,
     /// Why the body is not vectorised, if it is not.
     pub scalar_reason: Option<String>,
     /// The cost of one item as scalar code.
@@ -127,10 +137,13 @@ impl Plan {
                 Stage::Full(Lanes::SCALAR)
             });
         }
+        let goes_down = crosses_rows(body, signature.last_axis());
         let overlaps = hot && stages.contains(&Stage::Overlapping(single));
         Self {
             aligned_store: contiguous_store(body).filter(|_| overlaps),
-            goes_down: crosses_rows(body, signature.last_axis()),
+            may_stream: overlaps && costs.vector < MOST_STREAMED_WORK,
+            goes_down,
+            rows: if goes_down { TALLEST_BAND } else { 1 },
             ..Self::of_stages(stages, costs.scalar)
         }
     }
@@ -140,6 +153,8 @@ impl Plan {
             stages,
             goes_down: false,
             aligned_store: None,
+            may_stream: false,
+            rows: 1,
             scalar_reason: None,
             work,
         }

@@ -11,6 +11,8 @@ pub struct Position {
     pub global: Vec<Value>,
     pub local: Vec<Value>,
     pub group: Vec<Value>,
+    /// The body's address of a store that is aligned here, and should bypass the caches.
+    pub streamed: Option<Value>,
     /// These are for the regions of a group.
     pub linear: Option<Value>,
     pub leader: Option<Value>,

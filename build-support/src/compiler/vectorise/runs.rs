@@ -125,7 +125,8 @@ impl Emitter<'_> {
         choices.map(choose).collect()
     }
 
-    fn permute(&mut self, parts: &[Value], sources: &[usize]) -> Vec<Value> {
+    /// Lane `k` of the result is lane `sources[k]` of `parts`, which count as one long vector.
+    pub(super) fn permute(&mut self, parts: &[Value], sources: &[usize]) -> Vec<Value> {
         let width = self.lanes.width;
         let part = |sources: &[usize]| {
             let mut picked = parts[sources[0] / width];

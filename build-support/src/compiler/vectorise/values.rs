@@ -194,9 +194,7 @@ impl Emitter<'_> {
         self.b.line = self.body.f.lines[value];
         let wide = match (&inst.op, self.shape(value)) {
             (&Op::Check { site }, _) => return self.check(site, &inst.args, mask),
-            (&Op::Store { align }, _) => {
-                return self.store(inst.args[0], inst.args[1], align, mask);
-            }
+            (&Op::Store { .. }, _) => return self.store(value, mask),
             (&Op::InRun { op, .. }, _) => self.in_run(op, &inst.args, mask),
             (op, _) if op.is_serial() => Wide::Varying(self.serial(value, mask)),
             (&Op::Load { align }, Shape::Varying) => Wide::Varying(self.load(value, align, mask)),

@@ -1,0 +1,133 @@
+//! Assumes that a neighbour's index does not wrap around, as in `(i + 1) % n`, `(i + n - 1) % n` and
+//! `(i + 1) & mask`, and that what follows the ids is not negative when it is divided.
+
+use super::facts::Sources;
+use super::proof::Proof;
+use crate::compiler::analysis::address_parts;
+use crate::compiler::ir::{self, Arith, Copier, Function, Op, Predicate, Value};
+
+/// A shorter constant period has too little interior.
+const SHORTEST_PERIOD: u128 = 63;
+
+pub fn assume_unwrapped(proof: &mut Proof) -> Function {
+    let f = proof.intervals.f;
+    let in_address = address_parts(f);
+    ir::rewrite(f, |copy, value| {
+        let (&Op::Arith(op), &[x, period]) = (&f[value].op, &f[value].args[..]) else {
+            return None;
+        };
+        let facts = &proof.intervals.facts;
+        let sources = facts.sources(x);
+        let is_steady = facts.is_bounded(x)
+            && sources.meets(Sources::IDS)
+            && !sources.meets(Sources::CYCLE.with(Sources::HASH));
+        if !is_steady
+            || !facts.is_uniform(period)
+            || f.ty(x).bits() < 32
+            || proof.is_guarded(value, value)
+        {
+            return None;
+        }
+        let is_long = f
+            .constant(period)
+            .is_none_or(|period| (SHORTEST_PERIOD..1 << 30).contains(&period));
+        let is_neighbour =
+            is_long && f.as_binary(x, Arith::Add).is_some() && !is_also_divided(f, x);
+        match op {
+            Arith::URem | Arith::SRem
+                if is_neighbour && (in_address[value] || op == Arith::SRem) =>
+            {
+                Some(unwrap(proof, copy, value, op == Arith::SRem))
+            }
+            Arith::And if is_neighbour && in_address[value] => unmask(proof, copy, value),
+            Arith::SRem | Arith::SDiv if is_long => {
+                let tests = [x, period].map(|operand| {
+                    let read = proof.intervals.read(operand, true);
+                    proof.intervals.confined(read, 0, i128::MAX).valid
+                });
+                tests
+                    .into_iter()
+                    .for_each(|test| proof.require(value, test));
+                let args = copy.args(value);
+                Some(copy.b.arith(
+                    if op == Arith::SRem {
+                        Arith::URem
+                    } else {
+                        Arith::UDiv
+                    },
+                    &args,
+                ))
+            }
+            _ => None,
+        }
+    })
+}
+
+/// Then the remainder is a coordinate, and wraps all the time.
+fn is_also_divided(f: &Function, x: Value) -> bool {
+    let divides = |value: Value| {
+        matches!(
+            f[value].op,
+            Op::Arith(Arith::UDiv | Arith::SDiv | Arith::LShr)
+        ) && f[value].args[0] == x
+    };
+    f.instructions().any(divides)
+}
+
+/// Whether the period was added to the sum to keep it from going below zero.
+fn has_term(f: &Function, sum: Value, period: Value, depth: usize) -> bool {
+    let is_near = |a: u128, b: u128| a.abs_diff(b) < b / 2;
+    sum == period
+        || f.constant(sum)
+            .zip(f.constant(period))
+            .is_some_and(|(a, b)| is_near(a, b))
+        || depth > 0
+            && f.as_binary(sum, Arith::Add).is_some_and(|terms| {
+                terms
+                    .iter()
+                    .any(|&term| has_term(f, term, period, depth - 1))
+            })
+        || depth > 0
+            && f.as_binary(sum, Arith::Sub)
+                .is_some_and(|[from, _]| has_term(f, from, period, depth - 1))
+}
+
+fn unwrap(proof: &mut Proof, copy: &mut Copier, remainder: Value, signed: bool) -> Value {
+    let (f, intervals) = (proof.intervals.f, &mut proof.intervals);
+    let (x, period) = (f[remainder].args[0], f[remainder].args[1]);
+    let was_added = has_term(f, x, period, 4);
+    let [sum, length] = [x, period].map(|operand| intervals.read(operand, signed));
+    let length = intervals.confined(length, 1, i128::MAX);
+    let floor = if was_added {
+        length.low
+    } else {
+        intervals.b.usize(0)
+    };
+    let sum = intervals.provided(sum, floor, sum.low);
+    let most = intervals.b.sub(sum.high, floor);
+    let is_below = intervals.b.compare(Predicate::SLt, most, length.low);
+    let test = intervals.b.all(&[sum.valid, length.valid, is_below]);
+    proof.require(remainder, test);
+    let (x, period) = (copy.get(x), copy.get(period));
+    if was_added { copy.b.sub(x, period) } else { x }
+}
+
+fn unmask(proof: &mut Proof, copy: &mut Copier, masked: Value) -> Option<Value> {
+    let f = proof.intervals.f;
+    let (x, mask) = (f[masked].args[0], f[masked].args[1]);
+    if has_term(f, x, mask, 4)
+        || f.constant(mask)
+            .is_some_and(|mask| !(mask + 1).is_power_of_two())
+    {
+        return None;
+    }
+    let fits = proof.comparison(Predicate::ULe, [x, mask])?;
+    let ones = proof.intervals.uniform(mask);
+    let b = &mut *proof.intervals.b;
+    let next = b.arith_with(Arith::Add, ones, 1);
+    let holes = b.and(ones, next);
+    let is_solid = b.compare_with(Predicate::Eq, holes, 0);
+    let test = b.and(fits, is_solid);
+    proof.require(masked, test);
+    Some(copy.get(x))
+}

@@ -1,0 +1,125 @@
+//! Finds the stores that together fill every field of consecutive elements, such as the three
+//! channels of a pixel. Their vectors can be woven together and stored whole.
+
+use super::memory::Pattern;
+use super::{Body, Emitter};
+use crate::compiler::analysis::Origin;
+use crate::compiler::ir::{Function, Map, Op, Value};
+
+#[derive(Clone, PartialEq)]
+pub enum Bundled {
+    /// A later store does its work.
+    Deferred,
+    /// It comes last, and does that of all of these, which are in the order of their fields.
+    Last(Vec<Value>),
+}
+
+/// The stores to one element so far, by their offsets.
+struct Open {
+    base: Value,
+    size: i128,
+    stores: Vec<(i128, Value)>,
+}
+
+/// A pointer as another and a constant.
+fn split(f: &Function, pointer: Value) -> (Value, i128) {
+    match (&f[pointer].op, &f[pointer].args[..]) {
+        (Op::PtrAdd, &[base, bytes]) => f
+            .signed_constant(bytes)
+            .map_or((pointer, 0), |bytes| (base, bytes)),
+        _ => (pointer, 0),
+    }
+}
+
+pub fn find(body: &Body) -> Map<Value, Option<Bundled>> {
+    let (f, mut bundles) = (&body.f, Map::<Value, Option<Bundled>>::default());
+    for &block in body.cfg.order() {
+        let mut open: Vec<Open> = Vec::new();
+        for &value in f[block]
+            .body
+            .iter()
+            .filter(|&&value| !f[value].op.is_pure())
+        {
+            let inst = &f[value];
+            if !inst.op.accesses_memory() {
+                open.retain(|_| matches!(inst.op, Op::Check { .. }));
+                continue;
+            }
+            let (ty, origin) = (
+                inst.args.get(1).map_or(inst.ty, |&stored| f.ty(stored)),
+                body.origins.of(inst.args[0]),
+            );
+            let ((base, offset), size) = (split(f, inst.args[0]), ty.bytes() as i128);
+            // Deferring a store must not change what another access sees.
+            open.retain(|other| match (origin, body.origins.of(other.base)) {
+                (Origin::Only(a), Origin::Only(b)) if a != b => true,
+                _ => {
+                    other.base == base
+                        && other
+                            .stores
+                            .iter()
+                            .all(|&(at, _)| at + other.size <= offset || offset + size <= at)
+                }
+            });
+            let (Op::Store { .. }, Pattern::Interleaved(fields)) =
+                (&inst.op, Pattern::of(body, inst.args[0], ty))
+            else {
+                continue;
+            };
+            let at = open
+                .iter()
+                .position(|other| other.base == base && other.size == size)
+                .unwrap_or(open.len());
+            if at == open.len() {
+                open.push(Open {
+                    base,
+                    size,
+                    stores: Vec::new(),
+                });
+            }
+            let stores = &mut open[at].stores;
+            stores.push((offset, value));
+            stores.sort();
+            if stores.len() == fields && stores.windows(2).all(|pair| pair[1].0 - pair[0].0 == size)
+            {
+                let stores: Vec<Value> = open
+                    .remove(at)
+                    .stores
+                    .into_iter()
+                    .map(|(_, store)| store)
+                    .collect();
+                stores
+                    .iter()
+                    .for_each(|&store| bundles[store] = Some(Bundled::Deferred));
+                bundles[value] = Some(Bundled::Last(stores));
+            }
+        }
+    }
+    bundles
+}
+
+impl Emitter<'_> {
+    /// Stores one part of a bundle for all lanes.
+    pub(super) fn weave(&mut self, stores: &[Value], part: usize) {
+        let (f, width) = (&self.body.f, self.lanes.width);
+        let (pointer, ty) = (f[stores[0]].args[0], f.ty(f[stores[0]].args[1]));
+        let fields: Vec<Value> = stores
+            .iter()
+            .map(|&store| {
+                let field = self.vectors(f[store].args[1])[part];
+                let bits = self.b.as_bits(field);
+                self.b.bits_as(bits, ty)
+            })
+            .collect();
+        let sources: Vec<usize> = (0..width * stores.len())
+            .map(|at| at % stores.len() * width + at / stores.len())
+            .collect();
+        for (index, woven) in self.permute(&fields, &sources).into_iter().enumerate() {
+            let address = self.b.ptr_offset(
+                self.first(pointer),
+                ((part * stores.len() + index) * width * ty.bytes()) as i128,
+            );
+            self.b.store(address, woven, 1);
+        }
+    }
+}
