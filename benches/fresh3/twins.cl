@@ -62,21 +62,23 @@ kernel void conv_relu(OUT(float) output, IN(float) input, IN(float) weights, IN(
   output[(filter * h + y) * w + x] = fmax(sum, 0.0f);
 }
 
-// fast_length is the plain root of the sum of squares, as glam's length is.
-static float scene(float3 p) {
-  float ring = fast_length((float2)(fast_length(p.xz) - 1.3f, p.y)) - 0.25f;
-  float block = fast_length(fmax(fabs(p) - (float3)(0.4f, 0.9f, 0.4f), 0.0f)) - 0.1f;
-  return fmin(fmin(ring, block), p.y + 0.5f);
+// In scalars, which the peers vectorise across items better than their own length functions.
+static float scene(float x, float y, float z) {
+  float across = sqrt(x * x + z * z) - 1.3f;
+  float ring = sqrt(across * across + y * y) - 0.25f;
+  float bx = fmax(fabs(x) - 0.4f, 0.0f), by = fmax(fabs(y) - 0.9f, 0.0f);
+  float bz = fmax(fabs(z) - 0.4f, 0.0f);
+  float block = sqrt(bx * bx + by * by + bz * bz) - 0.1f;
+  return fmin(fmin(ring, block), y + 0.5f);
 }
 
 kernel void ray_march(OUT(float) depths, int side) {
   int x = get_global_id(0), y = get_global_id(1);
-  float3 eye = (float3)(0.0f, 1.0f, -4.0f);
-  float3 direction = (float3)((float)x / side - 0.5f, (float)y / side - 0.5f, 1.0f);
-  direction *= rsqrt(dot(direction, direction));
+  float u = (float)x / side - 0.5f, v = (float)y / side - 0.5f;
+  float dz = rsqrt(u * u + v * v + 1.0f), dx = u * dz, dy = v * dz;
   float travelled = 0.0f, depth = 0.0f;
   for (int k = 0; k < 48; k++) {
-    float d = scene(eye + direction * travelled);
+    float d = scene(dx * travelled, 1.0f + dy * travelled, -4.0f + dz * travelled);
     if (d < 1e-3f) {
       depth = travelled;
       break;

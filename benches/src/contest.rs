@@ -6,11 +6,12 @@ use precast::Device;
 use crate::array::{Array, Element};
 use crate::check::Tolerance;
 use crate::peers::Peer;
-use crate::timing::{Entrant, Times, race};
+use crate::timing::{Entrant, Sampling, Times, race};
 use crate::twin::Twin;
 
 pub const PRECAST: &str = "Precast";
 pub const PLAIN_RUST: &str = "Rust";
+pub const UNCHECKED: &str = "unchecked";
 
 /// A workload, written three times over the same inputs.
 pub struct Case<'a, T> {
@@ -29,7 +30,7 @@ pub struct Contest {
     pub device: Device,
     pub peers: Vec<Peer>,
     /// Without it, results are checked and no times come back.
-    pub timed: bool,
+    pub sampling: Option<Sampling>,
 }
 
 impl Contest {
@@ -39,7 +40,7 @@ impl Contest {
         Self {
             device: Device::cpu(),
             peers: Vec::new(),
-            timed: false,
+            sampling: None,
         }
     }
 
@@ -60,10 +61,9 @@ impl Contest {
     }
 
     pub fn time<T>(&self, entrants: &[Entrant<T>], output: &mut Array<T>) -> Result<Times> {
-        if self.timed {
-            race(entrants, output)
-        } else {
-            Ok(Times::default())
+        match self.sampling {
+            Some(sampling) => race(entrants, output, sampling),
+            None => Ok(Times::default()),
         }
     }
 }

@@ -11,46 +11,53 @@ use precast::Device;
 
 use crate::array::Array;
 use crate::check::Tolerance;
-use crate::contest::PRECAST;
+use crate::contest::{Contest, PRECAST};
 use crate::latency::SAXPY_LEN;
 use crate::peers::{Driver, Peer, SUITE, VENDORS_VARIABLE};
-use crate::timing::{Time, Times, micros};
+use crate::timing::{Sampling, Time, Times, micros};
 use crate::twin::Twin;
 
-const COLD_STARTS: usize = 3;
 const WARM_STARTS_AFTER_EACH: usize = 3;
 
-#[derive(Default)]
 pub struct FirstResult {
     /// With an empty kernel cache. Only PoCL keeps one.
     pub cold: Times,
     pub warm: Times,
 }
 
-pub fn measure(threads: usize) -> Result<FirstResult> {
-    let peers = Driver::for_threads(threads).iter().copied().map(Some);
+pub fn measure(contest: &Contest, sampling: Sampling) -> Result<FirstResult> {
+    let threads = contest.device.threads();
+    let peers = contest.peers.iter().map(|peer| Some(peer.driver));
     let contestants: Vec<_> = peers.chain([None]).collect();
-    let mut result = FirstResult::default();
-    for _ in 0..COLD_STARTS {
-        for &peer in &contestants {
+    let untimed =
+        |&peer: &Option<Driver>| Time::new(peer.map_or(PRECAST, Driver::team), name(peer));
+    let mut cold: Vec<_> = contestants.iter().map(untimed).collect();
+    let mut warm = cold.clone();
+    for _ in 0..sampling.cold_starts {
+        for (i, &peer) in contestants.iter().enumerate() {
             let cache = tempfile::tempdir().context("can't make a folder for a kernel cache")?;
-            result
-                .cold
-                .0
+            cold[i]
+                .rounds
                 .push(start_child(peer, threads, cache.path())?);
             for _ in 0..WARM_STARTS_AFTER_EACH {
-                result
-                    .warm
-                    .0
+                warm[i]
+                    .rounds
                     .push(start_child(peer, threads, cache.path())?);
             }
         }
     }
-    Ok(result)
+    Ok(FirstResult {
+        cold: Times(cold),
+        warm: Times(warm),
+    })
+}
+
+fn name(peer: Option<Driver>) -> &'static str {
+    peer.map_or(PRECAST, Driver::name)
 }
 
 /// Times the peer, or Precast if there is none.
-fn start_child(peer: Option<Driver>, threads: usize, cache: &Path) -> Result<Time> {
+fn start_child(peer: Option<Driver>, threads: usize, cache: &Path) -> Result<f64> {
     let mut command = Command::new(env::current_exe()?);
     command.args(["--threads", &threads.to_string(), "--first-result"]);
     if let Some(driver) = peer {
@@ -60,7 +67,7 @@ fn start_child(peer: Option<Driver>, threads: usize, cache: &Path) -> Result<Tim
         command.env(VENDORS_VARIABLE, driver.icd_file()?);
         command.env("POCL_CACHE_DIR", cache);
     }
-    let name = peer.map_or(PRECAST, Driver::name);
+    let name = name(peer);
     let output = command.output().context("can't start a fresh process")?;
     let errors = String::from_utf8_lossy(&output.stderr);
     ensure!(
@@ -70,11 +77,7 @@ fn start_child(peer: Option<Driver>, threads: usize, cache: &Path) -> Result<Tim
     );
     let printed = String::from_utf8_lossy(&output.stdout);
     let micros = printed.trim().parse();
-    Ok(Time {
-        team: peer.map_or(PRECAST, Driver::team),
-        entrant: name.to_owned(),
-        micros: micros.with_context(|| format!("{name} printed {printed:?} and not a time"))?,
-    })
+    micros.with_context(|| format!("{name} printed {printed:?} and not a time"))
 }
 
 /// The fresh process: runs one small saxpy, checks it, and prints the microseconds since `start`.

@@ -3,8 +3,10 @@
 use anyhow::{Context, Result};
 
 use crate::contest::Contest;
-use crate::timing::Times;
-use crate::{first_result, report, rows};
+use crate::record::Measurement;
+use crate::report::verdict;
+use crate::timing::{Sampling, Times};
+use crate::{first_result, rows};
 
 /// How many times faster than the faster peer Precast should be.
 const EMPTY_TARGET: f64 = 20.0;
@@ -13,23 +15,25 @@ const FIRST_RESULT_TARGET: f64 = 100.0;
 
 pub const SAXPY_LEN: usize = 1024;
 
-pub fn run(contest: &Contest, threads: usize) -> Result<()> {
-    report::print_heading("latency", "target");
+pub fn measure(contest: &Contest, sampling: Sampling) -> Result<[Measurement; 4]> {
     let empty = rows::streaming::empty(contest, 128).context("empty launch")?;
-    print_with_target("empty launch of 128", &empty, EMPTY_TARGET);
     let saxpy = rows::streaming::saxpy(contest, SAXPY_LEN).context("small saxpy")?;
-    print_with_target(&format!("saxpy of {SAXPY_LEN}"), &saxpy, SAXPY_TARGET);
-    let first = first_result::measure(threads).context("first result")?;
-    report::print_times("first result, cold cache", &first.cold, "");
-    print_with_target("first result, warm cache", &first.warm, FIRST_RESULT_TARGET);
-    Ok(())
+    let first = first_result::measure(contest, sampling).context("first result")?;
+    Ok([
+        judged("empty launch of 128", &empty, Some(EMPTY_TARGET)),
+        judged(&format!("saxpy of {SAXPY_LEN}"), &saxpy, Some(SAXPY_TARGET)),
+        judged("first result, cold cache", &first.cold, None),
+        judged(
+            "first result, warm cache",
+            &first.warm,
+            Some(FIRST_RESULT_TARGET),
+        ),
+    ])
 }
 
-fn print_with_target(label: &str, times: &Times, target: f64) {
-    let met = report::ratio(times).is_some_and(|ratio| ratio >= target);
-    report::print_times(
-        label,
-        times,
-        &format!("{target}x: {}", report::verdict(met)),
-    );
+fn judged(label: &str, times: &Times, target: Option<f64>) -> Measurement {
+    let row = Measurement::new(label, times);
+    let judge = |(ratio, target): (f64, f64)| format!("{target}x: {}", verdict(ratio >= target));
+    let note = row.ratio().zip(target).map(judge).unwrap_or_default();
+    Measurement { note, ..row }
 }

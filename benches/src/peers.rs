@@ -15,6 +15,7 @@ pub const SUITE: &str = include_str!("../suite.cl");
 
 pub const POCL: &str = "PoCL";
 pub const INTEL: &str = "Intel";
+pub const PEERS: [&str; 2] = [POCL, INTEL];
 
 const HOW_TO_INSTALL: &str = "the OpenCL peers are missing. To install them and point this shell \
     at them, run this in the repository's root (it needs micromamba):\n\n    \

@@ -1,95 +1,172 @@
-//! What bounds checks and padding cost the 7-point stencil. Outside the score.
+//! What bounds checks cost: some of the rows' kernels, beside the same with `get_unchecked`.
 
 use anyhow::Result;
 use precast::{View, ViewMut};
 
-use crate::array::{Noise, unwritten};
-use crate::contest::{Contest, verify};
-use crate::report::{number, verdict};
-use crate::rows::stencils::{Cube, EXACT, PADDED, TOLERANCE};
+use crate::array::{Array, Element, Noise, unwritten};
+use crate::check::Tolerance;
+use crate::contest::{Contest, PRECAST, UNCHECKED, verify};
+use crate::rows::matrices::banded_pattern;
+use crate::rows::stencils::EXACT;
+use crate::rows::{Row, row};
 use crate::timing::{Entrant, Times};
 
-const UNCHECKED: &str = "128^3, get_unchecked";
-const SAFE: &str = "128^3, safe";
-const PADDING: &str = "130^3, padded by the runtime";
-const GUARDED: &str = "130^3, rounded up, guarded";
-
-type Stencil<'a> = &'a dyn Fn(View<f32, 3>, ViewMut<f32, 3>) -> Result<(), precast::Error>;
-
-pub fn run(contest: &Contest) -> Result<()> {
-    print(&measure(contest)?);
-    Ok(())
+/// Makes one launch of a kernel in both its forms, into an output of `$len` elements.
+macro_rules! race_forms {
+    ($contest:expr, $len:expr, |$out:ident| $kernel:ident($($argument:expr),*)) => {
+        race_forms(
+            $contest,
+            $len,
+            &|$out| kernels::$kernel(&$contest.device, $($argument),*),
+            &|$out| unchecked::$kernel(&$contest.device, $($argument),*),
+        )
+    };
 }
 
-fn measure(contest: &Contest) -> Result<Times> {
-    let device = &contest.device;
-    let forms: [(&str, Cube, Stencil); 4] = [
-        (UNCHECKED, EXACT, &|x, r| {
-            kernels::stencil7_unchecked(device, x, r)
-        }),
-        (SAFE, EXACT, &|x, r| {
-            kernels::stencil7(device, EXACT.interior(), x, r)
-        }),
-        (PADDING, PADDED, &|x, r| {
-            kernels::stencil7(device, PADDED.interior(), x, r)
-        }),
-        (GUARDED, PADDED, &|x, r| {
-            let range = PADDED.rounded_range().map(|extent| 1..extent + 1);
-            kernels::stencil7_guarded(device, range, x, r)
-        }),
-    ];
+const N: usize = 1 << 20;
+const SQUARE: [usize; 2] = [1024, 1024];
+const MATRIX: [usize; 2] = [512, 512];
 
-    // The smaller cube uses the start of the same arrays, so that all forms meet the same pages.
-    let x = Noise::new().unit(PADDED.len());
-    let mut r = unwritten(PADDED.len());
-    let mut entrants = Vec::new();
-    for (name, cube, stencil) in forms {
-        let x = &x[..cube.len()];
-        let entrant = [Entrant::solo(name, move |r| {
-            let r = ViewMut::new(&mut r[..cube.len()], cube.shape())?;
-            Ok(stencil(View::new(x, cube.shape())?, r)?)
-        })];
-        verify(&entrant, &mut r, &|r| cube.plain_stencil(x, r), TOLERANCE)?;
-        entrants.extend(entrant);
-    }
-    contest.time(&entrants, &mut r)
+/// With the sizes of the scored rows.
+pub const ROWS: &[Row] = &[
+    row("saxpy", "2^16", |contest| {
+        let x = noise::<f32>(1 << 16);
+        race_forms!(contest, x.len(), |y| saxpy(x.len(), 1e3, &x[..], y))
+    }),
+    row("triad", "2^24", |contest| {
+        let (b, c) = (noise(1 << 24), noise(1 << 24));
+        race_forms!(contest, b.len(), |a| triad(b.len(), 0.7, &b[..], &c[..], a))
+    }),
+    row("stencil7", "128^3", |contest| {
+        let (x, shape) = (noise(EXACT.len()), EXACT.shape());
+        let x = View::new(&x[..], shape)?;
+        race_forms!(contest, x.len(), |r| stencil7(
+            EXACT.interior(),
+            x,
+            ViewMut::new(r, shape)?
+        ))
+    }),
+    row("narrow_4x16", "1024^2", |contest| {
+        let x = noise(N);
+        let x = View::new(&x[..], SQUARE)?;
+        race_forms!(contest, N, |out| narrow_4x16(
+            SQUARE,
+            x,
+            ViewMut::new(out, SQUARE)?
+        ))
+    }),
+    row("transpose_naive", "1024^2", |contest| {
+        let a = noise(N);
+        let a = View::new(&a[..], SQUARE)?;
+        race_forms!(contest, N, |b| transpose_naive(
+            SQUARE,
+            a,
+            ViewMut::new(b, SQUARE)?
+        ))
+    }),
+    row("transpose_tiled", "1024^2", |contest| {
+        let a = noise(N);
+        let a = View::new(&a[..], SQUARE)?;
+        race_forms!(contest, N, |b| transpose_tiled(
+            SQUARE,
+            a,
+            ViewMut::new(b, SQUARE)?
+        ))
+    }),
+    row("matmul_naive", "512^2", |contest| {
+        let (a, b) = (noise(N / 4), noise(N / 4));
+        let (a, b) = (View::new(&a[..], MATRIX)?, View::new(&b[..], MATRIX)?);
+        race_forms!(contest, a.len(), |c| matmul_naive(
+            MATRIX,
+            a,
+            b,
+            ViewMut::new(c, MATRIX)?
+        ))
+    }),
+    row("matmul_tiled", "512^2", |contest| {
+        let (a, b) = (noise(N / 4), noise(N / 4));
+        let (a, b) = (View::new(&a[..], MATRIX)?, View::new(&b[..], MATRIX)?);
+        race_forms!(contest, a.len(), |c| matmul_tiled(
+            MATRIX,
+            a,
+            b,
+            ViewMut::new(c, MATRIX)?
+        ))
+    }),
+    row("reduce_tree", "2^20", |contest| {
+        let (x, groups) = (noise(N), N / kernels::REDUCTION_GROUP);
+        race_forms!(contest, groups, |sums| reduce_tree(N, &x[..], sums))
+    }),
+    row("scan_tree", "2^20", |contest| {
+        let x = Noise::new().within(N, -1000.0..1000.0);
+        race_forms!(contest, N, |out| scan_tree(N, &x[..], out))
+    }),
+    row("private_barrier", "2^17x8", |contest| {
+        let x = noise(N);
+        race_forms!(contest, N, |out| private_barrier(N / 8, &x[..], out))
+    }),
+    row("black_scholes", "2^18", |contest| {
+        let (n, mut noise) = (1 << 18, Noise::new());
+        let arrays = [5.0..30.0, 1.0..100.0, 0.25..10.0].map(|range| noise.within(n, range));
+        let [spot, strike, years] = arrays.each_ref().map(|array| &array[..]);
+        race_forms!(contest, n, |call| black_scholes(
+            n, spot, strike, years, 0.02, 0.3, call
+        ))
+    }),
+    row("nbody", "2048", |contest| {
+        let n = 2048;
+        // Light bodies keep the sums small, so that their order hardly shows.
+        let bodies = Noise::new().within(4 * n, 0.0..0.01);
+        let bodies = View::new(&bodies[..], [4, n])?;
+        race_forms!(contest, 3 * n, |out| nbody(
+            n,
+            bodies,
+            ViewMut::new(out, [3, n])?
+        ))
+    }),
+    row("spmv", "65536", |contest| {
+        let n = 65536;
+        let (starts, columns) = banded_pattern(n, 4096, &mut Noise::new());
+        let (values, x) = (noise(columns.len()), noise(n));
+        race_forms!(contest, n, |y| spmv(
+            n,
+            &starts[..],
+            &columns[..],
+            &values[..],
+            &x[..],
+            y
+        ))
+    }),
+];
+
+/// The two forms may fuse and order their arithmetic differently.
+const TOLERANCE: Tolerance = Tolerance::Absolute(1e-3);
+
+type Form<'a, T> = &'a dyn Fn(&mut [T]) -> Result<(), precast::Error>;
+
+fn noise<T: Element>(len: usize) -> Array<T> {
+    Noise::new().unit(len)
 }
 
-fn print(times: &Times) {
-    let nanos_per_item = |form, cube: Cube| Some(times.micros(form)? * 1e3 / cube.items() as f64);
-    let unchecked = nanos_per_item(UNCHECKED, EXACT);
-    let safe = nanos_per_item(SAFE, EXACT);
-    let padding = nanos_per_item(PADDING, PADDED);
-    let guarded = nanos_per_item(GUARDED, PADDED);
-
-    println!();
-    print_line(
-        "safety: the 7-point stencil",
-        "Precast",
-        "ns/item",
-        "cost per item",
-    );
-    for (form, nanos, target) in [
-        (UNCHECKED, unchecked, None),
-        (SAFE, safe, Some((unchecked, "get_unchecked", 1.05))),
-        (PADDING, padding, Some((safe, "the exact range", 1.10))),
-        (GUARDED, guarded, Some((safe, "the exact range", 1.10))),
-    ] {
-        let note = target.and_then(|(base, base_name, limit)| {
-            let cost = nanos? / base?;
-            let verdict = verdict(cost <= limit);
-            Some(format!(
-                "{cost:.3} of {base_name}, at most {limit:.2}: {verdict}"
-            ))
-        });
-        let (micros, nanos) = (number(times.micros(form)), number(nanos));
-        print_line(form, &micros, &nanos, &note.unwrap_or_default());
-    }
-}
-
-fn print_line(label: &str, micros: &str, nanos: &str, note: &str) {
-    let line = format!("{label:<30}{micros:>10}{nanos:>10}  {note}");
-    println!("{}", line.trim_end());
+fn race_forms<T: Element>(
+    contest: &Contest,
+    len: usize,
+    safe: Form<T>,
+    unchecked: Form<T>,
+) -> Result<Times> {
+    // It runs first, which shows that the unchecked form stays within bounds.
+    let mut expected = unwritten(len);
+    safe(&mut expected)?;
+    let entrants = [(PRECAST, safe), (UNCHECKED, unchecked)]
+        .map(|(team, form)| Entrant::solo(team, move |output| Ok(form(output)?)));
+    let mut output = unwritten(len);
+    verify(
+        &entrants,
+        &mut output,
+        &|out| out.copy_from_slice(&expected),
+        TOLERANCE,
+    )?;
+    contest.time(&entrants, &mut output)
 }
 
 #[cfg(test)]
@@ -97,7 +174,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_form_of_the_stencil_agrees_with_plain_rust() -> Result<()> {
-        measure(&Contest::untimed()).map(drop)
+    fn every_unchecked_kernel_agrees_with_its_original() -> Result<()> {
+        let contest = Contest::untimed();
+        ROWS.iter().try_for_each(|row| row.run(&contest).map(drop))
     }
 }

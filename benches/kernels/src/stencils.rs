@@ -34,27 +34,3 @@ pub fn stencil7_guarded(it: Item<3>, x: View<f32, 3>, mut r: ViewMut<f32, 3>) {
         r[at] = laplacian(at, |at| x[at]);
     }
 }
-
-/// Runs [`stencil7`] without bounds checks, on the whole interior.
-///
-/// # Panics
-///
-/// If the shapes differ.
-pub fn stencil7_unchecked(
-    device: &Device,
-    x: View<f32, 3>,
-    r: ViewMut<f32, 3>,
-) -> Result<(), precast::Error> {
-    assert_eq!(x.shape(), r.shape(), "the arrays must have one shape");
-    let interior = x.shape().map(|extent| 1..extent.max(2) - 1);
-    stencil7_on_interior(device, interior, x, r)
-}
-
-/// Private, because it trusts its range.
-#[kernel(group = [1, 1, 64], float = "contract")]
-fn stencil7_on_interior(it: Item<3>, x: View<f32, 3>, mut r: ViewMut<f32, 3>) {
-    let at = it.global_id();
-    // SAFETY: `stencil7_unchecked`, the only caller, launches the interior of two arrays of one
-    // shape, and no neighbour is more than one element away.
-    unsafe { *r.get_unchecked_mut(at) = laplacian(at, |at| *x.get_unchecked(at)) };
-}

@@ -108,7 +108,7 @@ pub fn spmv(contest: &Contest) -> Result<Times> {
 
 /// Where each of `n` rows starts, and their columns. A row has 1 + 60u³ entries, for a uniform u,
 /// within a band around the diagonal.
-fn banded_pattern(n: usize, band: usize, noise: &mut Noise) -> (Array<u32>, Array<u32>) {
+pub fn banded_pattern(n: usize, band: usize, noise: &mut Noise) -> (Array<u32>, Array<u32>) {
     let (mut starts, mut columns) = (vec![0], Vec::new());
     for row in 0..n {
         let first = row.saturating_sub(band / 2).min(n - band);

@@ -3,7 +3,7 @@
 mod dgsem;
 mod indexing;
 mod math;
-mod matrices;
+pub mod matrices;
 mod reductions;
 mod sharing;
 pub mod stencils;

@@ -1,0 +1,120 @@
+//! Sets up the contestants, and runs the selected sections.
+
+use std::fs;
+
+use anyhow::{Context, Result};
+use precast::Device;
+
+use crate::contest::Contest;
+use crate::fresh::SETS;
+use crate::options::{LATENCY, Options, PADDING, SAFETY, SUITE_ROWS};
+use crate::peers::{Driver, Peer, SUITE};
+use crate::record::{Kind, Measurement, Run, Section, Setup};
+use crate::report::{print_section, print_setup};
+use crate::rows::Row;
+use crate::timing::Sampling;
+use crate::{compare, latency, padding, safety};
+
+/// A run that can't be compared with `baseline` is refused before it starts.
+pub fn run(options: &Options, threads: usize, baseline: Option<&Run>) -> Result<Run> {
+    let sampling = if options.quick {
+        Sampling::QUICK
+    } else {
+        Sampling::THOROUGH
+    };
+    let contest = set_up(options, threads, sampling)?;
+    let setup = describe(&contest)?;
+    if let Some(baseline) = baseline {
+        compare::check_setup(&baseline.setup, &setup)?;
+    }
+    print_setup(&setup);
+
+    let mut sections = Vec::new();
+    sections.extend(run_rows(
+        &contest,
+        SUITE_ROWS,
+        Kind::Suite,
+        options.suite_rows(),
+    )?);
+    for set in SETS {
+        sections.extend(run_rows(
+            &contest,
+            set.name,
+            Kind::Fresh,
+            options.rows_of(set),
+        )?);
+    }
+    if options.selects(LATENCY) {
+        let rows = latency::measure(&contest, sampling).context(LATENCY)?;
+        sections.push(print_section(LATENCY, Kind::Latency, rows.map(Ok))?);
+    }
+    if options.selects(SAFETY) {
+        let rows = safety::ROWS.iter().collect();
+        sections.extend(run_rows(&contest, SAFETY, Kind::Safety, rows).context(SAFETY)?);
+    }
+    if options.selects(PADDING) {
+        let rows = padding::measure(&contest).context(PADDING)?;
+        sections.push(print_section(
+            PADDING,
+            Kind::Padding,
+            rows.into_iter().map(Ok),
+        )?);
+    }
+    Ok(Run::new(setup, sections))
+}
+
+fn set_up(options: &Options, threads: usize, sampling: Sampling) -> Result<Contest> {
+    let sets = SETS.iter().filter(|set| !options.rows_of(set).is_empty());
+    let twins: String = sets.map(|set| set.twins).collect();
+    let has_twins =
+        !twins.is_empty() || !options.suite_rows().is_empty() || options.selects(LATENCY);
+    let drivers = if has_twins && !options.no_peers {
+        Driver::for_threads(threads)
+    } else {
+        &[]
+    };
+    let source = SUITE.to_owned() + &twins;
+    let peers = drivers
+        .iter()
+        .map(|&driver| Peer::load(driver, threads, &source));
+    let peers = peers.collect::<Result<_>>()?;
+    // The caller works too, as it does in Precast's pool.
+    let rayon = rayon::ThreadPoolBuilder::new().num_threads(threads);
+    rayon.use_current_thread().build_global()?;
+    Ok(Contest {
+        device: Device::cpu_with_threads(threads),
+        peers,
+        sampling: Some(sampling),
+    })
+}
+
+fn describe(Contest { device, peers, .. }: &Contest) -> Result<Setup> {
+    let version = |peer: &Peer| {
+        Ok(format!(
+            "{} {}",
+            peer.driver.name(),
+            peer.device.driver_version()?
+        ))
+    };
+    Ok(Setup {
+        processor: processor().unwrap_or_else(|| "an unknown processor".to_owned()),
+        variant: device.variant().unwrap_or("no variant").to_owned(),
+        threads: device.threads(),
+        peers: peers.iter().map(version).collect::<Result<_>>()?,
+    })
+}
+
+fn processor() -> Option<String> {
+    let info = fs::read_to_string("/proc/cpuinfo").ok()?;
+    let line = info.lines().find(|line| line.starts_with("model name"))?;
+    Some(line.split_once(':')?.1.trim().to_owned())
+}
+
+/// Without rows there is no section.
+fn run_rows(contest: &Contest, name: &str, kind: Kind, rows: Vec<&Row>) -> Result<Option<Section>> {
+    if rows.is_empty() {
+        return Ok(None);
+    }
+    let measure = |row: &Row| Ok(Measurement::new(row.label(), &row.run(contest)?));
+    print_section(name, kind, rows.into_iter().map(measure)).map(Some)
+}
