@@ -25,8 +25,10 @@ impl Scope {
             module.metadata(format!(r#"!DIFile(filename: {path}, directory: "")"#))
         };
         let files: Vec<String> = lines.files.iter().map(file).collect();
+        // With line tables alone, LLVM describes no functions. gdb then takes both bodies for one,
+        // and puts a line's breakpoint only in the first.
         let unit = module.metadata(format!(
-            "distinct !DICompileUnit(language: DW_LANG_Rust, file: {}, isOptimized: true, emissionKind: LineTablesOnly)",
+            "distinct !DICompileUnit(language: DW_LANG_Rust, file: {}, isOptimized: true, emissionKind: FullDebug)",
             files[0]
         ));
         let version = module.node(r#"i32 2, !"Debug Info Version", i32 3"#.into());
