@@ -1,0 +1,8 @@
+//! Runs `cargo-precast` on a small workspace.
+
+mod conventions;
+mod fixture;
+mod line_tables;
+mod list;
+mod report;
+mod show;
