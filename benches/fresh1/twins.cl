@@ -18,18 +18,22 @@ kernel void fir(OUT(float) out, IN(float) signal, IN(float) taps, int count) {
   out[i] = sum;
 }
 
-kernel void particles(OUT(float) next, IN(float) now, float dt) {
+typedef struct { float x, y, z, vx, vy, vz; } Particle;
+
+kernel void particles(OUT(Particle) next, IN(Particle) now, float dt) {
   size_t i = get_global_id(0);
-  float3 position = vload3(2 * i, now), velocity = vload3(2 * i + 1, now);
-  float3 drag = -0.1f * sqrt(dot(velocity, velocity)) * velocity;
-  velocity += ((float3)(0.0f, -9.81f, 0.0f) + drag) * dt;
-  position += velocity * dt;
-  if (position.y < 0.0f) {
-    position.y = -position.y;
-    velocity.y *= -0.8f;
-  }
-  vstore3(position, 2 * i, next);
-  vstore3(velocity, 2 * i + 1, next);
+  float vx = now[i].vx, vy = now[i].vy, vz = now[i].vz;
+  float drag = -0.1f * sqrt(vx * vx + vy * vy + vz * vz);
+  vx += drag * vx * dt;
+  vy += (drag * vy - 9.81f) * dt;
+  vz += drag * vz * dt;
+  float y = now[i].y + vy * dt;
+  next[i].x = now[i].x + vx * dt;
+  next[i].y = fabs(y);
+  next[i].z = now[i].z + vz * dt;
+  next[i].vx = vx;
+  next[i].vy = y < 0.0f ? -0.8f * vy : vy;
+  next[i].vz = vz;
 }
 
 kernel GROUP(128, 1, 1) void softmax(OUT(float) out, IN(float) logits, int width) {
@@ -43,17 +47,19 @@ kernel GROUP(128, 1, 1) void softmax(OUT(float) out, IN(float) logits, int width
   for (int col = lane; col < width; col += 128) out[row + col] = exp(logits[row + col] - top) / sum;
 }
 
-// A sphere is its centre and its radius.
-kernel void ray_spheres(OUT(float) image, IN(float4) spheres, int count, int w, int h) {
-  int x = get_global_id(0), y = get_global_id(1);
-  float3 direction = (float3)((float)x / w - 0.5f, (float)y / h - 0.5f, 1.0f);
-  direction *= rsqrt(dot(direction, direction));
+typedef struct { float x, y, z, radius; } Sphere;
+
+// In scalars, which the peers vectorise across items better than float3 and dot.
+kernel void ray_spheres(OUT(float) image, IN(Sphere) spheres, int count, int w, int h) {
+  int col = get_global_id(0), row = get_global_id(1);
+  float u = (float)col / w - 0.5f, v = (float)row / h - 0.5f;
+  float dz = rsqrt(u * u + v * v + 1.0f), dx = u * dz, dy = v * dz;
   float best = INFINITY;
   int nearest = -1;
   for (int k = 0; k < count; k++) {
-    float4 s = spheres[k];
-    float along = dot(s.xyz, direction);
-    float discriminant = along * along - dot(s.xyz, s.xyz) + s.w * s.w;
+    float x = spheres[k].x, y = spheres[k].y, z = spheres[k].z, radius = spheres[k].radius;
+    float along = x * dx + y * dy + z * dz;
+    float discriminant = along * along - (x * x + y * y + z * z) + radius * radius;
     if (discriminant < 0.0f) continue;
     float t = along - sqrt(discriminant);
     if (t > 0.0f && t < best) {
@@ -63,11 +69,11 @@ kernel void ray_spheres(OUT(float) image, IN(float4) spheres, int count, int w, 
   }
   float shade = 0.0f;
   if (nearest >= 0) {
-    float4 s = spheres[nearest];
-    float3 normal = (direction * best - s.xyz) / s.w;
-    shade = 0.1f + fmax(dot(normal, (float3)(0.48f, 0.6f, -0.64f)), 0.0f);
+    global const Sphere *s = &spheres[nearest];
+    float nx = dx * best - s->x, ny = dy * best - s->y, nz = dz * best - s->z;
+    shade = 0.1f + fmax((0.48f * nx + 0.6f * ny - 0.64f * nz) / s->radius, 0.0f);
   }
-  image[y * w + x] = shade;
+  image[row * w + col] = shade;
 }
 
 kernel void philox(OUT(uint4) out, uint2 key) {
