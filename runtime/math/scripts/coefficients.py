@@ -110,12 +110,19 @@ def split_constant(name, text, value, head_bits):
     constant(f"{name}_TAIL", f"The rest of {text}.", [value - head for head in heads])
 
 
-def quarter_turn_pieces(bits, count_bits):
-    """π/2 in four pieces. Multiples of the first three below 2^count_bits are exact, and the
-    first two end at the last bit of a float just under 1, so subtracting them is exact too."""
-    first = rounded(mp.pi / 2, bits - count_bits)
+def with_exact_multiples(value, bits, count):
+    """The closest rounding whose multiples up to `count` fit in `bits` bits."""
+    candidates = (rounded(value, kept) for kept in range(bits, 0, -1))
+    return next(c for c in candidates if c.man * count < 2**bits)
+
+
+def quarter_turn_pieces(bits, limit):
+    """π/2 in four pieces. Multiples of the first three are exact for angles below the limit, and
+    the first two end at the last bit of a float just under 1, so subtracting them is exact too."""
+    count = mp.ceil(limit / (mp.pi / 2))
+    first = with_exact_multiples(mp.pi / 2, bits, count)
     second = mp.ldexp(mp.nint(mp.ldexp(mp.pi / 2 - first, bits)), -bits)
-    third = rounded(mp.pi / 2 - first - second, bits - count_bits)
+    third = with_exact_multiples(mp.pi / 2 - first - second, bits, count)
     return first, second, third, mp.pi / 2 - first - second - third
 
 
@@ -127,11 +134,12 @@ def constants():
     split_constant("TWO_THIRDS", "2/3", mp.mpf(2) / 3, (12, 26))
     split_constant("EIGHTH_TURN", "π/4", mp.pi / 4, (22, 51))
 
-    count_bits = (10, 18)
-    limits = [mp.mpf(1.5) * 2**bits for bits in count_bits]
+    # A higher limit makes the fourth piece larger, until subtracting it adds a second rounding
+    # error that takes the sine past 2 ULP. In single precision, 1536 already does.
+    limits = (mp.mpf(1500), mp.mpf(393216))
     text = "Below this, the multiples of all but the last `QUARTER_TURN_*` are exact."
     constant("QUARTER_TURN_LIMIT", text, limits)
-    for index, values in enumerate(zip(*map(quarter_turn_pieces, WIDTHS, count_bits)), 1):
+    for index, values in enumerate(zip(*map(quarter_turn_pieces, WIDTHS, limits)), 1):
         constant(f"QUARTER_TURN_{index}", f"Piece {index} of π/2.", values)
 
     words = 20

@@ -42,7 +42,7 @@ pub const EIGHTH_TURN_HEAD: PerWidth = PerWidth(0.785398, 0.7853981633974483);
 pub const EIGHTH_TURN_TAIL: PerWidth = PerWidth(1.5695824e-07, 3.061616997868383e-17);
 
 /// Below this, the multiples of all but the last `QUARTER_TURN_*` are exact.
-pub const QUARTER_TURN_LIMIT: PerWidth = PerWidth(1536.0, 393216.0);
+pub const QUARTER_TURN_LIMIT: PerWidth = PerWidth(1500.0, 393216.0);
 
 /// Piece 1 of π/2.
 pub const QUARTER_TURN_1: PerWidth = PerWidth(1.5708008, 1.5707963267923333);
@@ -51,10 +51,10 @@ pub const QUARTER_TURN_1: PerWidth = PerWidth(1.5708008, 1.5707963267923333);
 pub const QUARTER_TURN_2: PerWidth = PerWidth(-4.4703484e-06, 2.563393941557024e-12);
 
 /// Piece 3 of π/2.
-pub const QUARTER_TURN_3: PerWidth = PerWidth(1.589251e-08, -4.978996250543838e-17);
+pub const QUARTER_TURN_3: PerWidth = PerWidth(1.589342e-08, -4.978996250543838e-17);
 
 /// Piece 4 of π/2.
-pub const QUARTER_TURN_4: PerWidth = PerWidth(7.443548e-13, 2.9038559739793605e-28);
+pub const QUARTER_TURN_4: PerWidth = PerWidth(-1.6513996e-13, 2.9038559739793605e-28);
 
 /// 2/π in fixed point, most significant word first. The first is the integer part.
 #[cfg(not(precast_device))]
