@@ -1,15 +1,24 @@
 // The twins of src/lib.rs. They follow suite.cl, whose macros they use.
 
-kernel void rotate_image(OUT(uchar4) out, IN(uchar4) image, float2 turn, int w, int h) {
+static float lerp_channel(uint a, uint b, int shift, float t) {
+  float from = (int)(a >> shift & 255), to = (int)(b >> shift & 255);
+  return from + (to - from) * t;
+}
+
+// A pixel is a word, which the peers vectorise across items better than a uchar4.
+kernel void rotate_image(OUT(uint) out, IN(uint) image, float2 turn, int w, int h) {
   int col = get_global_id(0), row = get_global_id(1);
   float dx = col - w / 2.0f, dy = row - h / 2.0f;
   float sx = turn.x * dx - turn.y * dy + w / 2.0f, sy = turn.y * dx + turn.x * dy + h / 2.0f;
-  uchar4 pixel = 0;
+  uint pixel = 0;
   if (sx >= 0.0f && sy >= 0.0f && sx < w - 1 && sy < h - 1) {
     int x = sx, y = sy, i = y * w + x;
-    float4 top = mix(convert_float4(image[i]), convert_float4(image[i + 1]), sx - x);
-    float4 bottom = mix(convert_float4(image[i + w]), convert_float4(image[i + w + 1]), sx - x);
-    pixel = convert_uchar4(mix(top, bottom, sy - y) + 0.5f);
+#pragma unroll
+    for (int shift = 0; shift < 32; shift += 8) {
+      float top = lerp_channel(image[i], image[i + 1], shift, sx - x);
+      float bottom = lerp_channel(image[i + w], image[i + w + 1], shift, sx - x);
+      pixel |= (uint)(int)(top + (bottom - top) * (sy - y) + 0.5f) << shift;
+    }
   }
   out[row * w + col] = pixel;
 }
