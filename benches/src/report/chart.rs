@@ -17,6 +17,7 @@ const PLOT_END: f64 = WIDTH - 50.0;
 const PLOT_TOP: f64 = 76.0;
 const LINE_HEIGHT: f64 = 20.0;
 const BAR_HEIGHT: f64 = 14.0;
+const MIN_TICK_GAP: f64 = 45.0;
 
 const STYLE: &str = "text { font: 12px system-ui, sans-serif; fill: #24292f; dominant-baseline: central }
 .title { font-size: 15px; font-weight: 600 } .section { font-weight: 600 } .faint { fill: #57606a }
@@ -50,6 +51,13 @@ impl Axis {
         let low = ratios.clone().reduce(f64::min)?.log2().floor() as i32;
         let high = ratios.reduce(f64::max)?.log2().ceil() as i32;
         Some(Self(low.min(0)..=high.max(1)))
+    }
+
+    /// The powers that get a line and a label: as many as fit.
+    fn ticks(&self) -> impl Iterator<Item = i32> {
+        let doubling = self.position(2.0) - self.position(1.0);
+        let step = (MIN_TICK_GAP / doubling).ceil() as i32;
+        self.0.clone().filter(move |power| power % step == 0)
     }
 
     fn position(&self, ratio: f64) -> f64 {
@@ -113,7 +121,7 @@ impl Plot {
         let title = "Precast's speed over that of the faster OpenCL CPU runtime";
         svg += &text("title", MARGIN, 22.0, title);
         svg += &text("faint", MARGIN, 42.0, subtitle);
-        for power in self.axis.0.clone() {
+        for power in self.axis.ticks() {
             let x = self.axis.position(2_f64.powi(power));
             let class = if power == 0 { "parity" } else { "grid" };
             let fraction = if power < 0 { "1/" } else { "" };
