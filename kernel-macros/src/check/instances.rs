@@ -79,7 +79,12 @@ fn arguments<T: Parse + ToTokens>(choices: &Choices) -> Result<Vec<Argument>> {
     let mut arguments: Vec<Argument> = Vec::new();
     for value in values {
         let tokens = value.into_token_stream();
-        let text = tokens.to_string();
+        // Printed tokens are spaced out, and this goes into the instance's name.
+        let text = tokens
+            .to_string()
+            .replace(" < ", "<")
+            .replace(" >", ">")
+            .replace(" :: ", "::");
         if arguments.iter().any(|earlier| earlier.text == text) {
             return Err(Error::new_spanned(
                 tokens,

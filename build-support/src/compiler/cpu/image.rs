@@ -111,16 +111,17 @@ pub fn image(module: &mut Module, kernel: &Kernel, prove: &str, work: &str) {
     );
 }
 
-/// Nothing refers to it, so the linker is told to keep it.
-pub fn summary(module: &mut Module, json: &str) {
+/// Nothing refers to it, so the linker is told to keep it for as long as it keeps the `image`.
+pub fn summary(module: &mut Module, image: &str, json: &str) {
+    let owner = module.metadata(format!("!{{ptr {}}}", global(image)));
     let (len, line) = (json.len() + 1, quoted(format!("{json}\n").as_bytes()));
     emit!(
         module.definitions,
-        r#"@summary = internal constant [{len} x i8] c{line}, section "{SECTION}", align 1"#
+        r#"@summary = internal constant [{len} x i8] c{line}, section "{SECTION}", align 1, !associated {owner}"#
     );
     emit!(
         module.definitions,
-        r#"@llvm.used = appending global [1 x ptr] [ptr @summary], section "llvm.metadata""#
+        r#"@llvm.compiler.used = appending global [1 x ptr] [ptr @summary], section "llvm.metadata""#
     );
 }
 

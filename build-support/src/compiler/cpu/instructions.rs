@@ -85,6 +85,11 @@ impl Exporter<'_, '_> {
                 format!("{second} {half} {halves} to {ty}")
             }
             Op::Cast(cast) => format!("{} {list} to {ty}", cast.name()),
+            // Or LLVM would turn some back into the branches that it could not predict.
+            Op::Select if !ty.is_vector() => format!(
+                "select {list}, !unpredictable {}",
+                self.module.node(String::new())
+            ),
             Op::Select => format!("select {list}"),
             Op::PtrAdd => format!("getelementptr i8, {list}"),
             Op::Call(name) => {

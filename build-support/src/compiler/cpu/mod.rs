@@ -137,6 +137,7 @@ impl Backend<'_> {
         image::image(&mut module, kernel, &prove, &work);
         image::summary(
             &mut module,
+            &signature.symbol,
             &serde_json::to_string(summary).map_err(|error| error.to_string())?,
         );
         self.object(stem, module, Variant::X86_64, PROOF_PASSES)

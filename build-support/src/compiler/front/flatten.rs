@@ -37,7 +37,14 @@ const SIMPLIFY: &str = "\
         simplifycfg,instcombine<no-verify-fixpoint>,loop(loop-deletion)\
     )";
 
-const UNROLL: &str = "function(loop-unroll<O3;no-partial;no-peeling;no-runtime;no-upperbound>)";
+/// The second pass, with the threshold that [`Machine`](crate::compiler::llvm::Machine) sets for its
+/// level, is for the few rounds of a stencil's loops, whose bodies are long until they are unrolled.
+/// Of an inclusive range's rounds, LLVM knows only an upper bound.
+const UNROLL: &str = "\
+    function(\
+        loop-unroll<O3;no-partial;no-peeling;no-runtime;upperbound>,\
+        loop-unroll<O2;no-partial;no-peeling;no-runtime;upperbound;full-unroll-max=5>\
+    )";
 
 const CLEAN_UP: &str = "\
     function(\

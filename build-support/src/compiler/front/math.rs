@@ -11,7 +11,7 @@ use crate::compiler::llvm::{Node, Program, TyKind};
 pub const PREFIX: &str = "precast_math_";
 
 /// These are not inlined: the host's copy of the library is called, lane by lane.
-const RARE_PREFIX: &str = "precast_math_rare_";
+pub const RARE_PREFIX: &str = "precast_math_rare_";
 
 /// The pure functions of C's math library for `double`, and Rust's `log`. Those that `precast-math`
 /// lacks are left to the C library.

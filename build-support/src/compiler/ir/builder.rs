@@ -254,6 +254,31 @@ impl Builder {
         self.push(Op::Store { align }, Type::VOID, &[pointer, value]);
     }
 
+    /// Loads a `ty`, or stores `stored`, as one `piece` at each address from the lowest bits up.
+    pub fn access_in_pieces(
+        &mut self,
+        addresses: &[Value],
+        piece: Type,
+        ty: Type,
+        stored: Option<Value>,
+    ) -> Value {
+        let Some(stored) = stored else {
+            let pieces: Vec<_> = addresses
+                .iter()
+                .map(|&at| self.load(piece, at, piece.bytes()))
+                .collect();
+            return self.regroup(&pieces, &[ty])[0];
+        };
+        for (part, &at) in self
+            .regroup(&[stored], &vec![piece; addresses.len()])
+            .into_iter()
+            .zip(addresses)
+        {
+            self.store(at, part, piece.bytes());
+        }
+        stored
+    }
+
     pub fn splat(&mut self, value: Value, lanes: usize) -> Value {
         self.push(Op::Splat, self.ty(value).with_lanes(lanes), &[value])
     }

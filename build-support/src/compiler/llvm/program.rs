@@ -1,10 +1,10 @@
 //! A module: reading, linking, optimising and emitting it.
 
-use std::ffi::CString;
+use std::ffi::{CStr, CString};
 
 use inkwell::OptimizationLevel;
 use inkwell::context::{AsContextRef, Context};
-use inkwell::llvm_sys::{LLVMLinkage, bit_reader, core, linker, target};
+use inkwell::llvm_sys::{LLVMLinkage, bit_reader, core, linker, support, target};
 use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
@@ -20,7 +20,24 @@ pub struct Machine(TargetMachine);
 impl Machine {
     pub fn new(triple: &str, cpu: &str, features: &str) -> Result<Self, String> {
         static TARGETS: std::sync::Once = std::sync::Once::new();
-        TARGETS.call_once(|| Target::initialize_x86(&InitializationConfig::default()));
+        TARGETS.call_once(|| {
+            Target::initialize_x86(&InitializationConfig::default());
+            // A pass cannot be given these in any other way.
+            let options = [
+                c"precast",
+                c"-unroll-threshold-default=1200",
+                c"-unroll-max-upperbound=16",
+            ]
+            .map(CStr::as_ptr);
+            // SAFETY: the strings outlive the call, and no other thread has used LLVM's passes yet.
+            unsafe {
+                support::LLVMParseCommandLineOptions(
+                    options.len() as i32,
+                    options.as_ptr(),
+                    c"".as_ptr(),
+                )
+            };
+        });
         let triple = TargetTriple::create(triple);
         let target = Target::from_triple(&triple).map_err(|error| error.to_string())?;
         let level = OptimizationLevel::Aggressive;

@@ -191,19 +191,5 @@ fn interleaved_access(
             b.ptr_add(base, within)
         })
         .collect();
-    let Some(&value) = args.get(1) else {
-        let pieces: Vec<_> = addresses
-            .iter()
-            .map(|&at| b.load(piece, at, granule))
-            .collect();
-        return b.regroup(&pieces, &[data])[0];
-    };
-    for (part, at) in b
-        .regroup(&[value], &vec![piece; count])
-        .into_iter()
-        .zip(addresses)
-    {
-        b.store(at, part, granule);
-    }
-    value
+    b.access_in_pieces(&addresses, piece, data, args.get(1).copied())
 }

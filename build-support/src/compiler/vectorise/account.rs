@@ -35,7 +35,8 @@ impl Account {
         });
         let mut remarks = BTreeMap::new();
         for remark in of_instructions.chain(of_loops) {
-            if plan.scalar_reason.is_none() || remark.1 == RemarkKind::Check {
+            // Of a body that lost as vectors, the remarks say why.
+            if !plan.is_for_one_item() || remark.1 == RemarkKind::Check {
                 *remarks.entry(remark).or_insert(0) += 1;
             }
         }
@@ -72,6 +73,12 @@ fn remark(body: &Body, value: Value) -> Option<RemarkKind> {
     let inst = &f[value];
     match inst.op {
         Op::Check { .. } => Some(Check),
+        _ if body.chunks[value]
+            .as_ref()
+            .is_some_and(|chunk| chunk.at != value) =>
+        {
+            None
+        }
         Op::Load { .. } => match Pattern::of(body, inst.args[0], inst.ty) {
             Pattern::Strided => Some(StridedLoad),
             pattern => (pattern == Pattern::Scattered).then_some(Gather),

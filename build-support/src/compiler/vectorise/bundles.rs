@@ -4,7 +4,7 @@
 use super::memory::Pattern;
 use super::{Body, Emitter};
 use crate::compiler::analysis::Origin;
-use crate::compiler::ir::{Function, Map, Op, Value};
+use crate::compiler::ir::{Function, Map, Op, Type, Value};
 
 #[derive(Clone, PartialEq)]
 pub enum Bundled {
@@ -22,13 +22,18 @@ struct Open {
 }
 
 /// A pointer as another and a constant.
-fn split(f: &Function, pointer: Value) -> (Value, i128) {
+pub fn split(f: &Function, pointer: Value) -> (Value, i128) {
     match (&f[pointer].op, &f[pointer].args[..]) {
         (Op::PtrAdd, &[base, bytes]) => f
             .signed_constant(bytes)
             .map_or((pointer, 0), |bytes| (base, bytes)),
         _ => (pointer, 0),
     }
+}
+
+/// What a load or store moves.
+pub fn access_type(f: &Function, access: Value) -> Type {
+    f.ty(*f[access].args.get(1).unwrap_or(&access))
 }
 
 pub fn find(body: &Body) -> Map<Value, Option<Bundled>> {
@@ -45,10 +50,7 @@ pub fn find(body: &Body) -> Map<Value, Option<Bundled>> {
                 open.retain(|_| matches!(inst.op, Op::Check { .. }));
                 continue;
             }
-            let (ty, origin) = (
-                inst.args.get(1).map_or(inst.ty, |&stored| f.ty(stored)),
-                body.origins.of(inst.args[0]),
-            );
+            let (ty, origin) = (access_type(f, value), body.origins.of(inst.args[0]));
             let ((base, offset), size) = (split(f, inst.args[0]), ty.bytes() as i128);
             // Deferring a store must not change what another access sees.
             open.retain(|other| match (origin, body.origins.of(other.base)) {
@@ -99,17 +101,20 @@ pub fn find(body: &Body) -> Map<Value, Option<Bundled>> {
 }
 
 impl Emitter<'_> {
+    /// One part of what a store writes, as another type of the same size.
+    pub(super) fn stored_as(&mut self, store: Value, part: usize, ty: Type) -> Value {
+        let field = self.vectors(self.body.f[store].args[1])[part];
+        let bits = self.b.as_bits(field);
+        self.b.bits_as(bits, ty)
+    }
+
     /// Stores one part of a bundle for all lanes.
     pub(super) fn weave(&mut self, stores: &[Value], part: usize) {
         let (f, width) = (&self.body.f, self.lanes.width);
         let (pointer, ty) = (f[stores[0]].args[0], f.ty(f[stores[0]].args[1]));
         let fields: Vec<Value> = stores
             .iter()
-            .map(|&store| {
-                let field = self.vectors(f[store].args[1])[part];
-                let bits = self.b.as_bits(field);
-                self.b.bits_as(bits, ty)
-            })
+            .map(|&store| self.stored_as(store, part, ty))
             .collect();
         let sources: Vec<usize> = (0..width * stores.len())
             .map(|at| at % stores.len() * width + at / stores.len())

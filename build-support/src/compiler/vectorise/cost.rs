@@ -1,6 +1,6 @@
 //! Rough costs of a body as scalar and as vector code, in simple instructions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::checks::Shortcut;
 use super::memory::Pattern;
@@ -14,6 +14,14 @@ const ROUNDS: f64 = 16.0;
 
 /// The share of the lanes that still run in a round of a loop that they leave one by one.
 const BUSY_LANES: f64 = 0.7;
+
+/// The share of the lanes that take one side of a branch.
+const TAKING_LANES: f64 = 0.6;
+
+/// What scalar code waits for a load on which the next round of its loop depends.
+const LOAD_LATENCY: f64 = 25.0;
+
+const RARELY: f64 = 1e-3;
 
 /// What a branch that depends on the item costs scalar code, with its mispredictions.
 const DIVERGENT_BRANCH: f64 = 3.0;
@@ -69,7 +77,8 @@ pub struct Costs {
 
 /// How often a block runs, relative to the entry.
 pub fn frequency(body: &Body, block: Block) -> f64 {
-    ROUNDS.powi(body.cfg.loops_around(block).count() as i32)
+    let likelihood = if body.f[block].is_rare { RARELY } else { 1.0 };
+    likelihood * ROUNDS.powi(body.cfg.loops_around(block).count() as i32)
 }
 
 struct Model<'a> {
@@ -79,6 +88,12 @@ struct Model<'a> {
 }
 
 impl Costs {
+    /// The least estimated speed-up at which vectors are used. The model is rough, and most so for
+    /// what goes lane by lane, which scalar code overlaps better than it shows.
+    pub fn least_speedup(&self) -> f64 {
+        if self.heaviest.is_serial() { 1.2 } else { 0.85 }
+    }
+
     pub fn new(body: &Body, target: Target, width: usize) -> Self {
         let (f, model) = (
             &body.f,
@@ -94,7 +109,16 @@ impl Costs {
             let frequency = frequency(body, block);
             let loops = body.cfg.loops_around(block);
             let divergent = loops.filter(|&header| body.divergence.is_divergent_loop(header));
-            let busy = BUSY_LANES.powi(divergent.count() as i32);
+            let divergent = divergent.count();
+            let is_optional = divergent == 0 && body.divergence.is_partial(block);
+            let mut busy = if is_optional {
+                TAKING_LANES
+            } else {
+                BUSY_LANES.powi(divergent as i32)
+            };
+            if runs_along_memory(body, block) {
+                busy /= width as f64 / 2.0;
+            }
             let mut add = |one: f64, (expense, vector): (Expense, f64), with_mask: f64| {
                 scalar += one * frequency * busy;
                 masked += with_mask * frequency;
@@ -109,8 +133,13 @@ impl Costs {
                     continue;
                 }
                 let vector = model.instruction(value, body.divergence.is_partial(block));
+                let wait = if chases(body, block, value) {
+                    LOAD_LATENCY
+                } else {
+                    0.0
+                };
                 add(
-                    instructions_in(&f[value].op) as f64,
+                    wait + instructions_in(&f[value].op) as f64,
                     vector,
                     model.instruction(value, true).1,
                 );
@@ -142,6 +171,65 @@ impl Costs {
     }
 }
 
+/// Whether the next round of a loop cannot find its address before this load is done, as in a binary
+/// search. One item then leaves the processor idle, and many lanes keep it busy.
+pub fn chases(body: &Body, block: Block, load: Value) -> bool {
+    let f = &body.f;
+    let Some(header) = body
+        .cfg
+        .loops_around(block)
+        .next()
+        .filter(|_| matches!(f[load].op, Op::Load { .. }))
+    else {
+        return false;
+    };
+    let depends = |value: Value, on: Value| {
+        let (mut work, mut seen) = (vec![value], HashSet::new());
+        while let Some(value) = work.pop().filter(|_| !seen.contains(&on)) {
+            work.extend(f[value].args.iter().filter(|&&arg| seen.insert(arg)));
+        }
+        value == on || seen.contains(&on)
+    };
+    let carried = body
+        .cfg
+        .latches(header)
+        .flat_map(|latch| f[header].params.iter().zip(&latch.edge(f).args));
+    let mut varying = carried.filter(|&(&param, _)| body.divergence.shape(param) == Shape::Varying);
+    varying.any(|(&param, &next)| depends(load, param) && depends(next, load))
+}
+
+/// Whether the block is a whole loop that LLVM could vectorise for one item alone: it goes through
+/// memory that the next item is far from, and carries only integers, which may be summed in any order.
+fn runs_along_memory(body: &Body, block: Block) -> bool {
+    let f = &body.f;
+    let is_loop = f[block]
+        .exit
+        .edges()
+        .iter()
+        .any(|edge| edge.target == block);
+    let code = || f[block].body.iter().map(|&value| &f[value]);
+    let steps_evenly = |pointer: Value| match f[pointer].args[..] {
+        [_, offset] => f.as_binary(offset, Arith::Mul).is_some_and(|[index, by]| {
+            let is_counter = |value: &Value| f[block].params.contains(value);
+            let is_sum = f
+                .as_binary(index, Arith::Add)
+                .is_some_and(|terms| terms.iter().any(is_counter));
+            f.constant(by).is_some_and(|by| by <= 8) && (is_counter(&index) || is_sum)
+        }),
+        _ => f[block].params.contains(&pointer),
+    };
+    let mut pointers = code()
+        .filter(|inst| inst.op.accesses_memory())
+        .map(|inst| inst.args[0]);
+    let is_far =
+        |pointer: Value| !matches!(body.divergence.shape(pointer), Shape::Strided(-32..=32));
+    is_loop
+        && f[block].params.iter().all(|&param| !f.ty(param).is_float())
+        && code().all(|inst| inst.op.is_pure() || inst.op.accesses_memory())
+        && pointers.clone().all(steps_evenly)
+        && pointers.any(is_far)
+}
+
 impl Model<'_> {
     fn instruction(&self, value: Value, masked: bool) -> (Expense, f64) {
         use Expense::*;
@@ -157,6 +245,7 @@ impl Model<'_> {
             .get(1)
             .is_some_and(|&arg| f.constant(arg).is_some());
         match inst.op {
+            _ if !masked && self.body.chunks[value].is_some() => (Memory, 3.0 + lanes / 2.0),
             Op::Load { .. } => self.access(inst.args[0], inst.ty, false, masked),
             Op::Store { .. } if !masked && self.body.bundles[value].is_some() => (
                 Memory,
@@ -164,7 +253,7 @@ impl Model<'_> {
             ),
             Op::Store { .. } => self.access(inst.args[0], f.ty(inst.args[1]), true, masked),
             _ if inst.op.is_serial() => {
-                (Atomics, lanes * (scalar + if masked { 5.0 } else { 3.0 }))
+                (Atomics, lanes * (scalar + if masked { 6.0 } else { 3.0 }))
             }
             _ if shape(value) != Shape::Varying => (Shared, scalar),
             Op::Compare(_) if Shortcut::of(f, shape, value).is_some() => (Masks, 4.0),
@@ -214,8 +303,8 @@ impl Model<'_> {
                 (Memory, 2.0 * step as f64 * registers)
             }
             Pattern::Interleaved(_) | Pattern::Strided if !masked => (serial, 1.25 * lanes),
-            _ if masked => (serial, lanes * if is_native && !stores { 3.5 } else { 4.0 }),
-            _ => (serial, 2.0 * lanes),
+            _ if masked => (serial, lanes * if is_native && !stores { 3.5 } else { 6.0 }),
+            _ => (serial, 2.5 * lanes),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Loads and stores. A lane that is switched off touches no memory of the arguments.
 
 use super::bundles::Bundled;
+use super::records::Chunk;
+use super::values::Wide;
 use super::{Body, Emitter, Mask, Target};
 use crate::compiler::analysis::{Origin, Shape};
 use crate::compiler::ir::{Memory, Op, Type, Value};
@@ -60,7 +62,7 @@ struct Access {
     pattern: Pattern,
 }
 
-impl Emitter<'_> {
+impl<'a> Emitter<'a> {
     fn access(&self, pointer: Value, ty: Type, align: usize) -> Access {
         Access {
             pointer,
@@ -73,11 +75,37 @@ impl Emitter<'_> {
 
     pub(super) fn load(&mut self, load: Value, align: usize, mask: &Mask) -> Vec<Value> {
         let inst = &self.body.f[load];
+        if let Some(chunk) = self.chunk_of(load, mask) {
+            if chunk.at == load {
+                self.load_fields(chunk);
+            }
+            return self.vectors(load);
+        }
         let access = self.access(inst.args[0], inst.ty, align);
         let two_ways = access.pattern.gains_unmasked(self.target, access.ty, false);
         self.each_part(mask, two_ways, |this, part, mask| {
             Some(this.load_part(access, part, mask))
         })
+    }
+
+    /// The chunk that does the work of an access. Lanes that are off have no addresses to go by.
+    fn chunk_of(&self, access: Value, mask: &Mask) -> Option<&'a Chunk> {
+        let chunk = self.body.chunks[access].as_ref();
+        chunk.filter(|chunk| *mask == Mask::All && chunk.fields.len() <= self.lanes.width)
+    }
+
+    fn load_fields(&mut self, chunk: &Chunk) {
+        let parts: Vec<_> = (0..self.lanes.parts)
+            .map(|part| self.load_chunk(chunk, part))
+            .collect();
+        for (index, &load) in chunk.fields.iter().enumerate() {
+            let Some(load) = load else { continue };
+            let as_loaded = |fields: &Vec<Value>| {
+                let bits = self.b.as_bits(fields[index]);
+                self.b.bits_as(bits, self.body.f.ty(load))
+            };
+            self.values[load] = Some(Wide::Varying(parts.iter().map(as_loaded).collect()));
+        }
     }
 
     /// The access of a store, and the value that it stores.
@@ -91,6 +119,10 @@ impl Emitter<'_> {
     }
 
     pub(super) fn store(&mut self, store: Value, mask: &Mask) {
+        if let Some(chunk) = self.chunk_of(store, mask) {
+            let parts = (0..self.lanes.parts).filter(|_| chunk.at == store);
+            return parts.for_each(|part| self.store_chunk(chunk, part));
+        }
         match &self.body.bundles[store] {
             None => {}
             Some(Bundled::Deferred) => return,

@@ -14,6 +14,7 @@ mod divide;
 mod memory;
 mod plan;
 mod position;
+mod records;
 mod region_plan;
 mod runs;
 mod serial;
@@ -30,6 +31,7 @@ use super::ir::{self, Builder, Function, Map, Op, Value};
 use super::kernel::Signature;
 use super::transform;
 use bundles::Bundled;
+use records::Chunk;
 use values::Wide;
 
 /// A scalar body, analysed for vectorising.
@@ -41,6 +43,7 @@ pub struct Body {
     origins: Origins,
     in_address: Map<Value, bool>,
     bundles: Map<Value, Option<Bundled>>,
+    chunks: Map<Value, Option<Chunk>>,
     /// The atomics on memory that no other thread can reach.
     is_uncontended: Map<Value, bool>,
 }
@@ -50,6 +53,7 @@ impl Body {
     pub fn new(f: &Function, signature: &Signature, aligned: usize) -> Self {
         let f =
             transform::give_each_lane_its_slots(&transform::name_failing_items(f, signature.rank));
+        let f = transform::split_into_fields(&f, signature.last_axis());
         let cfg = Cfg::new(&f);
         let f = transform::close_loops(f, &cfg);
         let nest = Nest::new(&cfg);
@@ -65,6 +69,7 @@ impl Body {
         }
         let mut body = Self {
             bundles: Map::default(),
+            chunks: Map::default(),
             divergence: Divergence::new(&f, &cfg, &nest, Spread::Lanes { axis, aligned }),
             origins,
             is_uncontended,
@@ -74,6 +79,7 @@ impl Body {
             nest,
         };
         body.bundles = bundles::find(&body);
+        body.chunks = records::find(&body);
         body
     }
 }

@@ -2,7 +2,7 @@
 
 use precast_abi::Variant;
 
-use super::cost::{Costs, frequency};
+use super::cost::{Costs, chases, frequency};
 use super::memory::Pattern;
 use super::{Body, Lanes};
 use crate::compiler::analysis::{Divergence, Origin, Shape, Spread};
@@ -24,10 +24,9 @@ pub const TALLEST_BAND: usize = 64;
 /// A body that does more for each vector does not wait for memory.
 const MOST_STREAMED_WORK: f64 = 40.0;
 
-const CACHE_LINE: u64 = 64;
+pub(super) const ONE_ITEM: &str = "only one item runs";
 
-/// The model is rough, so a kernel stays scalar only if it seems to lose clearly.
-pub(super) const LEAST_SPEEDUP: f64 = 0.85;
+const CACHE_LINE: u64 = 64;
 
 /// What the vectoriser needs to know of a processor.
 #[derive(Clone, Copy)]
@@ -112,7 +111,7 @@ impl Plan {
         let Lanes { width, parts } = widest;
         let (single, costs) = (Lanes { width, parts: 1 }, Costs::new(body, target, width));
         let speedup = costs.scalar * width as f64 / costs.vector;
-        if speedup < LEAST_SPEEDUP {
+        if speedup < costs.least_speedup() {
             return Self::losing(width, speedup, &costs);
         }
         let masks_are_cheap = costs.masked < 1.25 * costs.vector;
@@ -169,10 +168,15 @@ impl Plan {
 
     pub(super) fn losing(width: usize, speedup: f64, costs: &Costs) -> Self {
         let (percent, cause) = (100.0 * speedup, costs.heaviest.describe());
+        let loss = if speedup < 1.0 { "" } else { "only " };
         let reason = format!(
-            "{width} lanes would run at about {percent:.0}% of the scalar speed, mostly because of {cause}"
+            "{width} lanes would run at {loss}about {percent:.0}% of the scalar speed, mostly because of {cause}"
         );
         Self::scalar(reason, costs.scalar)
+    }
+
+    pub fn is_for_one_item(&self) -> bool {
+        self.scalar_reason.as_deref() == Some(ONE_ITEM)
     }
 
     pub fn widest(&self) -> Lanes {
@@ -232,10 +236,17 @@ fn usual_bits(body: &Body) -> usize {
 }
 
 /// A loop waits for its own last round, so it gets as many parts as the registers hold. Straight
-/// code overlaps by itself, and parts only spread the overhead of a very short body.
+/// code overlaps with the next round only as far as the processor looks ahead, so it gets two parts.
 fn parts_in_flight(body: &Body, target: Target, width: usize) -> usize {
     let costs = Costs::new(body, target, width);
-    if costs.heaviest.is_serial() {
+    let mut blocks = body.cfg.order().iter();
+    let waits = blocks.any(|&block| {
+        body.f[block]
+            .body
+            .iter()
+            .any(|&value| chases(body, block, value))
+    });
+    if costs.heaviest.is_serial() && !waits {
         return 1;
     }
     let per_loop = body
@@ -244,8 +255,7 @@ fn parts_in_flight(body: &Body, target: Target, width: usize) -> usize {
         .map(|header| target.registers / registers_across(body, header, target, width));
     let parts = per_loop.min().unwrap_or(match costs.vector {
         ..12.0 => 4,
-        ..48.0 => 2,
-        _ => 1,
+        _ => 2,
     });
     let affordable = MOST_INSTRUCTIONS / body.f.instructions().count().max(1);
     1 << parts.min(affordable).clamp(1, 8).ilog2()

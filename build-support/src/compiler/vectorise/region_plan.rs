@@ -2,7 +2,7 @@
 //! they may divide the row, or make `local_id / 4` the same in all of them.
 
 use super::cost::Costs;
-use super::plan::{LEAST_SPEEDUP, natural_lanes};
+use super::plan::{ONE_ITEM, natural_lanes};
 use super::{Body, Lanes, Plan, Stage, Target};
 use crate::compiler::ir::Function;
 use crate::compiler::kernel::Signature;
@@ -43,7 +43,7 @@ impl Plan {
         };
         let unaligned = analyse(1);
         if shape.is_one_item {
-            return (unaligned, Self::scalar("only one item runs".into(), 0.0));
+            return (unaligned, Self::scalar(ONE_ITEM.into(), 0.0));
         }
         let length = shape.length.unwrap_or(USUAL_LENGTH);
         let candidates = match (shape.run_width, natural_lanes(&unaligned, target, hot)) {
@@ -75,7 +75,7 @@ impl Plan {
             .min_by(|a, b| a.0.total_cmp(&b.0));
         let (cost, lanes, body, costs) = best.expect("there is a candidate");
         let speedup = costs.scalar * length as f64 / cost;
-        if shape.run_width.is_none() && speedup < LEAST_SPEEDUP {
+        if shape.run_width.is_none() && speedup < costs.least_speedup() {
             return (unaligned, Self::losing(lanes.width, speedup, &costs));
         }
 

@@ -159,6 +159,10 @@ impl Emitter<'_> {
             Op::PtrAdd => varying.count() == 1,
             Op::Cast(Cast::ZExt | Cast::SExt) => self.body.f.ty(inst.args[0]).bits() >= 8,
             Op::Arith(Arith::Mul) => matches!(self.body.f.constant(inst.args[1]), Some(2 | 4 | 8)),
+            // Working a lane out from the ids is as quick as getting it out of a vector.
+            Op::Arith(Arith::And | Arith::Xor | Arith::Or | Arith::LShr) => {
+                inst.ty == Type::I64 && varying.count() == 0
+            }
             _ => false,
         };
         if is_free {

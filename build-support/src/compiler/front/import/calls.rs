@@ -186,7 +186,8 @@ impl<'m> Importer<'_, 'm> {
 
     fn math(&mut self, call: Node<'m>) -> Imported {
         let name = math::c_name(call).ok_or_else(|| unsupported(call))?;
-        let code = self.library.get(&name);
+        let (code, block) = (self.library.get(&name), self.b.block());
+        self.b.f[block].is_rare |= name.starts_with(math::RARE_PREFIX);
         self.lanewise(call, &call.call_args(), |b, args, ty| match code {
             Some(code) => ir::inline(code, b, args, ty),
             None => b.push(Op::Call(name.as_str().into()), ty, args),
