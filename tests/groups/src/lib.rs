@@ -1,6 +1,7 @@
 //! Kernels whose items work together, rightly or wrongly. `tests/` launches them.
 
 pub mod collectives;
+pub mod control;
 pub mod failures;
 pub mod memory;
 pub mod printing;

@@ -302,6 +302,7 @@ struct RegionCopy<'a> {
     b: &'a mut Builder,
     address: &'a dyn Fn(&mut Builder, usize) -> Value,
     leave: &'a mut dyn FnMut(&mut Builder, Leave),
+    /// Where this round starts.
     start: Block,
     carried: Vec<Value>,
     /// What this round has computed.
@@ -310,13 +311,15 @@ struct RegionCopy<'a> {
     fetched: HashMap<Value, Value>,
     blocks: HashMap<Block, Block>,
     /// A region that starts inside a loop would enter it in the middle. So the rest of that round
-    /// is one copy, and the loop from its header on is another, which starts at this block.
+    /// is one copy, and the loop from its header on is another, which starts at this block. Each
+    /// loop further out has its own copy of the inner ones, which sees the values that it computes.
     rounds: HashMap<Block, Block>,
 }
 
 impl RegionCopy<'_> {
     fn round(&mut self, first: Block, copy: Block, defined: HashMap<Value, Value>) {
         let f = self.cut.f;
+        self.start = first;
         (self.defined, self.blocks) = (defined, HashMap::from([(first, copy)]));
         for &block in self.cut.cfg.order() {
             let Some(&copy) = self.blocks.get(&block) else {

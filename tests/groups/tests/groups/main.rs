@@ -5,6 +5,7 @@
 mod common;
 
 mod collectives;
+mod control;
 mod failures;
 mod memory;
 mod printing;

@@ -1,0 +1,32 @@
+//! Barriers and sub-group operations in loops and branches.
+
+use precast::prelude::*;
+
+/// The inner loop waits in some rounds only, and reads what the outer one has computed.
+#[kernel(group = [8])]
+pub fn waits_in_some_rounds(it: Item<1>, rounds: usize, x: &[u32], mut y: ViewMut<u32>) {
+    let [i] = it.global_id();
+    for outer in 0..rounds {
+        let factor = x[(i + outer) % x.len()];
+        for inner in 0..rounds {
+            y[i] = y[i].wrapping_mul(3).wrapping_add(factor);
+            if x[outer + inner].is_multiple_of(3) {
+                it.barrier();
+            }
+        }
+    }
+}
+
+/// Some lanes skip the loops, so the others can't be seen to stay together.
+#[kernel(group = [8], sub_group = 4)]
+pub fn shuffles_in_nested_loops(it: Item<1>, rounds: usize, x: &[u32], mut y: ViewMut<u32>) {
+    let [i] = it.global_id();
+    if !x[i].is_multiple_of(3) {
+        for outer in 0..rounds {
+            for inner in (0..x[outer] as usize % 3).rev() {
+                y[i] += it.sub_group().shuffle_xor(x[i], inner);
+            }
+        }
+    }
+    y[i] += 1;
+}
