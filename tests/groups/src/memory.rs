@@ -19,11 +19,41 @@ pub fn two_arrays<const K: usize>(
 }
 
 /// Keeps `WORDS` words across a barrier.
-#[kernel(instances(WORDS = [512, 16384]))]
-pub fn keep<const WORDS: usize>(it: Item<1>, written: usize, read: usize, mut y: ViewMut<u64>) {
+fn kept_word<const WORDS: usize>(it: Item<1>, written: usize, read: usize) -> u64 {
     let [i] = it.global_id();
     let mut private = [1; WORDS];
     private[(written + i) % WORDS] = i as u64;
     it.barrier();
-    y[i] = private[(read + i) % WORDS];
+    private[(read + i) % WORDS]
+}
+
+#[kernel(instances(WORDS = [512, 16384]))]
+pub fn keep<const WORDS: usize>(it: Item<1>, written: usize, read: usize, mut y: ViewMut<u64>) {
+    y[it.global_id()] = kept_word::<WORDS>(it, written, read);
+}
+
+#[kernel(group = [4096], instances(WORDS = [512, 16384]))]
+pub fn keep_in_fixed_group<const WORDS: usize>(
+    it: Item<1>,
+    written: usize,
+    read: usize,
+    mut y: ViewMut<u64>,
+) {
+    y[it.global_id()] = kept_word::<WORDS>(it, written, read);
+}
+
+/// Uses references and views around barriers in the ways that are allowed.
+#[kernel(group = [4])]
+pub fn borrow(it: Item<1>, x: &[u32], mut y: ViewMut<u32>, #[local(4)] mut tile: ViewMut<u32>) {
+    fn publish(it: Item<1>, tile: &mut ViewMut<u32>, value: u32) {
+        tile[it.local_id()] = value;
+        it.barrier();
+    }
+    let [i] = it.global_id();
+    let read_only = &x[i];
+    publish(it, &mut tile, *read_only);
+    for &value in tile.iter() {
+        y[i] += it.group_sum(value);
+    }
+    y[i] += *read_only;
 }

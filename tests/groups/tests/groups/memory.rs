@@ -1,6 +1,6 @@
 use crate::assert_names;
 use crate::common::*;
-use precast::ErrorKind;
+use precast::{Device, ErrorKind};
 use precast_group_tests::memory::*;
 
 #[test]
@@ -26,25 +26,58 @@ fn local_memory_past_the_limit_is_refused() {
     }
 }
 
+/// Runs `test` for each device, on a thread with a small stack.
+fn on_small_stacks(test: impl Fn(Device) + Sync) {
+    for device in devices() {
+        std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().stack_size(128 << 10);
+            thread.spawn_scoped(scope, || test(device)).unwrap();
+        });
+    }
+}
+
 #[test]
 fn the_largest_group_keeps_4_kib_for_each_item() {
+    on_small_stacks(|device| {
+        let [mut given, mut fixed] = [vec![0; 8192], vec![0; 8192]];
+        keep::<512>(&device, grouped(8192, 4096), 5, 5, &mut given).unwrap();
+        keep_in_fixed_group::<512>(&device, 8192, 5, 5, &mut fixed).unwrap();
+        assert_eq!(given, table(8192, |i| i as u64));
+        assert_eq!(fixed, given);
+    });
+}
+
+#[test]
+fn a_group_past_the_limit_is_refused() {
     for device in devices() {
-        let mut y = vec![0; 8192];
-        keep::<512>(&device, grouped(8192, 4096), 5, 5, &mut y).unwrap();
-        assert_eq!(y, table(8192, |i| i as u64));
+        let result = keep::<512>(&device, grouped(1, 4097), 5, 5, &mut [0]);
+        assert_names(&fails(result, ErrorKind::InvalidLaunch), &["4096 items"]);
     }
 }
 
 #[test]
 fn private_memory_past_the_limit_is_refused() {
-    for device in devices() {
+    on_small_stacks(|device| {
         let mut y = vec![0; 4096];
-        let result = keep::<16384>(&device, grouped(4096, 4096), 5, 6, &mut y);
-        assert_names(
-            &fails(result, ErrorKind::InvalidLaunch),
-            &["private", "256 MiB"],
-        );
+        for result in [
+            keep::<16384>(&device, grouped(4096, 4096), 5, 6, &mut y),
+            keep_in_fixed_group::<16384>(&device, 4096, 5, 6, &mut y),
+        ] {
+            assert_names(
+                &fails(result, ErrorKind::InvalidLaunch),
+                &["private", "256 MiB"],
+            );
+        }
         keep::<16384>(&device, grouped(4, 4), 5, 6, &mut y).unwrap();
         assert_eq!(y[..5], [1, 1, 1, 1, 0]);
+    });
+}
+
+#[test]
+fn views_and_references_to_read_only_data_outlive_barriers() {
+    for device in devices() {
+        let mut y = [0; 4];
+        borrow(&device, 4, &[1, 2, 3, 4], &mut y).unwrap();
+        assert_eq!(y, [41, 42, 43, 44]);
     }
 }

@@ -38,7 +38,7 @@ const OFFENCES: [(&str, &str, &str); 7] = [
 ];
 
 /// Kernels that the macro or rustc refuses, each on one line, and what is said at that line.
-const MISTAKES: [(&str, &str); 8] = [
+const MISTAKES: [(&str, &str); 10] = [
     (
         "#[kernel] pub fn value(_: Item<1>, _v: NotPod) {}",
         "NotPod",
@@ -64,10 +64,31 @@ const MISTAKES: [(&str, &str); 8] = [
         "group",
     ),
     (
+        "#[kernel(group = [64, 65])] pub fn crowded(_: Item<2>) {}",
+        "4096 items",
+    ),
+    (
+        "#[kernel] pub fn roomy(_: Item<1>, #[local(4097, 1024)] _v: ViewMut<f32, 2>) {}",
+        "limit of 16 MiB",
+    ),
+    (
         "#[kernel(sub_group = 3)] pub fn width(_: Item<1>) {}",
         "power of two",
     ),
     ("#[kernel] pub fn seven(_: Item<7>) {}", "1 to 6"),
+];
+
+/// Bodies of kernels that hold a reference into the `ViewMut` `y` or the local memory `tile`.
+const HELD_REFERENCES: [&str; 9] = [
+    "let r = &y[i]; it.barrier(); tile[i] = *r;",
+    "let r = &mut tile[i]; it.barrier(); *r = 1;",
+    "let r = &mut y[i]; *r = it.group_sum(1);",
+    "let r = &mut y[i]; *r = it.sub_group().shuffle(x[i], 0);",
+    "if let Some(r) = tile.get(i) { it.barrier(); y[i] = *r; }",
+    "for r in tile.iter() { it.barrier(); y[i] += *r; }",
+    "let mut r = &x[0]; for k in 0..i { y[i] += *r; r = &tile[k]; it.barrier(); }",
+    "fn late(it: Item<1>, r: &mut u32) { it.barrier(); *r += 1 } late(it, &mut y[i]);",
+    "let most = tile.iter().max().unwrap(); it.barrier(); y[i] = *most;",
 ];
 
 #[test]
@@ -103,6 +124,31 @@ fn a_refusal_gives_the_kernel_the_call_chain_and_the_line() {
             let is_frame = |text: &str| text.contains(&place) && text.ends_with(&function);
             assert!(report.lines().any(is_frame), "no {place} in: {report}");
         }
+    }
+}
+
+#[test]
+fn a_reference_that_is_held_across_a_barrier_is_refused() {
+    let workspace = Workspace::new("held");
+    workspace.program("", "0");
+    let mut library = String::from("#![allow(unused)] use precast::prelude::*;");
+    let params = "it: Item<1>, x: &[u32], mut y: ViewMut<u32>, #[local(8)] mut tile: ViewMut<u32>";
+    for (index, body) in HELD_REFERENCES.iter().enumerate() {
+        library += &format!(
+            "\n#[kernel] pub fn k{index}({params}) {{ let [i] = it.global_id(); {body} }}"
+        );
+    }
+    workspace.write("src/lib.rs", &library);
+
+    let log = workspace.cargo(&["build"]).failed_with("kernel `").stderr;
+    for (index, body) in HELD_REFERENCES.iter().enumerate() {
+        let start = format!("held::k{index}`");
+        let mut reports = log.split("kernel `");
+        let report = reports.find(|report| report.starts_with(&start));
+        let report = report.unwrap_or_else(|| panic!("`{body}` is not refused:\n{log}"));
+        assert!(report.contains("bind the value first"), "{report}");
+        let barrier = format!("collective at src/lib.rs:{}:", index + 2);
+        assert!(report.contains(&barrier), "no `{barrier}` in: {report}");
     }
 }
 
