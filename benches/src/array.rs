@@ -6,6 +6,7 @@ use std::slice;
 
 use bytemuck::Pod;
 use fastrand::Rng;
+use half::f16;
 use memmap2::{MmapOptions, MmapRaw};
 
 const HALF_A_PAGE: usize = 2048;
@@ -20,6 +21,10 @@ pub struct Array<T> {
 impl<T: Pod> Array<T> {
     pub fn from_fn(len: usize, element: impl FnMut(usize) -> T) -> Self {
         Self::at_offset(0, len, element)
+    }
+
+    pub fn from_slice(elements: &[T]) -> Self {
+        Self::from_fn(elements.len(), |i| elements[i])
     }
 
     /// A copy that starts in the middle of a page, and so in other cache sets.
@@ -82,6 +87,12 @@ macro_rules! impl_element {
 }
 impl_element!(f32, f64, i32, u8, u32);
 
+impl Element for f16 {
+    fn from_f64(value: f64) -> Self {
+        f16::from_f64(value)
+    }
+}
+
 /// Random inputs that are the same in every run.
 pub struct Noise(Rng);
 
@@ -92,6 +103,10 @@ impl Noise {
 
     pub fn value(&mut self, range: &Range<f64>) -> f64 {
         range.start + self.0.f64() * (range.end - range.start)
+    }
+
+    pub fn below(&mut self, limit: usize) -> u32 {
+        self.0.u32(..limit as u32)
     }
 
     pub fn within<T: Element>(&mut self, len: usize, range: Range<f64>) -> Array<T> {
