@@ -57,3 +57,15 @@ pub fn borrow(it: Item<1>, x: &[u32], mut y: ViewMut<u32>, #[local(4)] mut tile:
     }
     y[i] += *read_only;
 }
+
+/// Its array is aligned to more than a page, and has a copy for each lane.
+#[kernel]
+pub fn keep_overaligned(it: Item<1>, read: usize, align: usize, mut y: ViewMut<usize>) {
+    #[repr(align(16384))]
+    struct Aligned([usize; 16384]);
+
+    let ([i], mut private) = (it.global_id(), Aligned([1; 16384]));
+    private.0[i] = 2;
+    it.sub_group().barrier();
+    y[i] = private.0[read] + (&raw const private).addr() % align;
+}

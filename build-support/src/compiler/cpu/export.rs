@@ -190,12 +190,11 @@ impl Exporter<'_, '_> {
 
     fn slot(&mut self, index: usize, frame: &Frame) -> String {
         let slot = &self.f.slots[index];
-        match frame.places[&index] {
-            Place::Stack => format!(
-                "alloca [{} x i8], align {}",
-                slot.size,
-                frame::align_of(slot)
-            ),
+        let place = match frame.places[&index] {
+            Place::Stack => {
+                let align = frame::align_of(slot);
+                return format!("alloca [{} x i8], align {align}", slot.size);
+            }
             Place::Scratch { offset } => format!("getelementptr i8, ptr %scratch, i64 {offset}"),
             Place::PerItem { before } => {
                 let (start, slots) = (
@@ -206,7 +205,15 @@ impl Exporter<'_, '_> {
                 let offset = self.temporary(&format!("mul i64 {slots}, {before}"));
                 format!("getelementptr i8, ptr {start}, i64 {offset}")
             }
+        };
+        if !frame::is_overaligned(slot) {
+            return place;
         }
+        let place = self.temporary(&place);
+        let address = self.temporary(&format!("ptrtoint ptr {place} to i64"));
+        let negated = self.temporary(&format!("sub i64 0, {address}"));
+        let gap = self.temporary(&format!("and i64 {negated}, {}", slot.align - 1));
+        format!("getelementptr i8, ptr {place}, i64 {gap}")
     }
 
     fn group_items(&mut self) -> String {

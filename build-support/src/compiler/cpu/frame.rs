@@ -45,20 +45,19 @@ impl Frame {
         let (mut stack_bytes, mut needs, mut places) = (0, Needs::default(), HashMap::new());
         let mut end_align = 1;
         for (index, slot) in slots {
+            let size = slot.size + if is_overaligned(&slot) { slot.align } else { 0 };
             let place = if slot.owner == Owner::Item {
                 end_align = end_align.max(slot.align).max(VECTOR_ALIGN);
-                needs.item_bytes += slot.size;
+                needs.item_bytes += size;
                 Place::PerItem {
-                    before: needs.item_bytes - slot.size,
+                    before: needs.item_bytes - size,
                 }
-            } else if stack_bytes + slot.size <= MOST_STACK_BYTES
-                || slot.align > Code::SCRATCH_ALIGN
-            {
-                stack_bytes += slot.size;
+            } else if stack_bytes + size <= MOST_STACK_BYTES {
+                stack_bytes += size;
                 Place::Stack
             } else {
                 let offset = needs.scratch_bytes.next_multiple_of(align_of(&slot));
-                needs.scratch_bytes = offset + slot.size;
+                needs.scratch_bytes = offset + size;
                 Place::Scratch { offset }
             };
             places.insert(index, place);
@@ -71,4 +70,9 @@ impl Frame {
 pub fn align_of(slot: &Slot) -> usize {
     slot.align
         .max(slot.size.next_power_of_two().min(VECTOR_ALIGN))
+}
+
+/// Whether the scratch memory is not aligned enough. The slot's place then has room to round up.
+pub fn is_overaligned(slot: &Slot) -> bool {
+    slot.align > Code::SCRATCH_ALIGN
 }

@@ -81,3 +81,12 @@ fn views_and_references_to_read_only_data_outlive_barriers() {
         assert_eq!(y, [41, 42, 43, 44]);
     }
 }
+
+#[test]
+fn a_large_overaligned_array_is_aligned_and_not_on_the_stack() {
+    on_small_stacks(|device| {
+        let mut y = [0; 5];
+        keep_overaligned(&device, 5, 3, 16384, &mut y).unwrap();
+        assert_eq!(y, [1, 1, 1, 2, 1]);
+    });
+}
