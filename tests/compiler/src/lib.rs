@@ -10,5 +10,6 @@ pub mod libraries;
 pub mod messages;
 pub mod numbers;
 pub mod private;
+pub mod tiles;
 
 pub use case::{Case, Input, bits, digest};

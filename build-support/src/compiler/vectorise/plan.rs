@@ -139,9 +139,11 @@ impl Plan {
         }
         let goes_down = crosses_rows(body, signature.last_axis());
         let overlaps = hot && stages.contains(&Stage::Overlapping(single));
+        let aligned_store = contiguous_store(body).filter(|_| overlaps);
+        let is_regular = |(pointer, _)| has_one_pitch(body, pointer, signature.last_axis());
         Self {
-            aligned_store: contiguous_store(body).filter(|_| overlaps),
-            may_stream: overlaps && costs.vector < MOST_STREAMED_WORK,
+            aligned_store,
+            may_stream: costs.vector < MOST_STREAMED_WORK && aligned_store.is_some_and(is_regular),
             goes_down,
             rows: if goes_down { TALLEST_BAND } else { 1 },
             ..Self::of_stages(stages, costs.scalar)
@@ -279,12 +281,20 @@ fn crosses_rows(body: &Body, last_axis: usize) -> bool {
         .filter(|&p| !is_near(body.divergence.shape(p)))
         .collect();
     last_axis > 0 && !jumping.is_empty() && {
-        let downwards =
-            Divergence::new(&body.f, &body.cfg, &body.nest, Spread::along(last_axis - 1));
+        let downwards = from_row_to_row(body, last_axis);
         jumping
             .iter()
             .any(|&p| is_near(downwards.shape(p)) && !downwards.is_uniform(p))
     }
+}
+
+fn from_row_to_row(body: &Body, last_axis: usize) -> Divergence {
+    Divergence::new(&body.f, &body.cfg, &body.nest, Spread::along(last_axis - 1))
+}
+
+/// A streaming store faults unless it is aligned, and the loops look at only two rows.
+fn has_one_pitch(body: &Body, pointer: Value, last_axis: usize) -> bool {
+    last_axis == 0 || from_row_to_row(body, last_axis).shape(pointer) != Shape::Varying
 }
 
 fn contiguous_store(body: &Body) -> Option<(Value, Type)> {

@@ -8,3 +8,4 @@ mod fenced;
 mod forms;
 mod manifest;
 mod messages;
+mod tiles;
