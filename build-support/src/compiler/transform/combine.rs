@@ -4,7 +4,7 @@
 //! additions cannot be observed. A small view then gets a shadow that belongs to the running thread,
 //! and the shadow is added to it once, at the end of the tile.
 
-use precast_abi::ParamKind;
+use precast_abi::{FloatMode, ParamKind};
 
 use crate::compiler::analysis::{Cfg, Origin, Origins};
 use crate::compiler::ir::{
@@ -34,9 +34,10 @@ pub struct Combined {
 }
 
 pub fn combine_atomics(f: &Function, signature: &Signature) -> Combined {
-    let (mut f, origins) = (f.clone(), Origins::new(f, &Cfg::new(f)));
+    let (mut f, cfg) = (f.clone(), Cfg::new(f));
+    let origins = Origins::new(&f, &cfg);
     let mut shadows = Vec::new();
-    for (param, op, ty) in candidates(&f, &origins, signature) {
+    for (param, op, ty) in candidates(&f, &cfg, &origins, signature) {
         let address = f.add_slot(Slot::new(Owner::Group, SHADOW_BYTES, ty.bytes()));
         shadows.push(Shadow {
             param,
@@ -79,6 +80,7 @@ pub fn combine_atomics(f: &Function, signature: &Signature) -> Combined {
 /// The views on which the kernel does nothing but one operation, whose result it ignores.
 fn candidates(
     f: &Function,
+    cfg: &Cfg,
     origins: &Origins,
     signature: &Signature,
 ) -> Vec<(usize, Atomic, Type)> {
@@ -105,10 +107,14 @@ fn candidates(
     {
         return Vec::new();
     }
+    let homes = cfg.homes(f);
+    let is_in_a_loop =
+        |value: Value| homes[value].is_some_and(|home| cfg.loops_around(home).next().is_some());
     let candidate = |param: usize| {
         let own = accesses
             .iter()
             .filter(|&&(_, origin)| origin == Origin::Only(Memory::Arg(param)));
+        let may_repeat = own.clone().count() > 1 || own.clone().any(|&(v, _)| is_in_a_loop(v));
         let mut kinds = own.map(|&(value, _)| match f[value].op {
             Op::Atomic(op) if !is_used[value] => Some((op, f.ty(value))),
             _ => None,
@@ -120,7 +126,11 @@ fn candidates(
         );
         let is_whole = ty.bytes() == signature.params[param].layout.size
             && signature.params[param].kind == ParamKind::Write;
-        (combines && is_whole && kinds.all(|kind| kind == Some((op, ty))))
+        // The additions of one item don't race, so they must round in their order.
+        let is_ordered = may_repeat
+            && matches!(op, Atomic::FAdd | Atomic::FSub)
+            && signature.float == FloatMode::Strict;
+        (combines && !is_ordered && is_whole && kinds.all(|kind| kind == Some((op, ty))))
             .then_some((param, op, ty))
     };
     (0..signature.params.len()).filter_map(candidate).collect()

@@ -11,3 +11,12 @@ fn an_output_past_the_caches_may_have_rows_at_uneven_distances() {
         assert!(y.chunks(pair.len()).all(|written| written == pair));
     }
 }
+
+#[test]
+fn the_atomic_additions_of_one_item_round_in_their_order() {
+    for device in devices() {
+        let mut y = [1.0; 5];
+        add_atomically(&device, y.len(), &[1e9, -1e9], &mut y).unwrap();
+        assert_eq!(y, [0.0; 5]);
+    }
+}
