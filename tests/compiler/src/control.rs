@@ -101,6 +101,37 @@ cases! {
         ])
     }
 
+    /// Either side of the `zip` may end first, during the skip or during a step.
+    skipping_a_zip {
+        let pairs = || x.iter().zip((a..x[i] as usize % 40).filter(|_| true));
+        let value = |(&x, k): (&u32, usize)| u64::from(x) + k as u64;
+        digest([
+            digest(pairs().skip(i % 9).step_by(37).map(value)),
+            digest(pairs().step_by(b + 1).map(value)),
+            pairs().nth(i).map_or(0, value),
+        ])
+    }
+
+    /// Several ways out may open in the same round, and a long step may miss its bound.
+    loops_that_only_count {
+        let (mut up, mut down, mut leaps) = (i % 7, x[i] as usize % 12, a);
+        let way = loop {
+            if leaps == b * 4 {
+                break 1;
+            }
+            leaps += 3;
+            if up >= a {
+                break 2;
+            }
+            up += 1;
+            if down == 0 {
+                break 3;
+            }
+            down -= 1;
+        };
+        digest([way, up, down, leaps].map(|count| count as u64))
+    }
+
     calls_that_resolve {
         twice(&Offset(a as u32), &|value| value + x[0], u32::swap_bytes, x[i]).into()
     }

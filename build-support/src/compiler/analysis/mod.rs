@@ -11,7 +11,7 @@ mod shape;
 
 pub use addressing::address_parts;
 pub use bits::trailing_zeros;
-pub use cfg::{Cfg, Condition};
+pub use cfg::{Cfg, Condition, Predecessor};
 pub use divergence::Divergence;
 pub use fixed::{fixed_values, following_from};
 pub use nest::Nest;

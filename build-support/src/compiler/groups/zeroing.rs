@@ -119,34 +119,42 @@ fn gaps(region: &Region, signature: &Signature, param: usize) -> Option<Vec<Rang
 fn affine_forms(f: &Function, group: &[usize]) -> Map<Value, Option<Affine>> {
     let mut forms: Map<Value, Option<Affine>> = Map::default();
     for value in f.values().filter(|&value| f.ty(value).bits() == 64) {
-        let (inst, mut zero) = (&f[value], Affine::default());
-        let of = |index: usize| forms[inst.args[index]];
-        let constant = || f.signed_constant(inst.args[1]).map(|number| number as i64);
-        let mut derive = || match inst.op {
-            Op::Const(bits) => Some(Affine {
-                offset: bits as i64,
-                ..zero
-            }),
-            Op::Leaf(Leaf::Address(_)) => Some(zero),
-            Op::Leaf(Leaf::LocalId(axis)) => {
-                zero.steps[axis] = 1;
-                Some(zero)
-            }
-            Op::Leaf(Leaf::LocalLinearId) => {
-                for axis in 0..group.len() {
-                    zero.steps[axis] = group[axis + 1..].iter().product::<usize>() as i64;
-                }
-                Some(zero)
-            }
-            Op::PtrAdd | Op::Arith(Arith::Add) => of(0)?.plus(of(1)?, 1),
-            Op::Arith(Arith::Sub) => of(0)?.plus(of(1)?, -1),
-            Op::Arith(Arith::Mul) => zero.plus(of(0)?, constant()?),
-            Op::Arith(Arith::Shl) => {
-                zero.plus(of(0)?, 1 << constant().filter(|by| (0..32).contains(by))?)
-            }
-            _ => None,
-        };
-        forms[value] = derive();
+        forms[value] = affine_form(f, group, &forms, value);
     }
     forms
+}
+
+fn affine_form(
+    f: &Function,
+    group: &[usize],
+    forms: &Map<Value, Option<Affine>>,
+    value: Value,
+) -> Option<Affine> {
+    let (inst, mut zero) = (&f[value], Affine::default());
+    let of = |index: usize| forms[inst.args[index]];
+    let constant = || f.signed_constant(inst.args[1]).map(|number| number as i64);
+    match inst.op {
+        Op::Const(bits) => Some(Affine {
+            offset: bits as i64,
+            ..zero
+        }),
+        Op::Leaf(Leaf::Address(_)) => Some(zero),
+        Op::Leaf(Leaf::LocalId(axis)) => {
+            zero.steps[axis] = 1;
+            Some(zero)
+        }
+        Op::Leaf(Leaf::LocalLinearId) => {
+            for axis in 0..group.len() {
+                zero.steps[axis] = group[axis + 1..].iter().product::<usize>() as i64;
+            }
+            Some(zero)
+        }
+        Op::PtrAdd | Op::Arith(Arith::Add) => of(0)?.plus(of(1)?, 1),
+        Op::Arith(Arith::Sub) => of(0)?.plus(of(1)?, -1),
+        Op::Arith(Arith::Mul) => zero.plus(of(0)?, constant()?),
+        Op::Arith(Arith::Shl) => {
+            zero.plus(of(0)?, 1 << constant().filter(|by| (0..32).contains(by))?)
+        }
+        _ => None,
+    }
 }

@@ -33,8 +33,8 @@ impl<'m> Node<'m> {
     fn locations(self) -> impl Iterator<Item = LLVMMetadataRef> {
         let first = checked!(self.is_instruction() => LLVMInstructionGetDebugLoc(self.0));
         let some = |location: LLVMMetadataRef| (!location.is_null()).then_some(location);
-        // SAFETY: each is a live location.
         std::iter::successors(some(first), move |&inner| {
+            // SAFETY: each is a live location.
             some(unsafe { LLVMDILocationGetInlinedAt(inner) })
         })
     }

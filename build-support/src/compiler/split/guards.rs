@@ -22,7 +22,8 @@ pub fn assume_interior(proof: &mut Proof) -> Function {
             let facts = &proof.intervals.facts;
             let order = likely_order(f, facts, [a, b])?;
             let truth = match (roles[value], predicate) {
-                (Some(Role::Fixed), _) => return None,
+                (Some(Role::Fixed | Role::Checked), _) => return None,
+                (Some(Role::CheckedAndEnables), _) => true,
                 (_, Predicate::Eq | Predicate::Ne) => predicate == Predicate::Ne,
                 (Some(Role::Enables(truth)), _) => order.unwrap_or(truth),
                 (None, _) => order?,
@@ -110,8 +111,12 @@ fn likely_order(f: &Function, facts: &Facts, [a, b]: [Value; 2]) -> Option<Optio
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
-    /// It ends a loop or is checked, so it is not guessed at.
+    /// It ends a loop or is a part of what is checked, so it is not guessed at.
     Fixed,
+    /// It is checked, which a later step deals with.
+    Checked,
+    /// A branch asks what a check asks too, so the answer is known.
+    CheckedAndEnables,
     /// With this truth, the condition lets more code run.
     Enables(bool),
 }
@@ -121,9 +126,13 @@ fn find_roles(f: &Function, facts: &Facts) -> Map<Value, Option<Role>> {
     let mut weights: Map<Block, usize> = Map::default();
     let mut roles: Map<Value, Option<Role>> = Map::default();
     let assign = |roles: &mut Map<_, _>, value: Value, role: Role| {
-        if roles[value] != Some(Role::Fixed) {
-            roles[value] = Some(role);
-        }
+        roles[value] = Some(match (roles[value], role) {
+            (Some(Role::Fixed), _) | (_, Role::Fixed) => Role::Fixed,
+            (Some(Role::Checked), Role::Enables(_))
+            | (Some(Role::Enables(_)), Role::Checked)
+            | (Some(Role::CheckedAndEnables), _) => Role::CheckedAndEnables,
+            _ => role,
+        });
     };
     for &block in cfg.order().iter().rev() {
         weights[block] += f[block].body.len();
@@ -150,9 +159,12 @@ fn find_roles(f: &Function, facts: &Facts) -> Map<Value, Option<Role>> {
         }
         for &value in f[block].body.iter().rev() {
             let role = match (roles[value], &f[value].op) {
-                (_, Op::Check { .. }) => Role::Fixed,
+                (_, Op::Check { .. }) => Role::Checked,
                 _ if !f.ty(value).is_bool() => continue,
-                (Some(Role::Fixed), Op::Arith(_) | Op::Select) => Role::Fixed,
+                (
+                    Some(Role::Fixed | Role::Checked | Role::CheckedAndEnables),
+                    Op::Arith(_) | Op::Select,
+                ) => Role::Fixed,
                 (Some(Role::Enables(truth)), Op::Arith(Arith::Xor)) => Role::Enables(!truth),
                 (_, &Op::Arith(op @ (Arith::And | Arith::Or))) => Role::Enables(op == Arith::And),
                 _ => continue,

@@ -3,6 +3,7 @@
 mod checks;
 mod close_loops;
 mod combine;
+mod counting_loops;
 mod fields;
 mod inclusive_loops;
 mod items;
@@ -11,6 +12,7 @@ mod private;
 pub use checks::branches_to_checks;
 pub use close_loops::close_loops;
 pub use combine::{Combined, combine_atomics};
+pub use counting_loops::skip_counting_loops;
 pub use fields::split_into_fields;
 pub use inclusive_loops::fix_inclusive_steps;
 pub use items::name_failing_items;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::checks::Shortcut;
 use super::memory::Pattern;
-use super::{Body, Target, divide};
+use super::{Body, Target, convert, divide};
 use crate::compiler::analysis::Shape;
 use crate::compiler::ir::{Arith, Block, Cast, Exit, Op, Type, Value};
 use crate::compiler::split::instructions_in;
@@ -245,6 +245,9 @@ impl Model<'_> {
             .get(1)
             .is_some_and(|&arg| f.constant(arg).is_some());
         match inst.op {
+            Op::Load { .. } if self.body.chunks[value].is_some() => {
+                (Memory, if masked { 4.0 } else { 3.0 } + lanes / 2.0)
+            }
             _ if !masked && self.body.chunks[value].is_some() => (Memory, 3.0 + lanes / 2.0),
             Op::Load { .. } => self.access(inst.args[0], inst.ty, false, masked),
             Op::Store { .. } if !masked && self.body.bundles[value].is_some() => (
@@ -267,6 +270,7 @@ impl Model<'_> {
                     false => (Division, lanes * (scalar + 3.0)),
                 }
             }
+            _ if convert::goes_by_halves(f, self.target, value) => (Arithmetic, 4.0 + registers),
             Op::Cast(cast)
                 if lacks_long && cast != Cast::Bits && types.clone().any(Type::is_float) =>
             {

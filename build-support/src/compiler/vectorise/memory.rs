@@ -75,9 +75,9 @@ impl<'a> Emitter<'a> {
 
     pub(super) fn load(&mut self, load: Value, align: usize, mask: &Mask) -> Vec<Value> {
         let inst = &self.body.f[load];
-        if let Some(chunk) = self.chunk_of(load, mask) {
+        if let Some(chunk) = self.chunk_of(load) {
             if chunk.at == load {
-                self.load_fields(chunk);
+                self.load_fields(chunk, mask);
             }
             return self.vectors(load);
         }
@@ -88,15 +88,15 @@ impl<'a> Emitter<'a> {
         })
     }
 
-    /// The chunk that does the work of an access. Lanes that are off have no addresses to go by.
-    fn chunk_of(&self, access: Value, mask: &Mask) -> Option<&'a Chunk> {
+    /// The chunk that does the work of an access.
+    fn chunk_of(&self, access: Value) -> Option<&'a Chunk> {
         let chunk = self.body.chunks[access].as_ref();
-        chunk.filter(|chunk| *mask == Mask::All && chunk.fields.len() <= self.lanes.width)
+        chunk.filter(|chunk| chunk.fields.len() <= self.lanes.width)
     }
 
-    fn load_fields(&mut self, chunk: &Chunk) {
+    fn load_fields(&mut self, chunk: &Chunk, mask: &Mask) {
         let parts: Vec<_> = (0..self.lanes.parts)
-            .map(|part| self.load_chunk(chunk, part))
+            .map(|part| self.load_chunk(chunk, part, mask))
             .collect();
         for (index, &load) in chunk.fields.iter().enumerate() {
             let Some(load) = load else { continue };
@@ -119,7 +119,7 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn store(&mut self, store: Value, mask: &Mask) {
-        if let Some(chunk) = self.chunk_of(store, mask) {
+        if let Some(chunk) = self.chunk_of(store).filter(|_| *mask == Mask::All) {
             let parts = (0..self.lanes.parts).filter(|_| chunk.at == store);
             return parts.for_each(|part| self.store_chunk(chunk, part));
         }

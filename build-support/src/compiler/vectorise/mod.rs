@@ -9,6 +9,7 @@ mod account;
 mod bundles;
 mod checks;
 mod control;
+mod convert;
 mod cost;
 mod divide;
 mod memory;

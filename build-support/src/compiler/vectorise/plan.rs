@@ -6,7 +6,7 @@ use super::cost::{Costs, chases, frequency};
 use super::memory::Pattern;
 use super::{Body, Lanes};
 use crate::compiler::analysis::{Divergence, Origin, Shape, Spread};
-use crate::compiler::ir::{Block, Memory, Op, Owner, Type, Value};
+use crate::compiler::ir::{Block, Map, Memory, Op, Owner, Type, Value};
 use crate::compiler::kernel::Signature;
 
 /// A mask of all lanes has to fit an integer.
@@ -257,10 +257,29 @@ fn parts_in_flight(body: &Body, target: Target, width: usize) -> usize {
         .map(|header| target.registers / registers_across(body, header, target, width));
     let parts = per_loop.min().unwrap_or(match costs.vector {
         ..12.0 => 4,
+        _ if waits_for_itself(body) => 4,
         _ => 2,
     });
     let affordable = MOST_INSTRUCTIONS / body.f.instructions().count().max(1);
     1 << parts.min(affordable).clamp(1, 8).ilog2()
+}
+
+/// Whether the body is mostly one long chain of arithmetic, such as a polynomial, of which two
+/// cannot keep the processor busy.
+fn waits_for_itself(body: &Body) -> bool {
+    const LATENCY: usize = 4;
+    let f = &body.f;
+    let usual = body.cfg.order().iter().filter(|&&block| !f[block].is_rare);
+    let code = usual.flat_map(|&block| &f[block].body);
+    let varying = code.filter(|&&value| body.divergence.shape(value) == Shape::Varying);
+    let mut ready: Map<Value, usize> = Map::default();
+    let (mut count, mut longest) = (0, 0);
+    for &value in varying {
+        let inputs = f[value].args.iter().map(|&arg| ready[arg]).max();
+        ready[value] = inputs.unwrap_or(0) + if f.ty(value).is_float() { LATENCY } else { 1 };
+        (count, longest) = (count + 1, longest.max(ready[value]));
+    }
+    longest > count
 }
 
 /// The vector registers that one part holds from one round of a loop to the next, and one to work

@@ -5,9 +5,9 @@
 
 use super::bundles::{access_type, split};
 use super::memory::Pattern;
-use super::{Body, Emitter};
+use super::{Body, Emitter, Mask};
 use crate::compiler::analysis::Origin;
-use crate::compiler::ir::{Map, Op, Type, Value};
+use crate::compiler::ir::{Arith, Cast, Map, Op, Type, Value};
 
 /// Some accesses with one base pointer, to fields of one size.
 #[derive(Clone)]
@@ -65,7 +65,7 @@ pub fn find(body: &Body) -> Map<Value, Option<Chunk>> {
                 Pattern::Strided | Pattern::Scattered
             );
             match open.iter_mut().find(|run| joins(run)) {
-                _ if !is_far || ty == Type::PTR => {}
+                _ if !is_far || ty == Type::PTR || ty.is_bool() => {}
                 Some(run) => run.accesses.push((offset, value)),
                 None => open.push(Run {
                     base,
@@ -139,17 +139,34 @@ impl Run {
 }
 
 impl Emitter<'_> {
-    /// The address of the chunk in each lane of a part.
-    fn chunk_addresses(&mut self, chunk: &Chunk, part: usize) -> Vec<Value> {
-        let bases = self.scalars(chunk.base, part).into_iter();
+    /// The address of the chunk in each lane of a part. A lane that is off borrows that of one that is on.
+    fn chunk_addresses(&mut self, chunk: &Chunk, part: usize, mask: &Mask) -> Vec<Value> {
+        let bases = match mask {
+            Mask::All => self.scalars(chunk.base, part),
+            Mask::Only(masks) => {
+                let (lender, own) = (self.first_active(mask), self.vectors(chunk.base)[part]);
+                let lent = self.lane(chunk.base, lender);
+                let lent = self.b.splat(lent, self.lanes.width);
+                let bases = self.b.select(masks[part], own, lent);
+                let lane = |lane| {
+                    let lane = self.b.usize(lane);
+                    self.b.extract(bases, lane)
+                };
+                (0..self.lanes.width).map(lane).collect()
+            }
+        };
         bases
+            .into_iter()
             .map(|base| self.b.ptr_offset(base, chunk.offset))
             .collect()
     }
 
     /// The vector of each field. `rows[k]` holds the chunks of lanes `k`, `k + count` and so on.
-    pub(super) fn load_chunk(&mut self, chunk: &Chunk, part: usize) -> Vec<Value> {
-        let (count, addresses) = (chunk.fields.len(), self.chunk_addresses(chunk, part));
+    pub(super) fn load_chunk(&mut self, chunk: &Chunk, part: usize, mask: &Mask) -> Vec<Value> {
+        let (count, addresses) = (chunk.fields.len(), self.chunk_addresses(chunk, part, mask));
+        if count * chunk.ty.bytes() <= 4 {
+            return self.load_packed(chunk, &addresses);
+        }
         let row = |first: usize| {
             let lanes = addresses.iter().skip(first).step_by(count);
             let mut pieces: Vec<_> = lanes
@@ -168,6 +185,23 @@ impl Emitter<'_> {
         self.transpose(rows)
     }
 
+    /// A chunk as short as a pixel is one integer a lane, and shifts take it apart.
+    fn load_packed(&mut self, chunk: &Chunk, addresses: &[Value]) -> Vec<Value> {
+        let (count, bits) = (chunk.fields.len() as u32, chunk.ty.bits());
+        let lanes = addresses
+            .iter()
+            .map(|&at| self.b.load(Type::int(count * bits), at, 1));
+        let lanes: Vec<_> = lanes.collect();
+        let packed = self.b.vector(&lanes);
+        let field = |index: u32| {
+            let shifted = self
+                .b
+                .arith_with(Arith::LShr, packed, (index * bits).into());
+            self.b.cast(Cast::Trunc, shifted, Type::int(bits))
+        };
+        (0..count).map(field).collect()
+    }
+
     pub(super) fn store_chunk(&mut self, chunk: &Chunk, part: usize) {
         let count = chunk.fields.len();
         let fields = chunk
@@ -177,7 +211,11 @@ impl Emitter<'_> {
             .map(|&store| self.stored_as(store, part, chunk.ty))
             .collect();
         let rows = self.transpose(fields);
-        for (lane, address) in self.chunk_addresses(chunk, part).into_iter().enumerate() {
+        for (lane, address) in self
+            .chunk_addresses(chunk, part, &Mask::All)
+            .into_iter()
+            .enumerate()
+        {
             let (row, start) = (rows[lane % count], lane / count * count);
             let piece = self.b.shuffle(row, row, start..start + count);
             self.b.store(address, piece, 1);

@@ -1,6 +1,6 @@
 //! Values across lanes, and the instructions that only compute.
 
-use super::{Emitter, Lanes};
+use super::{Emitter, Lanes, convert};
 use crate::compiler::analysis::Shape;
 use crate::compiler::ir::{Arith, Builder, Cast, Op, Predicate, Type, Value};
 
@@ -245,6 +245,9 @@ impl Emitter<'_> {
         match inst.op {
             Op::Arith(op) if !self.body.f.is_speculatable(value) => {
                 return self.divide(op, inst.args[0], inst.args[1], mask);
+            }
+            Op::Cast(cast) if convert::goes_by_halves(&self.body.f, self.target, value) => {
+                return self.convert_by_halves(cast, inst.args[0]);
             }
             Op::Call(_) => return parts.map(|part| self.lane_by_lane(value, part)).collect(),
             _ => {}

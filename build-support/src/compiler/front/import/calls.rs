@@ -208,32 +208,31 @@ fn ordering(b: &mut Builder, less: Predicate, args: &[Value], ty: Type) -> Value
 fn saturate(b: &mut Builder, x: Value, ty: Type, signed: bool) -> Value {
     let (float, value_bits) = (b.ty(x), ty.bits() - u32::from(signed));
     let limit = 2f64.powi(value_bits as i32);
-    let converted = if ty.bits() < 32 {
-        let wide = b.cast(Cast::FloatToSigned, x, Type::I32);
-        b.cast(Cast::Trunc, wide, ty)
-    } else {
-        b.cast(
-            if signed {
-                Cast::FloatToSigned
-            } else {
-                Cast::FloatToUnsigned
-            },
-            x,
-            ty,
-        )
-    };
-    let greatest = ty.ones() >> u32::from(signed);
-    let [low, high] = [if signed { -limit } else { 0.0 }, limit].map(|bound| b.float(float, bound));
-    let mut result = converted;
-    for (predicate, [left, right], bits) in [
-        (Predicate::FLe, [high, x], greatest),
-        (Predicate::FLt, [x, low], !greatest),
-        (Predicate::Unordered, [x, x], 0),
-    ] {
-        let (applies, bound) = (b.compare(predicate, left, right), b.constant(ty, bits));
-        result = b.select(applies, bound, result);
+    let low = b.float(float, if signed { -limit } else { 0.0 });
+    let mut x = x;
+    if signed {
+        let (is_nan, zero) = (b.compare(Predicate::Unordered, x, x), b.float(float, 0.0));
+        x = b.select(is_nan, zero, x);
     }
-    result
+    // In this order, the two are one instruction, which also turns a NaN into `low`.
+    let is_above = b.compare(Predicate::FLt, low, x);
+    let x = b.select(is_above, x, low);
+    if ty.bits() < 32 {
+        let high = b.float(float, limit - 1.0);
+        let is_below = b.compare(Predicate::FLt, x, high);
+        let clamped = b.select(is_below, x, high);
+        let wide = b.cast(Cast::FloatToSigned, clamped, Type::I32);
+        return b.cast(Cast::Trunc, wide, ty);
+    }
+    let cast = if signed {
+        Cast::FloatToSigned
+    } else {
+        Cast::FloatToUnsigned
+    };
+    let (converted, high) = (b.cast(cast, x, ty), b.float(float, limit));
+    let overflows = b.compare(Predicate::FLe, high, x);
+    let greatest = b.constant(ty, ty.ones() >> u32::from(signed));
+    b.select(overflows, greatest, converted)
 }
 
 /// `classes` has a bit each for signalling and quiet NaN, then for the negative infinity, normals,
