@@ -10,7 +10,8 @@ pub fn waits_in_some_rounds(it: Item<1>, rounds: usize, x: &[u32], mut y: ViewMu
         let factor = x[(i + outer) % x.len()];
         for inner in 0..rounds {
             y[i] = y[i].wrapping_mul(3).wrapping_add(factor);
-            if x[outer + inner].is_multiple_of(3) {
+            // The same for a whole group, but not visibly so.
+            if x[outer + inner + i / 8].is_multiple_of(3) {
                 it.barrier();
             }
         }
