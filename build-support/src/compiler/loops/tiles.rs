@@ -68,7 +68,9 @@ pub fn form(
         ..single
     });
     single.axes(&mut b, &Position::default(), blocks.as_ref());
-    if let Some((_, ty)) = plan.aligned_store.filter(|_| plan.may_stream) {
+    let plans = blocks.iter().chain([&single]).map(|former| former.plan);
+    let streamed = plans.filter_map(|plan| plan.aligned_store.filter(|_| plan.may_stream));
+    if let Some((_, ty)) = streamed.max_by_key(|(_, ty)| ty.bytes()) {
         let (streams, done) = (single.is_large(&mut b, ty), b.f.new_block());
         b.continue_if(streams, done);
         b.push(Op::EndStreaming, Type::VOID, &[]);

@@ -126,7 +126,11 @@ impl CountingLoop {
         let mut tests = ways_out.iter().flat_map(|way| &way.tests);
         let is_solved = params.iter().all(is_long)
             && steps.iter().all(|&(source, _)| step_of(source).is_some())
-            && tests.clone().all(|test| matches!((test.predicate, step_of(test.param)), (Predicate::ULt, Some(1)) | (Predicate::Ne, Some(..=-1 | 1..))));
+            && tests.clone().all(|test| match step_of(test.param) {
+                None | Some(0) => false,
+                Some(1) if test.predicate == Predicate::ULt => true,
+                Some(_) => test.predicate == Predicate::Ne,
+            });
         let surely_ends = tests.any(|test| matches!(step_of(test.param), Some(-1 | 1)));
         (is_solved && surely_ends).then_some(Self {
             header,
