@@ -46,10 +46,12 @@ const UNROLL: &str = "\
         loop-unroll<O2;no-partial;no-peeling;no-runtime;upperbound;full-unroll-max=5>\
     )";
 
+/// `aggressive-instcombine` narrows a `usize` that a loop carries, if only its low bits are used.
 const CLEAN_UP: &str = "\
     function(\
         sroa<modify-cfg>,gvn,sccp,instcombine<no-verify-fixpoint>,jump-threading,\
-        correlated-propagation,memcpyopt,dse,adce,simplifycfg,instcombine<no-verify-fixpoint>\
+        correlated-propagation,memcpyopt,dse,adce,simplifycfg,aggressive-instcombine,\
+        instcombine<no-verify-fixpoint>\
     ),\
     globaldce";
 

@@ -188,6 +188,25 @@ fn cast(b: &mut Builder, op: Cast, ty: Type, x: Value) -> Option<Value> {
     }
 }
 
+/// `result`, if it caps `number`, with a negative `number` taken as zero. LLVM pulls the two
+/// halves of `x.clamp(0, 255) as u8` apart, but only together are they one vector instruction.
+fn clamped_at_zero(b: &mut Builder, number: Value, result: Value) -> Option<Value> {
+    let mut inst = b.f[result].clone();
+    match (&inst.op, &inst.args[..]) {
+        (Op::Arith(Arith::UMin), &[x, cap]) if x == number && b.f.signed_constant(cap)? >= 0 => {
+            let raised = b.arith_with(Arith::SMax, number, 0);
+            Some(b.arith(Arith::SMin, &[raised, cap]))
+        }
+        (Op::Cast(Cast::Trunc | Cast::ZExt) | Op::Arith(Arith::Shl), &[inner, ref by @ ..])
+            if by.iter().all(|&by| b.f.constant(by).is_some()) =>
+        {
+            inst.args[0] = clamped_at_zero(b, number, inner)?;
+            Some(b.push(inst.op, inst.ty, &inst.args))
+        }
+        _ => None,
+    }
+}
+
 fn select(b: &mut Builder, condition: Value, x: Value, y: Value) -> Option<Value> {
     if let Some(truth) = b.f.constant(condition) {
         return Some(if truth == 1 { x } else { y });
@@ -197,6 +216,13 @@ fn select(b: &mut Builder, condition: Value, x: Value, y: Value) -> Option<Value
     }
     if let Some(negated) = b.f.as_not(condition) {
         return Some(b.select(negated, y, x));
+    }
+    if let (Op::Compare(Predicate::SLt), &[number, zero]) =
+        (&b.f[condition].op, &b.f[condition].args[..])
+        && [zero, x].map(|value| b.f.constant(value)) == [Some(0); 2]
+        && let Some(clamped) = clamped_at_zero(b, number, y)
+    {
+        return Some(clamped);
     }
     if b.ty(x) != b.ty(condition) {
         return None;
