@@ -11,7 +11,7 @@ use super::cooperation::is_waiting_call;
 use super::declarations::Entry;
 use super::sources::Sources;
 use crate::compiler::error::Offence;
-use crate::compiler::llvm::{BasicBlock, Node, Opcode, Program};
+use crate::compiler::llvm::{BasicBlock, Node, Opcode, Program, TyKind};
 
 /// Then removes the calls that mark references, which would stand in the optimiser's way.
 pub fn check_and_unmark(program: &Program, entry: &mut Entry, sources: &Sources) {
@@ -29,7 +29,8 @@ pub fn check_and_unmark(program: &Program, entry: &mut Entry, sources: &Sources)
                 .copied()
                 .filter(|mark| into_writable.contains_key(mark)),
         );
-        entry.refusal = find_held(function, &references).map(|(mark, barrier)| {
+        let held = find_held(function, &references).or_else(|| find_stored(function, &references));
+        entry.refusal = held.map(|(mark, barrier)| {
             (
                 Offence::ReferenceAcrossBarrier(sources.location(&barrier.frames())),
                 mark.frames(),
@@ -94,22 +95,55 @@ fn find_held<'m>(
         uses.into_iter().find_map(|(pointer, place)| {
             Some((
                 *references.get(&pointer)?,
-                barrier_between(pointer, place, &predecessors)?,
+                barrier_between(|inst| inst == pointer, place, &predecessors)?,
             ))
         })
     })
 }
 
+/// The same for a reference that waits in a private array.
+fn find_stored<'m>(
+    function: Node<'m>,
+    references: &HashMap<Node<'m>, Node<'m>>,
+) -> Option<(Node<'m>, Node<'m>)> {
+    let with = |opcode| function.instructions().filter(move |inst| inst.is(opcode));
+    let arrays = derived(function, with(Opcode::LLVMAlloca));
+    let holders: HashMap<Node, Node> = with(Opcode::LLVMStore)
+        .filter_map(|store| {
+            Some((
+                *arrays.get(&store.operand(1))?,
+                *references.get(&store.operand(0))?,
+            ))
+        })
+        .collect();
+    let predecessors = function.predecessors();
+    let mut loads = with(Opcode::LLVMLoad).filter(|load| load.ty().kind() == TyKind::Ptr);
+    loads.find_map(|load| {
+        let array = arrays.get(&load.operand(0))?;
+        let may_refill = |inst: Node| {
+            (inst.is(Opcode::LLVMStore) || inst.callee().is_some())
+                && inst
+                    .operands()
+                    .iter()
+                    .any(|operand| arrays.get(operand) == Some(array))
+        };
+        Some((
+            *holders.get(array)?,
+            barrier_between(may_refill, load, &predecessors)?,
+        ))
+    })
+}
+
 fn barrier_between<'m>(
-    definition: Node<'m>,
+    defines: impl Fn(Node<'m>) -> bool,
     user: Node<'m>,
     predecessors: &HashMap<BasicBlock<'m>, Vec<BasicBlock<'m>>>,
 ) -> Option<Node<'m>> {
     let (mut work, mut seen) = (vec![user], HashSet::new());
     while let Some(end) = work.pop() {
         let mut before = std::iter::successors(end.previous(), |inst| inst.previous());
-        match before.find(|&inst| inst == definition || is_waiting_call(inst)) {
-            Some(found) if found == definition => {}
+        match before.find(|&inst| defines(inst) || is_waiting_call(inst)) {
+            Some(found) if defines(found) => {}
             Some(barrier) => return Some(barrier),
             None => {
                 let sources = predecessors.get(&end.block()).into_iter().flatten();

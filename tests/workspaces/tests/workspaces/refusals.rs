@@ -79,7 +79,7 @@ const MISTAKES: [(&str, &str); 10] = [
 ];
 
 /// Bodies of kernels that hold a reference into the `ViewMut` `y` or the local memory `tile`.
-const HELD_REFERENCES: [&str; 9] = [
+const HELD_REFERENCES: [&str; 10] = [
     "let r = &y[i]; it.barrier(); tile[i] = *r;",
     "let r = &mut tile[i]; it.barrier(); *r = 1;",
     "let r = &mut y[i]; *r = it.group_sum(1);",
@@ -88,6 +88,7 @@ const HELD_REFERENCES: [&str; 9] = [
     "for r in tile.iter() { it.barrier(); y[i] += *r; }",
     "let mut r = &x[0]; for k in 0..i { y[i] += *r; r = &tile[k]; it.barrier(); }",
     "fn late(it: Item<1>, r: &mut u32) { it.barrier(); *r += 1 } late(it, &mut y[i]);",
+    "let both = [&tile[0], &tile[1]]; it.barrier(); y[i] = *both[i % 2];",
     "let most = tile.iter().max().unwrap(); it.barrier(); y[i] = *most;",
 ];
 
