@@ -132,6 +132,24 @@ cases! {
         digest([way, up, down, leaps].map(|count| count as u64))
     }
 
+    /// The lanes that are off have addresses far outside `x`.
+    records_under_a_mask {
+        let at = if x[i].is_multiple_of(3) { x[i] as usize % x.len() } else { x[i] as usize };
+        let Some(&[p, q, r, s]) = x.get(at..).and_then(|rest| rest.first_chunk()) else {
+            return 0;
+        };
+        let [red, green, blue, _] = *bytemuck::cast_ref::<u32, [u8; 4]>(&x[at / 2]);
+        digest([s, p, r, q].map(u64::from)) ^ digest([blue, red, green].map(u64::from))
+    }
+
+    /// Vectors of small floats convert in one way, and those with a large one in another.
+    floats_as_indices {
+        let scale = if i % 50 == a { 1e7 } else { 1e-3 };
+        let (single, double) = (x[i] as i32 as f32 * scale, f64::from(x[i] as i32) * f64::from(scale));
+        let byte = (x[i] as i32 >> 22).clamp(0, 255) as u8;
+        digest([single as u64, single as i64 as u64, double as u64, double as i64 as u64, byte.into()])
+    }
+
     calls_that_resolve {
         twice(&Offset(a as u32), &|value| value + x[0], u32::swap_bytes, x[i]).into()
     }

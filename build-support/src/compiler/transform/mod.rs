@@ -3,17 +3,17 @@
 mod checks;
 mod close_loops;
 mod combine;
+mod conditional_steps;
 mod counting_loops;
 mod fields;
-mod inclusive_loops;
 mod items;
 mod private;
 
 pub use checks::branches_to_checks;
 pub use close_loops::close_loops;
 pub use combine::{Combined, combine_atomics};
+pub use conditional_steps::fix_conditional_steps;
 pub use counting_loops::skip_counting_loops;
 pub use fields::split_into_fields;
-pub use inclusive_loops::fix_inclusive_steps;
 pub use items::name_failing_items;
 pub use private::{give_each_item_its_slots, give_each_lane_its_slots};

@@ -1,13 +1,15 @@
-//! Gives the counter of a `for k in a..=b` loop a fixed step.
+//! Gives the counter of a loop over `a..=b`, or over a slice's iterator, a fixed step.
 //!
-//! To avoid overflow, the range steps only if it has not reached its end, so the counter has no
-//! known stride or bound. But the loop goes on under that same condition, so on the way back to
-//! its header the step is always taken.
+//! These step only if they have not reached their end, so the counter has no known stride or
+//! bound. But the loop goes on under that same condition, so on the way back to its header the
+//! step is always taken.
+
+use std::collections::HashMap;
 
 use crate::compiler::analysis::{Cfg, Condition};
 use crate::compiler::ir::{self, Arith, Builder, Cast, Exit, Function, Op, Value};
 
-pub fn fix_inclusive_steps(f: &Function) -> Function {
+pub fn fix_conditional_steps(f: &Function) -> Function {
     let cfg = Cfg::new(f);
     let mut b = Builder::new(f.clone());
     for latch in cfg.headers().flat_map(|header| cfg.latches(header)) {
@@ -16,12 +18,15 @@ pub fn fix_inclusive_steps(f: &Function) -> Function {
         };
         let (mut back, conditions) = (latch.edge(f).clone(), latch.conditions(f));
         b.switch_to(latch.block);
-        let mut args = back.args.iter().copied();
-        let Some((old, new)) = args.find_map(|arg| Some((arg, given(&mut b, &conditions, arg)?)))
-        else {
+        let steps = back
+            .args
+            .iter()
+            .filter_map(|&arg| Some((arg, given(&mut b, &conditions, arg)?)));
+        let steps: HashMap<Value, Value> = steps.collect();
+        if steps.is_empty() {
             continue;
-        };
-        let renew = |value: Value| if value == old { new } else { value };
+        }
+        let renew = |value: Value| *steps.get(&value).unwrap_or(&value);
         let tests = conditions.iter().map(|test| match test.as_comparison(f) {
             Some((predicate, [x, y])) => b.compare(predicate, renew(x), renew(y)),
             None => b.is(test.value, test.truth),
@@ -47,8 +52,16 @@ fn given(b: &mut Builder, conditions: &[Condition], step: Value) -> Option<Value
     match (&f[step].op, &f[step].args[..]) {
         (Op::Select, &[on, taken, _]) if is_known(on, true) => Some(taken),
         (Op::Select, &[on, _, other]) if is_known(on, false) => Some(other),
-        (Op::Arith(Arith::Add), &[counter, by]) if f[by].op == Op::Cast(Cast::ZExt) => {
-            is_known(f[by].args[0], true).then(|| b.arith_with(Arith::Add, counter, 1))
+        (Op::Cast(Cast::ZExt), &[on]) if f.ty(on).is_bool() && is_known(on, true) => {
+            Some(b.signed(f.ty(step), 1))
+        }
+        (Op::Cast(Cast::SExt), &[on]) if f.ty(on).is_bool() && is_known(on, true) => {
+            Some(b.signed(f.ty(step), -1))
+        }
+        (op @ (Op::Arith(Arith::Add) | Op::PtrAdd), &[counter, by]) => {
+            let (op, ty) = (op.clone(), f.ty(step));
+            let by = given(b, conditions, by)?;
+            Some(b.push(op, ty, &[counter, by]))
         }
         _ => None,
     }
