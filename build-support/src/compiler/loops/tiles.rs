@@ -20,8 +20,8 @@ const ITEMS_IN_A_BAND: usize = 768;
 /// Aligning to less than this gains nothing.
 const LEAST_ALIGNMENT: i128 = 16;
 
-/// A row of fewer vectors than this loses more by an extra one than it gains by alignment.
-const SHORTEST_ALIGNED_ROW: usize = 8;
+/// A row of fewer vectors than this loses more by the single ones at its ends than it gains by alignment.
+const SHORTEST_ALIGNED_ROW: usize = 32;
 
 /// An output this large would only push everything else out of the last cache.
 const STREAMED_BYTES: usize = 32 << 20;
