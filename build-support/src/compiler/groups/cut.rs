@@ -172,13 +172,7 @@ impl<'a> Cut<'a> {
         let (f, homes) = (self.f, self.cfg.homes(self.f));
         let mut users: Map<Value, Vec<Block>> = Map::default();
         for &block in self.cfg.order() {
-            let operands = f[block]
-                .body
-                .iter()
-                .flat_map(|&value| f[value].args.iter().copied());
-            operands
-                .chain(f[block].exit.uses())
-                .for_each(|value| users[value].push(block));
+            f.uses_in(block).for_each(|value| users[value].push(block));
         }
         let mut live: Map<Value, Vec<usize>> = Map::default();
         let mut visitor: Map<Block, Option<Value>> = Map::default();

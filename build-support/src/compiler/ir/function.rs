@@ -239,6 +239,12 @@ impl Function {
         })
     }
 
+    /// The operands of a block's instructions and of its exit.
+    pub fn uses_in(&self, block: Block) -> impl Iterator<Item = Value> {
+        let operands = self[block].body.iter().flat_map(|&value| &self[value].args);
+        operands.copied().chain(self[block].exit.uses())
+    }
+
     /// The reachable blocks in reverse post-order: only an edge that closes a loop leads back.
     pub fn block_order(&self) -> Vec<Block> {
         let mut seen = vec![false; self.blocks.len()];

@@ -233,23 +233,19 @@ impl Former<'_> {
             step: self.rows,
             place: &locate,
         });
-        let Self {
-            body, plan, target, ..
-        } = *self;
+        let whole = Row {
+            body: self.body,
+            plan: self.plan,
+            target: self.target,
+            outer,
+            band,
+            lead,
+            place: &|_: &mut Builder, outer: &Position, id| outer.with(id, id, id),
+            start,
+            end,
+        };
         if !self.follows_groups() {
-            let place = &|_: &mut Builder, outer: &Position, id| outer.with(id, id, id);
-            return Row {
-                body,
-                plan,
-                target,
-                outer,
-                band,
-                lead,
-                place,
-                start,
-                end,
-            }
-            .run(b);
+            return whole.run(b);
         }
         let (top, start) = b.enter(&[start]);
         let (start, tile_end) = (start[0], end);
@@ -259,18 +255,13 @@ impl Former<'_> {
         let end = b.add(start, count);
         let place =
             &|b: &mut Builder, outer: &Position, id| outer.with(id, b.sub(id, group_start), group);
-        Row {
-            body,
-            plan,
-            target,
-            outer,
-            band,
-            lead,
+        let in_one_group = Row {
             place,
             start,
             end,
-        }
-        .run(b);
+            ..whole
+        };
+        in_one_group.run(b);
         let finished = b.compare(Predicate::Eq, end, tile_end);
         b.continue_if(
             finished,

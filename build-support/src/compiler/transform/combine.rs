@@ -86,13 +86,7 @@ fn candidates(
 ) -> Vec<(usize, Atomic, Type)> {
     let mut is_used: Map<Value, bool> = Map::default();
     for block in f.block_order() {
-        let operands = f[block]
-            .body
-            .iter()
-            .flat_map(|&value| f[value].args.iter().copied());
-        operands
-            .chain(f[block].exit.uses())
-            .for_each(|value| is_used[value] = true);
+        f.uses_in(block).for_each(|value| is_used[value] = true);
     }
     let accesses = f
         .instructions()
