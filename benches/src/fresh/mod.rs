@@ -3,6 +3,7 @@
 mod set1;
 mod set2;
 mod set3;
+mod set4;
 
 use std::collections::BTreeSet;
 use std::ptr;
@@ -11,7 +12,7 @@ use std::sync::atomic::AtomicU32;
 use crate::array::{Array, Noise};
 use crate::rows::Row;
 
-pub const SETS: &[Set] = &[set1::SET, set2::SET, set3::SET];
+pub const SETS: &[Set] = &[set1::SET, set2::SET, set3::SET, set4::SET];
 
 pub struct Set {
     pub name: &'static str,
