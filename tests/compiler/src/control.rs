@@ -142,6 +142,14 @@ cases! {
         digest([s, p, r, q].map(u64::from)) ^ digest([blue, red, green].map(u64::from))
     }
 
+    neighbours_of_a_gathered_index {
+        let at = x[i] as usize % x.len();
+        if at == 0 || at + 1 == x.len() {
+            return 0;
+        }
+        digest([x[at + 1], x[at - 1], x[at]].map(u64::from))
+    }
+
     /// Vectors of small floats convert in one way, and those with a large one in another.
     floats_as_indices {
         let scale = if i % 50 == a { 1e7 } else { 1e-3 };

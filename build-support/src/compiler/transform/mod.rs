@@ -7,6 +7,7 @@ mod conditional_steps;
 mod counting_loops;
 mod fields;
 mod items;
+mod neighbours;
 mod private;
 
 pub use checks::branches_to_checks;
@@ -16,4 +17,5 @@ pub use conditional_steps::fix_conditional_steps;
 pub use counting_loops::skip_counting_loops;
 pub use fields::split_into_fields;
 pub use items::name_failing_items;
+pub use neighbours::share_bases;
 pub use private::{give_each_item_its_slots, give_each_lane_its_slots};

@@ -54,7 +54,7 @@ impl Body {
     pub fn new(f: &Function, signature: &Signature, aligned: usize) -> Self {
         let f =
             transform::give_each_lane_its_slots(&transform::name_failing_items(f, signature.rank));
-        let f = transform::split_into_fields(&f, signature.last_axis());
+        let f = transform::split_into_fields(&transform::share_bases(&f), signature.last_axis());
         let cfg = Cfg::new(&f);
         let f = transform::close_loops(f, &cfg);
         let nest = Nest::new(&cfg);
