@@ -143,7 +143,7 @@ cases! {
     }
 
     neighbours_of_a_gathered_index {
-        let at = x[i] as usize % x.len();
+        let at = (x[i] % x.len() as u32) as usize;
         if at == 0 || at + 1 == x.len() {
             return 0;
         }
