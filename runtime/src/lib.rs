@@ -38,6 +38,8 @@ mod range;
 mod settings;
 #[cfg(not(precast_device))]
 mod source;
+#[cfg(any(precast_device, not(feature = "checked")))]
+mod untracked;
 mod view;
 
 #[cfg(precast_device)]

@@ -9,7 +9,7 @@ pub mod run;
 mod words;
 
 use crate::axes::each_axis;
-use crate::view::Access;
+pub use crate::untracked::Line;
 use intrinsics::{precast_element, precast_query};
 use precast_abi::Query;
 use std::sync::atomic::{self, Ordering};
@@ -46,18 +46,4 @@ pub fn fence() {
 #[inline(always)]
 pub fn referent<T>(element: *const T) -> *mut T {
     precast_element(element as *mut u8) as *mut T
-}
-
-/// The line that makes an access. Compiled code looks for no races, and so needs none.
-#[derive(Clone, Copy, Debug)]
-pub struct Line;
-
-impl Line {
-    #[inline(always)]
-    pub fn of_caller() -> Self {
-        Self
-    }
-
-    #[inline(always)]
-    pub fn accesses<T>(self, _: *const T, _: Access) {}
 }

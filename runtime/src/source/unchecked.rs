@@ -1,22 +1,8 @@
 //! The host without the checked device. No `Item` exists there, though code that takes one compiles.
 
 use super::meeting::{Meeting, Point};
-use crate::view::Access;
+pub use crate::untracked::Line;
 use std::rc::Rc;
-
-/// The line that makes an access. Nothing looks for races, so none is kept.
-#[derive(Clone, Copy, Debug)]
-pub struct Line;
-
-impl Line {
-    #[inline(always)]
-    pub fn of_caller() -> Self {
-        Self
-    }
-
-    #[inline(always)]
-    pub fn accesses<T>(self, _: *const T, _: Access) {}
-}
 
 pub fn is_in_kernel() -> bool {
     false

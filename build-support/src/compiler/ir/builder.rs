@@ -231,6 +231,15 @@ impl Builder {
         self.push(Op::PtrAdd, self.ty(pointer), &[pointer, bytes])
     }
 
+    /// Adds to an integer, or moves a pointer by so many bytes.
+    pub fn advance(&mut self, value: Value, by: Value) -> Value {
+        if self.ty(value).is_int() {
+            self.add(value, by)
+        } else {
+            self.ptr_add(value, by)
+        }
+    }
+
     pub fn ptr_offset(&mut self, pointer: Value, bytes: i128) -> Value {
         let bytes = self.signed(self.ty(pointer).as_int(), bytes);
         self.ptr_add(pointer, bytes)

@@ -239,6 +239,12 @@ impl Function {
         })
     }
 
+    /// The instructions of a block that read memory or have an effect, in order.
+    pub fn impure_in(&self, block: Block) -> impl Iterator<Item = Value> {
+        let body = self[block].body.iter().copied();
+        body.filter(|&value| !self[value].op.is_pure())
+    }
+
     /// The operands of a block's instructions and of its exit.
     pub fn uses_in(&self, block: Block) -> impl Iterator<Item = Value> {
         let operands = self[block].body.iter().flat_map(|&value| &self[value].args);

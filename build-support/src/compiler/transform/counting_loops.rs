@@ -198,7 +198,7 @@ impl CountingLoop {
         let step = self.steps[source].1;
         let moved = b.arith_with(Arith::Mul, rounds, step);
         let moved = b.arith_with(Arith::Add, moved, offset - step);
-        let value = advance(b, params[source], moved);
+        let value = b.advance(params[source], moved);
         if source == position {
             return value;
         }
@@ -211,7 +211,7 @@ impl Test {
     /// In how many rounds it passes before it first fails.
     fn passes(&self, b: &mut Builder, params: &[Value], steps: &[(usize, i128)]) -> Value {
         let (step, offset) = (steps[self.param].1, b.signed(Type::I64, self.offset));
-        let first = advance(b, params[self.param], offset);
+        let first = b.advance(params[self.param], offset);
         let [first, bound] = [first, self.bound].map(|value| b.as_bits(value));
         if self.predicate == Predicate::ULt {
             return b.arith(Arith::USubSat, &[bound, first]);
@@ -225,14 +225,6 @@ impl Test {
             [Arith::UDiv, Arith::URem].map(|op| b.arith_with(op, distance, step.abs()));
         let (meets, never) = (b.compare_with(Predicate::Eq, rest, 0), b.usize(usize::MAX));
         b.select(meets, count, never)
-    }
-}
-
-fn advance(b: &mut Builder, counter: Value, by: Value) -> Value {
-    if b.ty(counter) == Type::PTR {
-        b.ptr_add(counter, by)
-    } else {
-        b.add(counter, by)
     }
 }
 

@@ -40,11 +40,7 @@ pub fn find(body: &Body) -> Map<Value, Option<Bundled>> {
     let (f, mut bundles) = (&body.f, Map::<Value, Option<Bundled>>::default());
     for &block in body.cfg.order() {
         let mut open: Vec<Open> = Vec::new();
-        for &value in f[block]
-            .body
-            .iter()
-            .filter(|&&value| !f[value].op.is_pure())
-        {
+        for value in f.impure_in(block) {
             let inst = &f[value];
             if !inst.op.accesses_memory() {
                 open.retain(|_| matches!(inst.op, Op::Check { .. }));

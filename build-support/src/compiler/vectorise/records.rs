@@ -33,11 +33,7 @@ struct Run {
 pub fn find(body: &Body) -> Map<Value, Option<Chunk>> {
     let (f, mut closed, mut open) = (&body.f, Vec::<Run>::new(), Vec::<Run>::new());
     for &block in body.cfg.order() {
-        for &value in f[block]
-            .body
-            .iter()
-            .filter(|&&value| !f[value].op.is_pure())
-        {
+        for value in f.impure_in(block) {
             let inst = &f[value];
             if !inst.op.accesses_memory() {
                 // A check may be what makes the next field safe to read.

@@ -54,15 +54,6 @@ impl Mask {
     }
 }
 
-/// `a + b`, where `a` may be a pointer.
-fn advance(b: &mut Builder, a: Value, by: Value) -> Value {
-    if b.ty(a).is_int() {
-        b.add(a, by)
-    } else {
-        b.ptr_add(a, by)
-    }
-}
-
 impl Emitter<'_> {
     pub(super) fn wide(&self, value: Value) -> &Wide {
         self.values[value]
@@ -115,7 +106,7 @@ impl Emitter<'_> {
                 let strides = b.splat(stride, width);
                 steps = b.mul(steps, strides);
             }
-            advance(b, firsts, steps)
+            b.advance(firsts, steps)
         };
         (0..parts).map(part).collect()
     }
@@ -146,7 +137,7 @@ impl Emitter<'_> {
             } => {
                 let index = self.b.resize(Cast::ZExt, index, self.b.ty(stride));
                 let distance = self.b.mul(stride, index);
-                return advance(self.b, first, distance);
+                return self.b.advance(first, distance);
             }
             Wide::Varying(parts) => parts,
         };
