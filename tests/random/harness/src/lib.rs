@@ -1,0 +1,58 @@
+//! The program that is built around a batch of kernels.
+//!
+//! It says what it is about to do, one line at a time, so that whoever reads its output can blame
+//! a crash on a kernel and a launch:
+//!
+//! | Line | Meaning |
+//! | --- | --- |
+//! | `case NAME` | this kernel starts |
+//! | `launch SOURCE` | this [`Launch`] comes next |
+//! | `on DEVICE` | and runs on this device |
+//! | `count WHAT` | all devices have been compared, with this outcome |
+//! | `wrong HOW` | the device differs from the checked one, which ends the case |
+
+mod bench;
+mod case;
+mod data;
+#[path = "../../../compiler/tests/compiler/fenced.rs"]
+mod fenced;
+mod launches;
+mod memory;
+
+pub use case::{Buffer, Case, Field, Launch, Role};
+pub use memory::Arguments;
+
+use bench::Bench;
+
+/// A case that computes for longer than this hangs.
+const MOST_CPU_SECONDS: i64 = 20;
+
+/// So does one that sleeps for this long, however busy the machine is.
+const MOST_SECONDS: i64 = 600;
+
+pub type NamedCase = (&'static str, fn() -> Case);
+
+/// Runs the cases from the one that the first argument names on, or all of them.
+pub fn main(cases: &[NamedCase]) {
+    let (first, mut bench) = (std::env::args().nth(1), Bench::new());
+    let is_early = |(name, _): &&NamedCase| first.as_ref().is_some_and(|first| first != name);
+    for (name, case) in cases.iter().skip_while(is_early) {
+        println!("case {name}");
+        end_process_after(libc::ITIMER_PROF, MOST_CPU_SECONDS);
+        end_process_after(libc::ITIMER_REAL, MOST_SECONDS);
+        if let Err(difference) = launches::try_all(&mut bench, &case()) {
+            println!("wrong {difference}");
+        }
+    }
+}
+
+fn end_process_after(clock: libc::c_int, seconds: i64) {
+    let time = |tv_sec| libc::timeval { tv_sec, tv_usec: 0 };
+    let timer = libc::itimerval {
+        it_interval: time(0),
+        it_value: time(seconds),
+    };
+    // SAFETY: The new value is valid, and the old one is not asked for.
+    let status = unsafe { libc::setitimer(clock, &timer, std::ptr::null_mut()) };
+    assert_eq!(status, 0);
+}

@@ -1,0 +1,373 @@
+//! Barriers, collectives and local memory.
+
+use super::buffers::{COMMUTING, Owned};
+use super::scope::{Level, Sharing, Use};
+use super::statements::Maker;
+use super::template::Want;
+use super::{Generator, Table};
+use crate::kernel::{Buffer, Form, list};
+use crate::tree::{Kind, Node};
+use crate::types::{Element, Type};
+
+const ITEMS: &str = "it.group_size().iter().product::<usize>()";
+
+/// Each with the level of its result. `$_` is an index that all items agree on.
+const OF_GROUPS: &Table<(&str, Level)> = &[
+    (4, ("it.group_sum($same)", Level::Group)),
+    (1, ("it.group_min($same) + 0 as $T", Level::Group)),
+    (1, ("it.group_max($same) + 0 as $T", Level::Group)),
+    (
+        1,
+        (
+            "it.group_reduce(($int as u16, $int as u8), (0, 0), |x, y| (x.0 ^ y.0, x.1.max(y.1))).0 as $T",
+            Level::Group,
+        ),
+    ),
+    (
+        2,
+        (
+            "it.group_scan($same, 0 as $T, |x, y| x + y) + 0 as $T",
+            Level::Item,
+        ),
+    ),
+    (
+        1,
+        (
+            "it.group_scan_exclusive($same, 0 as $T, |x, y| x + y) + 0 as $T",
+            Level::Item,
+        ),
+    ),
+    (
+        1,
+        (
+            "it.group_scan(($int as u32 | 1, $int as u32), (1, 0), |x, y| (x.0 * y.0, x.1 * y.0 + y.1)).1 as $T",
+            Level::Item,
+        ),
+    ),
+    (4, ("it.group_broadcast($same, $_)", Level::Item)),
+];
+
+const OF_SUB_GROUPS: &Table<(&str, Level)> = &[
+    (3, ("it.sub_group().shuffle($same, $index)", Level::Item)),
+    (
+        1,
+        (
+            "it.sub_group().shuffle($same, $int as usize & 31)",
+            Level::Item,
+        ),
+    ),
+    (
+        1,
+        ("it.sub_group().shuffle(($bool, $same), $_).1", Level::Item),
+    ),
+    (2, ("it.sub_group().shuffle_up($same, $count)", Level::Item)),
+    (
+        2,
+        ("it.sub_group().shuffle_down($same, $count)", Level::Item),
+    ),
+    (
+        2,
+        ("it.sub_group().shuffle_xor($same, $count)", Level::Item),
+    ),
+    (
+        2,
+        (
+            "(it.sub_group().ballot($bool) % 251) as $T",
+            Level::SubGroup,
+        ),
+    ),
+    (
+        1,
+        ("u8::from(it.sub_group().any($bool)) as $T", Level::SubGroup),
+    ),
+    (
+        1,
+        ("u8::from(it.sub_group().all($bool)) as $T", Level::SubGroup),
+    ),
+    (2, ("it.sub_group().sum($same)", Level::SubGroup)),
+    (1, ("it.sub_group().max($same) + 0 as $T", Level::SubGroup)),
+    (
+        1,
+        (
+            "it.sub_group().scan_exclusive($same, 0 as $T, |x, y| x + y) + 0 as $T",
+            Level::Item,
+        ),
+    ),
+    (
+        1,
+        (
+            "it.sub_group().scan(($int as u8 | 1, $int as u8), (1, 0), |x, y| (x.0 * y.0, x.1 * y.0 + y.1)).1 as $T",
+            Level::Item,
+        ),
+    ),
+];
+
+const COOPERATION: &Table<Maker> = &[
+    (6, Generator::barrier),
+    (8, Generator::share),
+    (2, Generator::reduce_in_a_tree),
+    (3, Generator::group_collective),
+    (5, Generator::sub_group_collective),
+    (2, Generator::for_some_items),
+];
+
+impl Generator {
+    pub fn choose_groups(&mut self) {
+        if self.chance(if self.cooperates { 60 } else { 5 }) {
+            let mut group =
+                Vec::from_iter((1..self.kernel.rank).map(|_| self.one_of(&[1, 2, 2, 3, 4])));
+            let row = self.one_of(&[1, 4, 5, 8, 12, 16, 16, 24, 32, 32, 33, 64, 64, 128]);
+            group.push(row.min(128 / group.iter().product::<usize>()));
+            self.kernel.group = Some(group);
+        }
+        if !self.cooperates {
+            return;
+        }
+        self.kernel.sub_group = self.one_of(&[
+            None,
+            Some(1),
+            Some(2),
+            Some(4),
+            Some(4),
+            Some(8),
+            Some(8),
+            Some(16),
+            Some(64),
+        ]);
+        let is_flat = self.kernel.rank == 1 || self.chance(50);
+        let (extra, is_fixed) = (self.one_of(&[0, 0, 1, 3]), self.chance(80));
+        let shape = self.kernel.group.clone().filter(|_| is_fixed).map(|group| {
+            let mut shape = if is_flat {
+                vec![group.iter().product()]
+            } else {
+                group
+            };
+            shape.last_mut().into_iter().for_each(|last| *last += extra);
+            shape
+        });
+        let index = match (is_flat, extra) {
+            (true, 0) if self.chance(20) => format!("{ITEMS} - 1 - it.local_linear_id()"),
+            (true, 1..) if self.chance(40) => "it.local_linear_id() + 1".into(),
+            (true, _) => "it.local_linear_id()".into(),
+            (false, _) => "it.local_id()".into(),
+        };
+        let element = match self.chance(10) {
+            true => Element::Array(self.number(), self.one_of(&[2, 3])),
+            false => Element::Number(self.number()),
+        };
+        let rank = if is_flat { 1 } else { self.kernel.rank };
+        let buffer = Buffer {
+            name: "local".into(),
+            form: Form::Local(shape),
+            element,
+            rank,
+        };
+        self.buffers.local = Some(Owned {
+            buffer,
+            index,
+            cells: 1,
+        });
+    }
+
+    pub fn id_in_group(&mut self, axis: usize) -> String {
+        self.favourite(&[
+            (6, format!("it.local_id()[{axis}]")),
+            (3, "it.local_linear_id()".into()),
+            (2, "it.sub_group().lane()".into()),
+            (
+                2,
+                format!(
+                    "(it.group_id()[{axis}] * it.group_size()[{axis}] + it.local_id()[{axis}])"
+                ),
+            ),
+        ])
+    }
+
+    pub fn id_of_group(&mut self, axis: usize) -> String {
+        self.favourite(&[
+            (6, format!("it.group_id()[{axis}]")),
+            (2, "it.group_linear_id()".into()),
+            (1, format!("it.group_size()[{axis}]")),
+            // The compiler cannot tell that the items agree on this one.
+            (
+                2,
+                format!("((it.global_id()[{axis}] - it.local_id()[{axis}]) % 5)"),
+            ),
+        ])
+    }
+
+    /// The index of any cell of the local memory.
+    pub fn local_index(&mut self, local: &Buffer, want: Want) -> Node {
+        let along = |axis| {
+            let (length, back) = (local.length(axis), local.rank - 1 - axis);
+            let (own, varies) = (
+                format!("it.local_id()[{}]", self.kernel.rank - 1 - back),
+                u32::from(want.level == Level::Item),
+            );
+            let template = self.favourite(&[
+                (4, "$index % $len".into()),
+                (2, "0usize".into()),
+                (1, "$len - 1".into()),
+                (2 * varies, own.clone()),
+                (3 * varies, format!("$len - 1 - {own}")),
+                (3 * varies, format!("({own} + $c) % $len")),
+                (2 * varies, format!("{own}.saturating_sub($c)")),
+                (2 * varies, format!("({own} + $count).min($len - 1)")),
+                (varies, format!("{own} / 2")),
+                (varies, format!("{own} ^ 1")),
+            ]);
+            let want = Want {
+                axis: back,
+                length: &length,
+                in_index: true,
+                ..want
+            };
+            self.fill(Kind::Value(Type::Usize), &template, want, [])
+        };
+        let indices = Vec::from_iter((0..local.rank).map(along));
+        Node::new(
+            Kind::Fixed,
+            format!("[{}]", list(vec!["$".into(); local.rank])),
+            indices,
+        )
+    }
+
+    /// Whether the items of this level may wait for one another here.
+    fn may_meet(&mut self, level: Level) -> Option<()> {
+        (self.scope.control <= level || self.kernel.may_diverge && self.chance(70)).then_some(())
+    }
+
+    pub fn cooperate(&mut self) -> Option<Node> {
+        let maker = self.favourite(COOPERATION);
+        if self.kernel.may_diverge && self.chance(40) {
+            let statement = self.nested(Level::Item, maker)?;
+            let template = self.one_of(&[
+                "if $bool $_",
+                "if $bool $_ else { it.barrier(); }",
+                "for _ in 0..$count $_",
+            ]);
+            return Some(self.statement_from(
+                template,
+                self.want(Type::Bool),
+                [Node::block([statement])],
+            ));
+        }
+        maker(self)
+    }
+
+    fn barrier(&mut self) -> Option<Node> {
+        let (level, text) = self.weighted(&[
+            (5, (Level::Group, "it.barrier();")),
+            (1, (Level::SubGroup, "it.sub_group().barrier();")),
+        ]);
+        self.may_meet(level)?;
+        Some(Node::statement(text, []))
+    }
+
+    /// Items write their cells, and then all use all cells, between two barriers.
+    fn share(&mut self) -> Option<Node> {
+        self.may_meet(Level::Group)?;
+        let local = self
+            .buffers
+            .local
+            .clone()
+            .filter(|_| self.scope.sharing == Sharing::Own)?;
+        let mut statements = Vec::from_iter(self.chance(85).then(|| self.store_to(&local)));
+        let mut phases = vec![Sharing::Reading];
+        if matches!(local.buffer.element, Element::Number(ty) if ty.has_atomics())
+            && self.chance(30)
+        {
+            phases.insert(0, Sharing::Updating(self.one_of(COMMUTING)));
+        }
+        for sharing in phases {
+            statements.push(Node::statement("it.barrier();", []));
+            statements.extend(self.nested(Level::Group, |this| {
+                // An exit would pass the next barrier by.
+                this.scope.labels.clear();
+                this.scope.sharing = sharing;
+                this.block(&[]).children
+            }));
+        }
+        statements.push(Node::statement("it.barrier();", []));
+        Some(Node::statement("$", [Node::block(statements)]))
+    }
+
+    fn reduce_in_a_tree(&mut self) -> Option<Node> {
+        self.may_meet(Level::Group)?;
+        let local = self
+            .buffers
+            .local
+            .clone()
+            .filter(|_| self.scope.sharing == Sharing::Own)?;
+        (local.buffer.rank == 1).then_some(())?;
+        let (ty, field) = self.one_of(&local.buffer.element.fields());
+        let (store, step) = (self.store_to(&local), self.fresh_name());
+        let rounds = self.one_of(&[
+            "let mut @ = local.len() / 2;\nwhile @ > 0 {\nif ~ < @ { local[~]# += local[~ + @]#; }\nit.barrier();\n@ /= 2;\n}",
+            "let mut @ = 1;\nwhile @ < local.len() {\nif ~ % (2 * @) == 0 && ~ + @ < local.len() { local[~]# -= local[~ + @]#; }\nit.barrier();\n@ *= 2;\n}",
+            "for @ in [1, 2, 4] {\nlet x = if ~ >= @ { local[~ - @]# } else { 0 as $T };\nit.barrier();\nlocal[~]# += x;\nit.barrier();\n}",
+        ]);
+        let rounds = rounds
+            .replace('@', &step)
+            .replace('~', "it.local_linear_id()")
+            .replace('#', &field);
+        self.work += 30 * 4usize.pow(self.scope.loops);
+        let result = format!("sum += local[0]{field} as {};", self.usual);
+        let barrier = || Node::statement("it.barrier();", []);
+        let rounds = self.statement_from(&rounds, self.want(ty), []);
+        let statements = [
+            store,
+            barrier(),
+            rounds,
+            Node::statement(result, []),
+            barrier(),
+        ];
+        Some(Node::statement("$", [Node::block(statements)]))
+    }
+
+    fn group_collective(&mut self) -> Option<Node> {
+        self.collective(Level::Group, OF_GROUPS)
+    }
+
+    fn sub_group_collective(&mut self) -> Option<Node> {
+        self.collective(Level::SubGroup, OF_SUB_GROUPS)
+    }
+
+    fn collective(&mut self, among: Level, table: &Table<(&str, Level)>) -> Option<Node> {
+        self.may_meet(among)?;
+        let ((template, level), ty) = (self.favourite(table), self.number());
+        let want = self.want(ty);
+        let source = self.index(want.at_level(Level::Group));
+        let value = self.fill(Kind::Value(ty), template, want, [source]);
+        self.work += 20 * 4usize.pow(self.scope.loops);
+        let name = self.declare(ty, level, Use::Plain);
+        Some(Node::statement(format!("let {name} = $;"), [value]))
+    }
+
+    /// Between two barriers, these become the bounds of the loops over the items.
+    fn for_some_items(&mut self) -> Option<Node> {
+        self.may_meet(Level::Group)?;
+        let axis = self.rng.usize(..self.kernel.rank);
+        let id = self.one_of(&[
+            "it.local_linear_id()".into(),
+            format!("it.local_id()[{axis}]"),
+        ]);
+        let test = self.one_of(&[
+            "< $index",
+            "== $index",
+            "== 0",
+            "< $c && it.local_id()[0] < n",
+        ]);
+        let body = self.nested(Level::Item, |this| {
+            let stores = [this.store(), this.store().filter(|_| this.chance(30))];
+            Node::block(Vec::from_iter(stores.into_iter().flatten()))
+        });
+        let want = self.want(Type::Usize).at_level(Level::Group);
+        let guarded = self.statement_from(&format!("if {id} {test} $_"), want, [body]);
+        let barrier = || Node::statement("it.barrier();", []);
+        Some(Node::statement(
+            "$",
+            [Node::block([barrier(), guarded, barrier()])],
+        ))
+    }
+}

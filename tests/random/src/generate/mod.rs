@@ -1,0 +1,177 @@
+//! Makes a random kernel of a seed.
+//!
+//! Most of the language is tables of weighted [templates](template). Each seed scales the weights
+//! in its own way, so that a kernel uses a few forms often: one irregular index is enough to keep
+//! a whole body from being proved or vectorised.
+//!
+//! A kernel is free of races, and ends, by construction. Items write only cells of their own, every
+//! loop has a small bound, and the [scope] knows which items agree on a value or a path.
+
+mod buffers;
+mod control;
+mod groups;
+mod indices;
+mod iterators;
+mod scope;
+mod statements;
+mod template;
+mod values;
+
+use crate::kernel::Kernel;
+use crate::tree::Node;
+use crate::types::Type;
+use buffers::Buffers;
+use fastrand::Rng;
+use scope::{Level, Scope, Use};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+/// Choices with their weights.
+type Table<T> = [(u32, T)];
+
+const NUMBERS: &Table<Type> = &[
+    (22, Type::Unsigned(32)),
+    (16, Type::Signed(32)),
+    (20, Type::Float(32)),
+    (7, Type::Float(64)),
+    (7, Type::Unsigned(8)),
+    (4, Type::Signed(8)),
+    (4, Type::Unsigned(16)),
+    (4, Type::Signed(16)),
+    (5, Type::Unsigned(64)),
+    (4, Type::Signed(64)),
+    (2, Type::Usize),
+    (1, Type::Isize),
+    (1, Type::Unsigned(128)),
+    (1, Type::Signed(128)),
+];
+
+/// How many statements a kernel has. Building takes time in proportion.
+const SIZES: &Table<usize> = &[(26, 1), (28, 2), (20, 3), (14, 4), (8, 6), (3, 10), (1, 20)];
+
+/// The nodes that the checked device may run in one launch.
+const MOST_WORK: usize = 400_000;
+
+struct Generator {
+    rng: Rng,
+    /// It decides how the weights are scaled.
+    taste: u64,
+    kernel: Kernel,
+    buffers: Buffers,
+    scope: Scope,
+    /// The type of most values, and of `sum`, into which all go that would be unused otherwise.
+    usual: Type,
+    /// Whether it may have barriers and collectives.
+    cooperates: bool,
+    names: usize,
+    statements_left: usize,
+    /// About how many nodes an item runs.
+    work: usize,
+}
+
+pub fn generate(seed: u64) -> Kernel {
+    let mut rng = Rng::with_seed(seed);
+    let cooperates = rng.u8(..4) == 0;
+    let kernel = Kernel {
+        seed,
+        rank: [1, 1, 1, 1, 1, 2, 2, 2, 3][rng.usize(..9)],
+        group: None,
+        sub_group: None,
+        buffers: Vec::new(),
+        body: Node::block([]),
+        starts_anywhere: rng.u8(..8) == 0,
+        may_diverge: cooperates && rng.u8(..5) == 0,
+        most_items: 0,
+        launch: None,
+    };
+    let generator = Generator {
+        taste: rng.u64(..),
+        rng,
+        kernel,
+        buffers: Buffers::default(),
+        scope: Scope::default(),
+        usual: Type::Usize,
+        cooperates,
+        names: 0,
+        statements_left: 0,
+        work: 0,
+    };
+    generator.finish()
+}
+
+impl Generator {
+    fn finish(mut self) -> Kernel {
+        self.usual = self.weighted(NUMBERS);
+        self.statements_left = self.weighted(SIZES) + usize::from(self.cooperates);
+        self.choose_groups();
+        self.choose_buffers();
+
+        let first = self.value(self.want(self.usual).at_depth(0));
+        let mut body = vec![Node::statement("let mut sum = $;", [first])];
+        self.declare_as("sum", self.usual, Level::Item, Use::Mutable);
+        body.extend(self.statements(usize::MAX));
+        body.push(self.store_sum());
+        Kernel {
+            body: Node::block(body),
+            buffers: self.buffers.all(),
+            most_items: (MOST_WORK / self.work).clamp(150, 6000),
+            ..self.kernel
+        }
+    }
+
+    fn chance(&mut self, percent: u8) -> bool {
+        self.rng.u8(..100) < percent
+    }
+
+    fn one_of<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.rng.usize(..choices.len())].clone()
+    }
+
+    fn any_of<T>(&mut self, choices: impl IntoIterator<Item = T>) -> Option<T> {
+        self.rng.choice(Vec::from_iter(choices))
+    }
+
+    fn weighted<T: Clone>(&mut self, table: &Table<T>) -> T {
+        let mut rest = self
+            .rng
+            .u32(..table.iter().map(|(weight, _)| weight).sum::<u32>());
+        let found = table.iter().find(|(weight, _)| {
+            let is_hit = rest < *weight;
+            rest = rest.wrapping_sub(*weight);
+            is_hit
+        });
+        found.expect("the weights add up").1.clone()
+    }
+
+    /// Like [`Self::weighted`], with the weights scaled to this kernel's taste.
+    fn favourite<T: Clone>(&mut self, table: &Table<T>) -> T {
+        let scaled = table.iter().enumerate().map(|(index, (weight, choice))| {
+            let mut hasher = DefaultHasher::new();
+            (self.taste, table.len(), index).hash(&mut hasher);
+            let factor = [1, 1, 6, 24][hasher.finish() as usize % 4];
+            (weight * factor, choice.clone())
+        });
+        self.weighted(&Vec::from_iter(scaled))
+    }
+
+    fn fresh_name(&mut self) -> String {
+        self.names += 1;
+        format!("v{}", self.names)
+    }
+
+    fn number(&mut self) -> Type {
+        if self.chance(70) {
+            self.usual
+        } else {
+            self.favourite(NUMBERS)
+        }
+    }
+
+    fn number_that(&mut self, fits: impl Fn(Type) -> bool) -> Type {
+        loop {
+            let ty = self.number();
+            if fits(ty) {
+                return ty;
+            }
+        }
+    }
+}

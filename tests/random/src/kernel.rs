@@ -1,0 +1,187 @@
+//! A generated kernel, and its source.
+
+use crate::tree::Node;
+use crate::types::{Element, Type};
+
+/// The names of the global ids. A range of lower rank has the last ones.
+const IDS: [&str; 3] = ["k", "j", "i"];
+
+/// The harness gives each its value.
+const SCALARS: [&str; 4] = ["a", "b", "n", "s"];
+
+/// The fields that the harness's `Case` has too mean what they do there.
+#[derive(Clone)]
+pub struct Kernel {
+    pub seed: u64,
+    pub rank: usize,
+    pub group: Option<Vec<usize>>,
+    pub sub_group: Option<usize>,
+    pub buffers: Vec<Buffer>,
+    pub body: Node,
+    pub starts_anywhere: bool,
+    pub may_diverge: bool,
+    pub most_items: usize,
+    /// As source.
+    pub launch: Option<String>,
+}
+
+#[derive(Clone)]
+pub struct Buffer {
+    pub name: String,
+    pub form: Form,
+    pub element: Element,
+    pub rank: usize,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Form {
+    Slice,
+    View,
+    ViewMut,
+    /// A `ViewMut` that starts as zeros.
+    Zeros,
+    /// With its shape, unless the launch gives that.
+    Local(Option<Vec<usize>>),
+}
+
+impl Buffer {
+    /// The length of an axis, as source.
+    pub fn length(&self, axis: usize) -> String {
+        match self.rank {
+            1 => format!("{}.len()", self.name),
+            _ => format!("{}.shape()[{axis}]", self.name),
+        }
+    }
+
+    fn parameter(&self) -> String {
+        let Self {
+            name,
+            element,
+            rank,
+            ..
+        } = self;
+        let mutable = format!("mut {name}: ViewMut<{element}, {rank}>");
+        match &self.form {
+            Form::Slice => format!("{name}: &[{element}]"),
+            Form::View => format!("{name}: View<{element}, {rank}>"),
+            Form::ViewMut | Form::Zeros => mutable,
+            Form::Local(None) => format!("#[local] {mutable}"),
+            Form::Local(Some(shape)) => format!(
+                "#[local({})] {mutable}",
+                list(shape.iter().map(usize::to_string))
+            ),
+        }
+    }
+
+    /// What the launcher takes, and what the harness is told, unless that is nothing.
+    fn argument(&self) -> Option<[String; 2]> {
+        let Self {
+            name,
+            element,
+            rank,
+            ..
+        } = self;
+        let (method, role) = match self.form {
+            Form::Slice | Form::View => (format!("view::<{element}, {rank}>"), "Data"),
+            Form::ViewMut => (format!("view_mut::<{element}, {rank}>"), "Data"),
+            Form::Zeros => (format!("view_mut::<{element}, {rank}>"), "Zeros"),
+            Form::Local(None) => (format!("shape::<{rank}>"), "Local"),
+            Form::Local(Some(_)) => return None,
+        };
+        let fields = list(element.fields().into_iter().map(|(ty, _)| match ty {
+            Type::Float(bits) => format!("Field::F{bits}"),
+            _ => format!("Field::Int({})", ty.bits() / 8),
+        }));
+        Some([
+            format!("args.{method}({name:?})"),
+            format!(
+                "Buffer {{ name: {name:?}, role: Role::{role}, rank: {rank}, fields: vec![{fields}] }}"
+            ),
+        ])
+    }
+}
+
+pub fn list(items: impl IntoIterator<Item = String>) -> String {
+    Vec::from_iter(items).join(", ")
+}
+
+impl Kernel {
+    pub fn ids(&self) -> &'static [&'static str] {
+        &IDS[IDS.len() - self.rank..]
+    }
+
+    /// A module with the kernel, and a function `case` that describes it to the harness.
+    pub fn source(&self) -> String {
+        let Self {
+            rank,
+            seed,
+            starts_anywhere,
+            may_diverge,
+            most_items,
+            ..
+        } = self;
+        let buffers = || {
+            self.buffers
+                .iter()
+                .filter(|buffer| self.body.mentions(&buffer.name))
+        };
+        let scalars = || SCALARS.iter().filter(|name| self.body.mentions(name));
+        let definitions = String::from_iter(self.buffers.iter().filter_map(|buffer| {
+            let is_used = self.body.mentions(&buffer.name);
+            is_used.then(|| buffer.element.definition())
+        }));
+        let options = list(
+            (self.group.iter().map(|group| format!("group = {group:?}")))
+                .chain(self.sub_group.map(|width| format!("sub_group = {width}"))),
+        );
+        let parameters = list(
+            [format!("it: Item<{rank}>")]
+                .into_iter()
+                .chain(scalars().map(|name| format!("{name}: usize")))
+                .chain(buffers().map(Buffer::parameter)),
+        );
+        let mut body = self.body.clone();
+        let ids = format!("let [{}] = it.global_id();", self.ids().join(", "));
+        body.children.insert(0, Node::statement(ids, []));
+        let body = body.source();
+
+        let passed = || buffers().filter_map(Buffer::argument);
+        let arguments = list(
+            [format!("args.range::<{rank}>()")]
+                .into_iter()
+                .chain(scalars().map(|name| format!("args.{name}")))
+                .chain(passed().map(|[argument, _]| argument)),
+        );
+        let described =
+            String::from_iter(passed().map(|[_, buffer]| format!("            {buffer},\n")));
+        let optional = |source: Option<String>| {
+            source.map_or("None".into(), |source| format!("Some({source})"))
+        };
+        let group = optional(self.group.as_ref().map(|group| format!("vec!{group:?}")));
+        let launch = optional(self.launch.clone());
+        format!(
+            "use precast::prelude::*;
+
+{definitions}#[kernel({options})]
+fn random({parameters}) {body}
+
+#[cfg(not(precast_device))]
+pub fn case() -> harness::Case {{
+    use harness::{{Buffer, Case, Field, Launch, Role}};
+    Case {{
+        run: |device, args| random(device, {arguments}),
+        buffers: vec![
+{described}        ],
+        rank: {rank},
+        group: {group},
+        starts_anywhere: {starts_anywhere},
+        may_diverge: {may_diverge},
+        most_items: {most_items},
+        seed: {seed},
+        launch: {launch},
+    }}
+}}
+"
+        )
+    }
+}

@@ -1,0 +1,115 @@
+//! Tests the compiler with random kernels.
+//!
+//! A seed gives a kernel's source. A [`Batch`] of those is built around the harness, which
+//! launches each on every CPU variant and compares with the checked device. A kernel that fails is
+//! shrunk, and reported as a file for `regressions/`.
+
+mod batch;
+mod generate;
+mod kernel;
+mod shrink;
+mod tally;
+mod tree;
+mod types;
+
+pub use batch::{Batch, checkout};
+pub use generate::generate;
+pub use tally::Tally;
+
+use anyhow::{Context, Result};
+use batch::{Failure, Module, Outcome};
+use kernel::Kernel;
+use std::ops::Range;
+use std::path::PathBuf;
+
+/// A larger batch saves no more time, and takes longer to build again if one kernel stops it.
+const KERNELS_IN_A_BATCH: usize = 100;
+
+/// Runs the kernels of these seeds, and reports each failure as the source of a regression test.
+pub fn run_seeds(
+    batch: &Batch,
+    seeds: Range<u64>,
+    shrinks: bool,
+    mut report: impl FnMut(&str),
+) -> Result<Tally> {
+    let mut tally = Tally::default();
+    for first in seeds.clone().step_by(KERNELS_IN_A_BATCH) {
+        let kernels = Vec::from_iter((first..seeds.end).take(KERNELS_IN_A_BATCH).map(generate));
+        for (mut kernel, outcome) in run_kernels(batch, kernels)? {
+            tally.add(&outcome);
+            let Some(mut failure) = outcome.failure else {
+                continue;
+            };
+            if shrinks {
+                (kernel, failure) = shrunk(batch, kernel, failure)?;
+            }
+            report(&format!(
+                "{}\n{}",
+                heading(&format!("Seed {}", kernel.seed), &failure),
+                kernel.source()
+            ));
+        }
+    }
+    Ok(tally)
+}
+
+/// Runs regression tests, and reports each failure.
+pub fn run_files(batch: &Batch, files: &[PathBuf], mut report: impl FnMut(&str)) -> Result<Tally> {
+    let read =
+        |file| std::fs::read_to_string(file).with_context(|| format!("cannot read {file:?}"));
+    let sources = files.iter().map(read).collect::<Result<Vec<_>>>()?;
+    let mut tally = Tally::default();
+    for (file, outcome) in files.iter().zip(run_sources(batch, sources)?) {
+        tally.add(&outcome);
+        if let Some(failure) = &outcome.failure {
+            report(&heading(&file.display().to_string(), failure));
+        }
+    }
+    Ok(tally)
+}
+
+fn run_sources(batch: &Batch, sources: Vec<String>) -> Result<Vec<Outcome>> {
+    let module = |(index, source)| Module {
+        name: format!("case{index}"),
+        source,
+    };
+    batch.run(&Vec::from_iter(sources.into_iter().enumerate().map(module)))
+}
+
+/// Each kernel comes back with the launch that failed, if one did.
+fn run_kernels(batch: &Batch, mut kernels: Vec<Kernel>) -> Result<Vec<(Kernel, Outcome)>> {
+    let outcomes = run_sources(batch, kernels.iter().map(Kernel::source).collect())?;
+    for (kernel, outcome) in kernels.iter_mut().zip(&outcomes) {
+        kernel.launch = outcome
+            .failure
+            .as_ref()
+            .and_then(|failure| failure.launch.clone());
+    }
+    Ok(kernels.into_iter().zip(outcomes).collect())
+}
+
+fn shrunk(batch: &Batch, kernel: Kernel, failure: Failure) -> Result<(Kernel, Failure)> {
+    let is_alike = |other: &Failure| other.stage == failure.stage;
+    let small = shrink::shrink(kernel.clone(), |kernels| {
+        let outcomes = run_kernels(batch, kernels)?.into_iter();
+        Ok(outcomes
+            .map(|(kernel, outcome)| outcome.failure.filter(is_alike).map(|_| kernel))
+            .collect())
+    })?;
+    Ok(match run_kernels(batch, vec![small])?.pop() {
+        Some((
+            small,
+            Outcome {
+                failure: Some(failure),
+                ..
+            },
+        )) => (small, failure),
+        // It depends on the threads' timing.
+        _ => (kernel, failure),
+    })
+}
+
+fn heading(title: &str, failure: &Failure) -> String {
+    let text = format!("{title} fails. {}", failure.description);
+    text.lines().map(|line| format!("// {line}\n")).collect()
+}
