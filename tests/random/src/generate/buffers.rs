@@ -288,7 +288,7 @@ impl Generator {
             )),
         );
         let text = self.favourite(&[
-            (30, format!("{name}[$]")),
+            (60, format!("{name}[$]")),
             (2, format!("{name}.get($).map_or({zero}, |x| *x)")),
             (4 * views, format!("{name}.clamped($, [{by}])")),
             (4 * views, format!("{name}.wrapped($, [{by}])")),

@@ -11,6 +11,17 @@ use crate::types::{Element, Type};
 
 const ITEMS: &str = "it.group_size().iter().product::<usize>()";
 
+/// A wide one takes many vectors, and so is slow to build.
+const SUB_GROUPS: &Table<Option<usize>> = &[
+    (2, Some(1)),
+    (4, Some(2)),
+    (12, Some(4)),
+    (10, Some(8)),
+    (4, Some(16)),
+    (3, None),
+    (1, Some(64)),
+];
+
 /// Each with the level of its result. `$_` is an index that all items agree on.
 const OF_GROUPS: &Table<(&str, Level)> = &[
     (4, ("it.group_sum($same)", Level::Group)),
@@ -123,17 +134,7 @@ impl Generator {
         if !self.cooperates {
             return;
         }
-        self.kernel.sub_group = self.one_of(&[
-            None,
-            Some(1),
-            Some(2),
-            Some(4),
-            Some(4),
-            Some(8),
-            Some(8),
-            Some(16),
-            Some(64),
-        ]);
+        self.kernel.sub_group = self.weighted(SUB_GROUPS);
         let is_flat = self.kernel.rank == 1 || self.chance(50);
         let (extra, is_fixed) = (self.one_of(&[0, 0, 1, 3]), self.chance(80));
         let shape = self.kernel.group.clone().filter(|_| is_fixed).map(|group| {

@@ -164,7 +164,7 @@ impl Generator {
 
     pub fn index(&mut self, want: Want) -> Node {
         let want = want.of(Type::Usize);
-        if want.depth == 0 || self.chance(40) {
+        if want.depth == 0 || self.chance(45) {
             return self.fill(Kind::Value(Type::Usize), "$p", want, []);
         }
         let table = self.favourite(&[(10, AFFINE), (6, BORDERED), (4, IRREGULAR), (2, GATHERS)]);
@@ -182,7 +182,7 @@ impl Generator {
         let depth = if want.in_index {
             0
         } else {
-            self.one_of(&[1, 1, 1, 2])
+            self.one_of(&[1, 1, 1, 1, 2])
         };
         self.index(Want {
             axis,

@@ -39,7 +39,7 @@ const OVER_VIEWS: &Table<&str> = &[
 
 /// What turns the chain `@` of numbers into another. `#` is a second chain.
 const ADAPTERS: &Table<&str> = &[
-    (10, "@"),
+    (20, "@"),
     (4, "@.zip(#).map(|(x, y)| x * y)"),
     (2, "@.zip(#).skip($c).map(|(x, y)| x - y)"),
     (2, "@.zip(#).step_by($c).map(|(x, y)| x - y)"),
@@ -77,6 +77,8 @@ impl Generator {
 
     fn chain(&mut self) -> String {
         self.work += 40 * 4usize.pow(self.scope.loops);
+        // It is as slow to build as several statements.
+        self.statements_left = self.statements_left.saturating_sub(2);
         let adapter = self.favourite(ADAPTERS);
         adapter
             .replace('@', &self.numbers())

@@ -46,7 +46,15 @@ const NUMBERS: &Table<Type> = &[
 ];
 
 /// How many statements a kernel has. Building takes time in proportion.
-const SIZES: &Table<usize> = &[(26, 1), (28, 2), (20, 3), (14, 4), (8, 6), (3, 10), (1, 20)];
+const SIZES: &Table<usize> = &[
+    (64, 1),
+    (62, 2),
+    (38, 3),
+    (20, 4),
+    (11, 6),
+    (4, 10),
+    (1, 20),
+];
 
 /// The nodes that the checked device may run in one launch.
 const MOST_WORK: usize = 400_000;

@@ -23,7 +23,7 @@ const STATEMENTS: &Table<Maker> = &[
     (2, Generator::switch),
     (12, Generator::counted_loop),
     (4, Generator::open_loop),
-    (4, Generator::iterate),
+    (3, Generator::iterate),
     (2, Generator::labelled_block),
     (8, Generator::conditional_exit),
     (1, Generator::assertion),
@@ -51,7 +51,7 @@ impl Generator {
                 _ if !has_room => {
                     self.one_of::<Maker>(&[Self::assign, Self::assign, Self::assign, Self::store])
                 }
-                _ if self.cooperates && self.chance(45) => Self::cooperate,
+                _ if self.cooperates && self.chance(60) => Self::cooperate,
                 _ => self.favourite(STATEMENTS),
             };
             self.statements_left -= usize::from(has_room);

@@ -160,7 +160,7 @@ impl Generator {
             return self.leaf(want);
         }
         let table = match self.rng.u8(..100) {
-            0..3 if !want.in_index => return self.reduction(want),
+            0..1 if !want.in_index => return self.reduction(want),
             0..45 => ANY_NUMBER,
             45..50 if ty.is_signed() => SIGNED,
             _ if ty.is_float() => FLOATS,
@@ -197,9 +197,9 @@ impl Generator {
 
     fn leaf(&mut self, want: Want) -> Node {
         let found = match self.rng.u8(..100) {
-            0..40 => self.read_variable(want),
-            40..82 => None,
-            82..88 => return self.literal(want.ty),
+            0..45 => self.read_variable(want),
+            45..80 => None,
+            80..88 => return self.literal(want.ty),
             _ => {
                 let id = self.one_of(self.kernel.ids());
                 let own = if want.level == Level::Item { id } else { "a" };
