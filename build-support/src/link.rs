@@ -1,22 +1,38 @@
 //! Hands the compiler's output to the host build.
 
 use crate::compiler::Output;
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result, utf8};
 use precast_abi::layouts;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Bundles the objects into the crate's library.
+/// Bundles the objects, which lie in one folder, into the crate's library.
+///
+/// `cc` would add them in batches, and `ar` writes the whole archive again for each.
 pub fn archive(objects: &[PathBuf], symbol_prefix: &str) -> Result<()> {
-    if objects.is_empty() {
+    let Some(folder) = objects.first().and_then(|object| object.parent()) else {
         return Ok(());
-    }
-    cc::Build::new()
-        .objects(objects)
+    };
+    let names = objects.iter().filter_map(|object| object.file_name());
+    let names = names.collect::<Vec<_>>().join("\n".as_ref());
+    let list = folder.join("objects.txt");
+    fs::write(&list, names.as_encoded_bytes()).cannot("write", &list)?;
+
+    let library = format!("{symbol_prefix}kernels");
+    let mut archiver = cc::Build::new()
         // No C is compiled, so a change of `CC` or `CFLAGS` is no reason to run again.
         .emit_rerun_if_env_changed(false)
-        .try_compile(&format!("{symbol_prefix}kernels"))
-        .map_err(|cause| Error::new(format!("cannot archive the kernels' objects: {cause}")))
+        .try_get_archiver()
+        .cannot("find an archiver for", folder)?;
+    archiver.args(["cqsD", &format!("lib{library}.a"), "@objects.txt"]);
+    let output = archiver.current_dir(folder).output();
+    let output = output.cannot("run", archiver.get_program())?;
+    if !output.status.success() {
+        return Err(String::from_utf8_lossy(&output.stderr)).cannot("archive", folder);
+    }
+    println!("cargo::rustc-link-search=native={}", utf8(folder)?);
+    println!("cargo::rustc-link-lib=static={library}");
+    Ok(())
 }
 
 /// Writes the table against which the host build checks its types, and returns its path.

@@ -47,13 +47,17 @@ pub fn rewrite(
     source: &Function,
     replace: impl FnMut(&mut Copier, Value) -> Option<Value>,
 ) -> Function {
-    simplify(&duplicate(source, replace))
+    let f = duplicate(source, replace);
+    // Most passes find nothing to do in most functions, and one copy is then enough.
+    if is_same(&f, source) { f } else { simplify(&f) }
 }
 
 /// Copies `source` until it stops shrinking.
 pub fn simplify(source: &Function) -> Function {
-    let size = |f: &Function| (f.next_value(), f.block_order().len());
     let mut f = duplicate(source, |_, _| None);
+    if is_same(&f, source) {
+        return f;
+    }
     loop {
         let next = duplicate(&f, |_, _| None);
         if size(&next) >= size(&f) {
@@ -61,6 +65,14 @@ pub fn simplify(source: &Function) -> Function {
         }
         f = next;
     }
+}
+
+fn size(f: &Function) -> (Value, usize) {
+    (f.next_value(), f.block_order().len())
+}
+
+fn is_same(copy: &Function, source: &Function) -> bool {
+    size(copy) == size(source) && copy.values().all(|value| copy[value] == source[value])
 }
 
 fn duplicate(

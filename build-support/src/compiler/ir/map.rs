@@ -35,9 +35,11 @@ impl<K: Key, V> Index<K> for Map<K, V> {
 
 impl<K: Key, V: Default> IndexMut<K> for Map<K, V> {
     fn index_mut(&mut self, key: K) -> &mut V {
-        if key.index() >= self.values.len() {
-            self.values.resize_with(key.index() + 1, V::default);
+        let index = key.index();
+        if index >= self.values.len() {
+            // Keys mostly come in order, and growing for each is slow in an unoptimised build.
+            self.values.resize_with(index + index / 4 + 16, V::default);
         }
-        &mut self.values[key.index()]
+        &mut self.values[index]
     }
 }

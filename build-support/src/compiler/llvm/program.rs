@@ -27,6 +27,8 @@ impl Machine {
                 c"precast",
                 c"-unroll-threshold-default=1200",
                 c"-unroll-max-upperbound=16",
+                // Kernels describe no variables, and this tracker's work grows with blocks times registers.
+                c"-experimental-debug-variable-locations=false",
             ]
             .map(CStr::as_ptr);
             // SAFETY: the strings outlive the call, and no other thread has used LLVM's passes yet.
