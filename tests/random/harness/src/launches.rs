@@ -136,7 +136,13 @@ impl Search<'_> {
             .collect();
         let (rows, any) = (group.iter().product::<usize>(), self.rng.usize(1..50));
         let row = self.pick(&[1, 4, 8, 16, 32, 32, 64, 96, any, any, any]);
-        group.push(row.min(128 / rows));
+        // Each item of a group takes a stack on the checked device, so large groups are rare.
+        let is_large = self.rng.u8(..25) == 0;
+        group.push(if is_large {
+            self.pick(&[256, 257, 600]) / rows
+        } else {
+            row.min(128 / rows)
+        });
         group
     }
 

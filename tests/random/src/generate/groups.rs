@@ -120,6 +120,7 @@ const COOPERATION: &Table<Maker> = &[
     (3, Generator::group_collective),
     (5, Generator::sub_group_collective),
     (2, Generator::for_some_items),
+    (3, Generator::pass_on),
 ];
 
 impl Generator {
@@ -291,6 +292,52 @@ impl Generator {
         }
         statements.push(Node::statement("it.barrier();", []));
         Some(Node::statement("$", [Node::block(statements)]))
+    }
+
+    /// Items read one another's cells within a sub-group, or in global memory.
+    fn pass_on(&mut self) -> Option<Node> {
+        let local = self
+            .buffers
+            .local
+            .clone()
+            .filter(|_| self.scope.sharing == Sharing::Own)?;
+        let (owned, among, first, size) = match self.chance(50) {
+            true => (
+                local,
+                "it.sub_group()",
+                "it.sub_group().lane()",
+                "it.sub_group().size()",
+            ),
+            false => (
+                self.buffers.outputs[1].clone(),
+                "it",
+                "it.local_id()[0]",
+                "it.group_size()[0]",
+            ),
+        };
+        let (level, own) = if among == "it" {
+            (Level::Group, "i")
+        } else {
+            (Level::SubGroup, "it.local_linear_id()")
+        };
+        (owned.index == own).then_some(())?;
+        self.may_meet(level)?;
+        let (name, (_, field)) = (
+            &owned.buffer.name,
+            self.one_of(&owned.buffer.element.fields()),
+        );
+        let read = format!(
+            "sum += {name}.get({own} - {first} + $index % {size}).map_or($literal, |x| (*x){field} as $T);"
+        );
+        let (store, read) = (
+            self.store_to(&owned),
+            self.statement_from(&read, self.want(self.usual), []),
+        );
+        let barrier = || Node::statement(format!("{among}.barrier();"), []);
+        Some(Node::statement(
+            "$",
+            [Node::block([store, barrier(), read, barrier()])],
+        ))
     }
 
     fn reduce_in_a_tree(&mut self) -> Option<Node> {

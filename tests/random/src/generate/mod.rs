@@ -10,6 +10,7 @@
 mod buffers;
 mod control;
 mod groups;
+mod idioms;
 mod indices;
 mod iterators;
 mod scope;

@@ -27,6 +27,9 @@ const STATEMENTS: &Table<Maker> = &[
     (2, Generator::labelled_block),
     (8, Generator::conditional_exit),
     (1, Generator::assertion),
+    (9, Generator::idiom),
+    (1, Generator::read_either),
+    (4, Generator::exchange),
 ];
 
 const ARRAY_UPDATES: &Table<&str> = &[

@@ -161,8 +161,9 @@ impl Generator {
         }
         let table = match self.rng.u8(..100) {
             0..1 if !want.in_index => return self.reduction(want),
-            0..45 => ANY_NUMBER,
-            45..50 if ty.is_signed() => SIGNED,
+            0..7 => return self.guarded_load(want),
+            0..48 => ANY_NUMBER,
+            48..53 if ty.is_signed() => SIGNED,
             _ if ty.is_float() => FLOATS,
             _ => INTEGERS,
         };

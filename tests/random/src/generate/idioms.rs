@@ -1,0 +1,166 @@
+//! Forms whose parts have to agree, so that chance would seldom put them together.
+
+use super::scope::{Level, Use, Variable};
+use super::template::Want;
+use super::{Generator, Table};
+use crate::kernel::Form;
+use crate::tree::{Kind, Node};
+
+/// `@` and `#` stand before and after the last index of an input.
+const GUARDED_LOADS: &Table<&str> = &[
+    (3, "if $p + $c < $len { @$p + $c# } else { $literal }"),
+    (1, "if $p + $c <= $len { @$p + $c# } else { $literal }"),
+    (2, "if $p >= $c { @$p - $c# } else { $same }"),
+    (
+        1,
+        "if $p > 0 && $p < $len - 1 { @$p - 1# + @$p + 1# } else { $literal }",
+    ),
+    (2, "if $p < a { @$p# } else { $literal }"),
+    (1, "if $p * $c < b + $wide { @$p * $c# } else { $literal }"),
+    (
+        2,
+        "{ let x = $index as isize - $c; if x >= 0 && x < $len as isize { @x as usize# } else { $literal } }",
+    ),
+    (
+        1,
+        "{ let x = $index as i32 - $c; if x < 0 || x >= a as i32 { $literal } else { @x as usize# } }",
+    ),
+    (
+        1,
+        "{ let x = $index; if x < $len { @x# } else { $literal } }",
+    ),
+    (1, "if a > $c { @$p + a# } else { $literal }"),
+];
+
+/// They add to `sum`, and their variables are their own.
+const WITH_PRIVATE_STATE: &Table<&str> = &[
+    (
+        2,
+        "{ let mut x = [[$same; 3]; 4]; x[$index % 4][$index % 3] = $same; sum += x[$int as usize % 4][$c % 3]; }",
+    ),
+    (
+        2,
+        "{ let mut x = [(9u8, $same); 5]; x[$index % 5] = ($int as u8, $same); let y = x[$index % 5]; sum += y.0 as $T + y.1; }",
+    ),
+    (
+        2,
+        "{ let (mut x, mut y) = ([$same; 4], [$literal; 4]); (if $bool { &mut x } else { &mut y })[$index % 4] = $same; sum += x[1] - y[$index % 4]; }",
+    ),
+    (
+        1,
+        "{ let mut x = [7u8; 16]; x[$index % 13..][..4].copy_from_slice(&($int as u32).to_le_bytes()); sum += x[$index % 16] as $T; }",
+    ),
+    (
+        1,
+        "{ let mut x = [$same, $same, $literal, sum]; for y in 1..4 { let mut y = y; while y > 0 && x[y] < x[y - 1] { x.swap(y, y - 1); y -= 1; } } sum = x[1] - x[3]; }",
+    ),
+    (
+        2,
+        "sum += match if $bool { Some($same) } else { None } { Some(x) if $bool => x, Some(_) => $literal, None => $same };",
+    ),
+    (
+        2,
+        "sum += 'search: { for x in 0..$count { if $bool ^ (x == $c) { break 'search x as $T + $same; } } $same };",
+    ),
+    (
+        2,
+        "{ let (mut x, mut y) = (sum, $same); for _ in 0..$count { (x, y) = (y, x + y); } sum = x; }",
+    ),
+];
+
+/// The same, with an input as in [`GUARDED_LOADS`].
+const WITH_AN_INPUT: &Table<&str> = &[
+    (
+        2,
+        "{ let (mut x, mut y) = (0, $len); while x < y { let middle = (x + y) / 2; if @middle# < sum { x = middle + 1; } else { y = middle; } } sum += x as $T; }",
+    ),
+    (
+        1,
+        "{ let mut x = $index; for _ in 0..$count { x = @x % $len# as u32 as usize + 1; } sum += x as $T; }",
+    ),
+    (3, "for x in 0..$count { sum = sum + sum + @$p + x#; }"),
+    (2, "for x in $p..$p + $count { sum = sum + sum + @x#; }"),
+    (
+        1,
+        "for x in $int as u32 % 16..$int as u32 % 24 { sum = sum + sum + @x as usize + $c#; }",
+    ),
+    (
+        1,
+        "for x in -$c..=$c { let y = $p as i32 + x; if y >= 0 && y < $len as i32 { sum = sum + sum + @y as usize#; } }",
+    ),
+    (
+        1,
+        "for x in ($p..$len).step_by(it.range().iter().product()).take(9) { sum = sum + sum + @x#; }",
+    ),
+];
+
+impl Generator {
+    fn with_an_input(&mut self, kind: Kind, table: &Table<&str>, want: Want) -> Node {
+        let input = self.input();
+        let (_, field) = self.one_of(&input.element.fields());
+        let outer = (1..input.rank)
+            .rev()
+            .map(|axis| self.position(Want { axis, ..want }) + ", ");
+        let (outer, name) = (String::from_iter(outer), &input.name);
+        let [before, after] = match input.rank {
+            1 => [format!("({name}["), format!("]{field} as $T)")],
+            _ => [format!("({name}[[{outer}"), format!("]]{field} as $T)")],
+        };
+        let template = self
+            .favourite(table)
+            .replace('@', &before)
+            .replace('#', &after);
+        let length = input.length(input.rank - 1);
+        self.fill(
+            kind,
+            &template,
+            Want {
+                axis: 0,
+                length: &length,
+                depth: 1,
+                ..want
+            },
+            [],
+        )
+    }
+
+    pub fn guarded_load(&mut self, want: Want) -> Node {
+        self.with_an_input(Kind::Value(want.ty), GUARDED_LOADS, want)
+    }
+
+    pub fn idiom(&mut self) -> Option<Node> {
+        self.work += 10 * 4usize.pow(self.scope.loops);
+        let want = self.want(self.usual).at_depth(1);
+        if self.chance(55) {
+            return Some(self.with_an_input(Kind::Statement, WITH_AN_INPUT, want));
+        }
+        let template = self.favourite(WITH_PRIVATE_STATE);
+        Some(self.statement_from(template, want, []))
+    }
+
+    /// Chooses between two references or two slices, and then reads.
+    pub fn read_either(&mut self) -> Option<Node> {
+        let (one, other) = (self.input(), self.input());
+        let is_alike = one.element.to_string() == other.element.to_string();
+        let other = if is_alike { other } else { one.clone() };
+        let (_, field) = self.one_of(&one.element.fields());
+        let want = self.want(self.usual).at_depth(1);
+        let indices = [self.indices(&one, want), self.indices(&other, want)];
+        let (x, y) = (&one.name, &other.name);
+        let template = match one.form == Form::Slice && other.form == Form::Slice && self.chance(60)
+        {
+            true => format!("sum += (if $bool {{ &{x}[1..] }} else {{ {y} }})[$_]{field} as $T;"),
+            false => format!("sum += (*if $bool {{ &{x}[$_] }} else {{ &{y}[$_] }}){field} as $T;"),
+        };
+        Some(self.statement_from(&template, want, indices))
+    }
+
+    /// In a loop, this makes each variable's next value the other's last.
+    pub fn exchange(&mut self) -> Option<Node> {
+        let fits = |v: &Variable| v.usage == Use::Mutable && v.level == Level::Item;
+        let one = self.variable(fits)?;
+        let other = self.variable(|v| fits(v) && v.ty == one.ty && v.name != one.name)?;
+        let (x, y) = (one.name, other.name);
+        Some(Node::statement(format!("({x}, {y}) = ({y}, {x});"), []))
+    }
+}
