@@ -40,6 +40,11 @@ pub enum Offence {
         bytes: usize,
         limit: usize,
     },
+    /// With all calls inlined. The count saturates.
+    TooLarge {
+        instructions: usize,
+        limit: usize,
+    },
     Unsupported(String),
 }
 
@@ -80,6 +85,15 @@ impl Offence {
             Self::PrivateMemory { bytes, limit } => (
                 format!("keeps {bytes} bytes of variables for each item; the limit is {limit}"),
                 "pass the memory in as a `ViewMut`",
+            ),
+            Self::TooLarge {
+                instructions,
+                limit,
+            } => (
+                format!(
+                    "has at least {instructions} instructions once its calls are inlined; the limit is {limit}"
+                ),
+                "each call becomes a copy of the function, so make repeated calls from one place in a loop, or split the kernel",
             ),
             Self::Unsupported(what) => (
                 format!("uses an operation that Precast cannot compile: `{what}`"),
