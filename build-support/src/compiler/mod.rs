@@ -72,7 +72,7 @@ pub fn compile(input: &Input) -> Result<Output, Error> {
         keeps_text: dumps.keeps_all,
         has_lines: dumps.keeps_all || input.debug,
     };
-    let unit = front::read(input, &dumps)?;
+    let unit = threads::with_large_stack(|| front::read(input, &dumps))?;
     let kernels = unit.kernels.iter().enumerate();
     let jobs: Vec<_> = kernels
         .map(|(index, kernel)| Job::new(index, kernel, &backend, &dumps))

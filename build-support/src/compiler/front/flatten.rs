@@ -4,13 +4,16 @@
 //! user wrote. Simplifying can turn an indirect call into a direct one, or show that a call only
 //! leads to a panic, so the steps repeat while they find more to do.
 
+use std::collections::HashMap;
+
 use precast_abi::Query;
 use precast_abi::intrinsics::QUERY;
 
 use super::declarations::Entry;
 use super::link::{Linked, is_of_core};
 use super::sources::Sources;
-use super::{cooperation, math, panics, references};
+use super::{cooperation, growth, math, panics, references};
+use crate::compiler::Error;
 use crate::compiler::llvm::{Editor, Node, Program};
 
 /// Callees are tidied before they are inlined, which keeps the callers small.
@@ -61,49 +64,91 @@ const NORMALISE: &str = "function(lower-switch,fix-irreducible,loop-simplify)";
 /// Each round unrolls one more level of loops whose bounds come out of private arrays.
 const MOST_ROUNDS: usize = 6;
 
-pub fn run(linked: &mut Linked, entries: &mut [Entry], sources: &Sources) -> Result<(), String> {
-    if entries.is_empty() {
-        return Ok(());
-    }
+/// LLVM's passes skip a function with this attribute.
+const LEFT_ALONE: &str = "optnone";
+
+/// A kernel or a function of the math library, while LLVM works on it.
+#[derive(Default)]
+struct Progress {
+    rounds: usize,
+    size: usize,
+    is_done: bool,
+}
+
+/// Each kernel gets the rounds that it needs, so its code does not depend on the crate's others.
+pub fn run(linked: &mut Linked, entries: &mut [Entry], sources: &Sources) -> Result<(), Error> {
+    let failed = Error::internal::<String>("inline");
     state_contracts(&linked.program, entries);
     cooperation::forbid_copies(&linked.program);
-    let mut last_size = usize::MAX;
-    let mut has_new_code = true;
-    for round in 0.. {
-        if round >= MOST_ROUNDS && !has_new_code {
-            break;
+    let mut roots: HashMap<String, Progress> = entries
+        .iter()
+        .map(|entry| entry.function(&linked.program).name().to_owned())
+        .map(|name| (name, Progress::default()))
+        .collect();
+    while roots.values().any(|root| !root.is_done) {
+        let too_large = growth::inline_within_limit(linked, entries, INLINE).map_err(&failed)?;
+        if !too_large.is_empty() {
+            let refusal = |(index, offence, frames): (usize, _, Vec<_>)| {
+                super::refusal(&entries[index], offence, &frames, sources)
+            };
+            return Err(Error::Refused(too_large.into_iter().map(refusal).collect()));
         }
-        linked.program.run_passes(INLINE, linked.machine)?;
         for entry in entries.iter_mut() {
-            fix_sizes(&linked.program, entry);
-            panics::mark(&linked.program, entry, sources);
-            cooperation::number_sites(&linked.program, entry, sources);
-            references::check_and_unmark(&linked.program, entry, sources);
-            promise_exclusive_views(&linked.program, entry);
+            if !roots[entry.function(&linked.program).name()].is_done {
+                fix_sizes(&linked.program, entry);
+                panics::mark(&linked.program, entry, sources);
+                cooperation::number_sites(&linked.program, entry, sources);
+                references::check_and_unmark(&linked.program, entry, sources);
+                promise_exclusive_views(&linked.program, entry);
+            }
         }
-        linked.program.run_passes(SIMPLIFY, linked.machine)?;
-        cooperation::allow_unrolling(&linked.program);
-        linked.program.run_passes(UNROLL, linked.machine)?;
-        cooperation::forbid_copies(&linked.program);
-        linked.program.run_passes(CLEAN_UP, linked.machine)?;
+        simplify(linked).map_err(&failed)?;
+        end_round(linked, &mut roots).map_err(&failed)?;
+    }
+    for root in roots
+        .keys()
+        .filter_map(|name| linked.program.function(name))
+    {
+        root.remove_attribute_throughout(LEFT_ALONE);
+    }
+    let normalised = linked.program.run_passes(NORMALISE, linked.machine);
+    normalised.map_err(&failed)
+}
 
-        let code = entries
-            .iter()
-            .flat_map(|entry| entry.function(&linked.program).instructions());
-        let code: Vec<Node> = code.collect();
+fn simplify(linked: &mut Linked) -> Result<(), String> {
+    linked.program.run_passes(SIMPLIFY, linked.machine)?;
+    cooperation::allow_unrolling(&linked.program);
+    linked.program.run_passes(UNROLL, linked.machine)?;
+    cooperation::forbid_copies(&linked.program);
+    linked.program.run_passes(CLEAN_UP, linked.machine)
+}
+
+/// Links what the roots turn out to need, and sets aside those that have settled.
+fn end_round(linked: &mut Linked, roots: &mut HashMap<String, Progress>) -> Result<(), String> {
+    let (mut math, mut needs_core) = (Vec::new(), false);
+    for (name, root) in roots.iter_mut().filter(|(_, root)| !root.is_done) {
+        let function = linked.program.function(name).into_iter();
+        let code: Vec<Node> = function.flat_map(Node::instructions).collect();
         let callees = code.iter().filter_map(|inst| inst.callee());
         let callees: Vec<Node> = callees.filter(|&callee| !is_builtin(callee)).collect();
-        let needs_core = callees.iter().any(|callee| is_of_core(callee.name()));
-        let math = code.iter().filter_map(|&call| math::c_name(call)).collect();
-        let changed_much = code.len().abs_diff(last_size) > last_size / 8;
-        let unfinished = changed_much || !callees.is_empty();
-        last_size = code.len();
-        has_new_code = linked.add_math(math)? | (needs_core && linked.add_core()?);
-        if !has_new_code && !unfinished {
-            break;
-        }
+        let awaits_core = !linked.has_core && callees.iter().any(|f| is_of_core(f.name()));
+        let unfinished = code.len().abs_diff(root.size) > root.size / 8 || !callees.is_empty();
+        (root.rounds, root.size) = (root.rounds + 1, code.len());
+        root.is_done = !awaits_core && (!unfinished || root.rounds >= MOST_ROUNDS);
+        needs_core |= awaits_core;
+        math.extend(code.iter().filter_map(|&call| math::c_name(call)));
     }
-    linked.program.run_passes(NORMALISE, linked.machine)
+    for symbol in linked.add_math(math)? {
+        roots.insert(symbol, Progress::default());
+    }
+    if needs_core {
+        linked.add_core()?;
+    }
+    let done = roots.iter().filter(|(_, root)| root.is_done);
+    for root in done.filter_map(|(name, _)| linked.program.function(name)) {
+        root.add_attribute(LEFT_ALONE);
+    }
+    Ok(())
 }
 
 /// Whether the importer gives this function its meaning.

@@ -18,7 +18,7 @@ pub struct Linked<'a> {
     pub machine: &'a Machine,
     context: &'a Context,
     input: &'a Input<'a>,
-    has_core: bool,
+    pub has_core: bool,
     /// The symbols that have been asked of the math library.
     math: HashSet<String>,
 }
@@ -45,29 +45,27 @@ impl<'a> Linked<'a> {
     }
 
     /// Adds the few functions of `core` that are neither generic nor inline. Most crates call
-    /// none, and reading them takes time. Returns whether that was still to do.
-    pub fn add_core(&mut self) -> Result<bool, String> {
-        if std::mem::replace(&mut self.has_core, true) {
-            return Ok(false);
-        }
+    /// none, and reading them takes time.
+    pub fn add_core(&mut self) -> Result<(), String> {
+        self.has_core = true;
         self.link(self.input.core_rlib, |_| true)?;
         self.add_shared_generics()?;
-        self.prepare().map(|()| true)
+        self.prepare()
     }
 
-    /// Adds the library's functions with these C names. Returns whether any were new.
-    pub fn add_math(&mut self, names: Vec<String>) -> Result<bool, String> {
+    /// Adds the library's functions with these C names. Returns the symbols of the new ones.
+    pub fn add_math(&mut self, names: Vec<String>) -> Result<Vec<String>, String> {
         let symbols = names.iter().map(|name| format!("{}{name}", math::PREFIX));
-        let new = symbols
+        let new: Vec<_> = symbols
             .filter(|symbol| self.math.insert(symbol.clone()))
-            .count();
+            .collect();
         let mut libraries = self.input.packages.iter().zip(self.input.rlibs);
         let library = libraries.find(|(package, _)| package.name == MATH_PACKAGE);
-        let Some((_, rlib)) = library.filter(|_| new > 0) else {
-            return Ok(false);
+        let Some((_, rlib)) = library.filter(|_| !new.is_empty()) else {
+            return Ok(Vec::new());
         };
         self.link(rlib, |_| true)?;
-        self.prepare().map(|()| true)
+        self.prepare().map(|()| new)
     }
 
     /// Where another crate of the toolchain has instantiated one of `core`'s generic functions,

@@ -4,6 +4,7 @@ mod constants;
 mod cooperation;
 mod declarations;
 mod flatten;
+mod growth;
 mod import;
 mod link;
 mod math;
@@ -11,11 +12,12 @@ mod panics;
 mod references;
 mod sources;
 
-use super::error::{Error, Refusal};
+use super::error::{Error, Offence, Refusal};
 use super::kernel::{Kernel, Unit};
-use super::llvm::{Context, Machine};
+use super::llvm::{Context, Frame, Machine};
 use super::{Dumps, Input};
 use constants::Tables;
+use declarations::Entry;
 use sources::Sources;
 
 pub fn read(input: &Input, dumps: &Dumps) -> Result<Unit, Error> {
@@ -27,7 +29,7 @@ pub fn read(input: &Input, dumps: &Dumps) -> Result<Unit, Error> {
     let mut entries = declarations::read(&linked.program, input.symbol_prefix)
         .ok_or("a declaration is malformed")
         .map_err(Error::internal("declarations"))?;
-    flatten::run(&mut linked, &mut entries, &sources).map_err(Error::internal("inline"))?;
+    flatten::run(&mut linked, &mut entries, &sources)?;
 
     let program = &linked.program;
     dumps
@@ -50,11 +52,7 @@ pub fn read(input: &Input, dumps: &Dumps) -> Result<Unit, Error> {
                 body,
                 sites: entry.sites,
             }),
-            Err((offence, frames)) => refusals.push(Refusal {
-                kernel: entry.signature.name,
-                offence,
-                chain: sources.chain(&frames),
-            }),
+            Err((offence, frames)) => refusals.push(refusal(&entry, offence, &frames, &sources)),
         }
     }
     if !refusals.is_empty() {
@@ -62,6 +60,14 @@ pub fn read(input: &Input, dumps: &Dumps) -> Result<Unit, Error> {
     }
     let tables = shared.tables.finish();
     Ok(Unit { kernels, tables })
+}
+
+fn refusal(entry: &Entry, offence: Offence, frames: &[Frame], sources: &Sources) -> Refusal {
+    Refusal {
+        kernel: entry.signature.name.clone(),
+        offence,
+        chain: sources.chain(frames),
+    }
 }
 
 fn demangle(symbol: &str) -> String {

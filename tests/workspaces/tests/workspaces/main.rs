@@ -5,5 +5,6 @@ mod dependencies;
 mod failures;
 mod fixture;
 mod git;
+mod growth;
 mod rebuilds;
 mod refusals;
