@@ -9,30 +9,22 @@
 
 mod share;
 mod spin;
+mod sync;
 mod team;
 #[cfg(test)]
 mod tests;
 
 pub use share::MAX_TASKS;
+pub use team::{Invitation, Task};
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, OnceLock};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 use team::Team;
 
 /// Compiled code keeps its frames far below this, whatever `RUST_MIN_STACK` says.
 const STACK_BYTES: usize = 2 << 20;
-
-/// Runs the task with this number. After a break, tasks that have not started are dropped.
-pub type Task<'a> = dyn Fn(usize) -> ControlFlow<()> + Sync + 'a;
-
-/// When workers should join.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Invitation {
-    Now,
-    /// After a moment, so that a caller with next to nothing to do never waits for them.
-    IfItLasts,
-}
 
 /// Making one is free: it asks the system nothing and starts no thread until it must.
 pub struct Pool {
@@ -61,7 +53,22 @@ impl Pool {
     }
 
     /// Runs the tasks `0..count`, at most [`MAX_TASKS`], and returns once none is running.
+    ///
+    /// A task's panic stops the rest like a break, and goes on in the caller.
     pub fn run(&self, count: usize, invitation: Invitation, task: &Task) {
+        let caught = Mutex::new(None);
+        self.share_out(count, invitation, &|index| {
+            panic::catch_unwind(AssertUnwindSafe(|| task(index))).unwrap_or_else(|payload| {
+                *caught.lock().unwrap_or_else(PoisonError::into_inner) = Some(payload);
+                ControlFlow::Break(())
+            })
+        });
+        if let Some(payload) = caught.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            panic::resume_unwind(payload);
+        }
+    }
+
+    fn share_out(&self, count: usize, invitation: Invitation, task: &Task) {
         assert!(count <= MAX_TASKS);
         let team = &self
             .workers

@@ -1,7 +1,8 @@
 //! One thread's part of the tasks.
 
+use super::sync::AtomicU64;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 pub const MAX_TASKS: usize = u32::MAX as usize;
 

@@ -27,14 +27,23 @@
 //! `all_left`. The last worker to leave sees that bit, and takes the lock before it notifies.
 
 use super::share::Share;
-use super::{Invitation, Task, spin};
-use std::cell::UnsafeCell;
-use std::ops::Range;
+use super::spin;
+use super::sync::{AtomicBool, AtomicU64, Cell, Condvar, Mutex, Thread, current, park};
+use std::ops::{ControlFlow, Range};
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
-use std::thread::{self, Thread};
+use std::sync::{OnceLock, PoisonError};
 use std::time::Duration;
+
+/// Runs the task with this number. After a break, tasks that have not started are dropped.
+pub type Task<'a> = dyn Fn(usize) -> ControlFlow<()> + Sync + 'a;
+
+/// When workers should join.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Invitation {
+    Now,
+    /// After a moment, so that a caller with next to nothing to do never waits for them.
+    IfItLasts,
+}
 
 /// How long a thread spins before it sleeps: a few times what sleeping and waking would cost.
 const PATIENCE: Duration = Duration::from_micros(80);
@@ -94,7 +103,7 @@ struct Padded<T>(T);
 struct Board {
     state: AtomicU64,
     /// Written by the holder of `busy` between rounds, and read by workers inside one.
-    task: UnsafeCell<Option<*const Task<'static>>>,
+    task: Cell<Option<*const Task<'static>>>,
 }
 
 // SAFETY: the protocol orders all accesses to `task`, which points to something `Sync`.
@@ -123,8 +132,8 @@ impl Team {
         let threads = threads.min(State::MAX_COUNT as usize);
         Self {
             board: Padded(Board {
-                state: AtomicU64::new(0),
-                task: UnsafeCell::new(None),
+                state: AtomicU64::default(),
+                task: Cell::new(None),
             }),
             busy: Padded::default(),
             seats: (0..threads).map(|_| Seat::default()).collect(),
@@ -144,12 +153,9 @@ impl Team {
         for (index, seat) in self.seats[..invited].iter().enumerate() {
             seat.share.0.set(border(index)..border(index + 1));
         }
-        // SAFETY: no worker is inside a round, and we hold `busy`. The lifetime can be forgotten,
-        // because `Closer` waits until no worker uses the task.
-        unsafe {
-            let task = std::mem::transmute::<*const Task<'_>, *const Task<'static>>(task);
-            *self.board.0.task.get() = Some(task);
-        }
+        // SAFETY: the lifetime can be forgotten, because `Closer` waits until no worker uses the task.
+        let erased = unsafe { std::mem::transmute::<*const Task<'_>, *const Task<'static>>(task) };
+        self.board.0.task.set(Some(erased));
         let round = self.state().round().wrapping_add(1);
         let state = State::opening(round, invited, invitation);
         self.board.0.state.store(state.0, SeqCst);
@@ -160,7 +166,7 @@ impl Team {
 
     /// The life of the worker at `index`, until [`Self::dismiss`].
     pub fn serve(&self, index: usize) {
-        self.seats[index].thread.get_or_init(thread::current);
+        self.seats[index].thread.get_or_init(current);
         let mut last_round = 0;
         loop {
             let state = self.next_invitation(index, last_round);
@@ -205,7 +211,7 @@ impl Team {
             }
             asleep.store(true, SeqCst);
             if look().is_none() {
-                thread::park();
+                park();
             }
             asleep.store(false, SeqCst);
         }
@@ -227,7 +233,7 @@ impl Team {
         };
         let _leaver = Leaver(self);
         // SAFETY: we are inside a round, whose caller wrote the task and keeps it alive.
-        let task = unsafe { &*(*self.board.0.task.get()).expect("an open round has a task") };
+        let task = unsafe { &*self.board.0.task.get().expect("an open round has a task") };
         self.work(index, State(word).invited(), task);
     }
 
@@ -264,9 +270,11 @@ impl Drop for Closer<'_> {
         if State(state.fetch_and(!State::OPEN, AcqRel)).inside() > 0
             && spin::until(PATIENCE, || is_empty().then_some(())).is_none()
         {
-            let lock = team.waiting.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut lock = team.waiting.lock().unwrap_or_else(PoisonError::into_inner);
             state.fetch_or(State::CALLER_SLEEPS, SeqCst);
-            drop(team.all_left.wait_while(lock, |()| !is_empty()));
+            while !is_empty() {
+                lock = (team.all_left.wait(lock)).unwrap_or_else(PoisonError::into_inner);
+            }
         }
         team.busy.0.store(false, Release);
     }

@@ -1,6 +1,5 @@
 use super::*;
 use crate::cpu::testing::{Random, wait_until};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -105,6 +104,17 @@ fn a_break_stops_the_other_threads() {
     );
     assert!(runs.into_inner() < MAX_TASKS / 3);
     assert_each_runs_once(&pool, 100, Invitation::Now);
+}
+
+#[test]
+fn a_panic_on_a_worker_reaches_the_caller_and_the_worker_lives_on() {
+    let pool = Pool::new(Some(3));
+    let failing = || on_every_thread(&pool, |index| assert!(index != 1, "the second task"));
+    let payload = panic::catch_unwind(AssertUnwindSafe(failing)).unwrap_err();
+    assert_eq!(payload.downcast_ref(), Some(&"the second task"));
+    let runs = AtomicUsize::new(0);
+    on_every_thread(&pool, |_| _ = runs.fetch_add(1, Relaxed));
+    assert_eq!(runs.into_inner(), 3);
 }
 
 #[test]
