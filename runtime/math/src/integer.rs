@@ -2,6 +2,7 @@
 //! 64-bit integers.
 
 use crate::float::{Float, MAX_EXPONENT, PerWidth, UNIT_SPACING};
+use crate::rare::rare_path;
 
 /// Adding this rounds to an integer and leaves it in the low bits, in two's complement.
 const SHIFT: PerWidth = PerWidth(1.5 * UNIT_SPACING.0, 1.5 * UNIT_SPACING.1);
@@ -63,6 +64,7 @@ impl<F: Float> Integer<F> {
         if exponent.abs() <= safe_exponent {
             return self.add_to_exponent(x);
         }
+        rare_path();
         let half = Self::nearest_to_product(exponent, 0.5);
         let rest = Self::nearest(exponent - half.value());
         if exponent > safe_exponent * 2.0 {

@@ -2,6 +2,7 @@
 
 use crate::coefficients::{EIGHTH_TURN_HEAD, EIGHTH_TURN_TAIL, asin_series, atan_series};
 use crate::float::Float;
+use crate::rare::rare_path;
 
 /// `eighth_turns * π/4 + t + t * relative_correction`.
 #[inline]
@@ -78,8 +79,10 @@ pub fn atan<F: Float>(x: F) -> F {
 fn tamed<F: Float>(y: F, x: F) -> (F, F) {
     let sum = y + x;
     if (sum > 0.0) & (sum < f64::INFINITY) {
-        (y, x)
-    } else if sum == 0.0 {
+        return (y, x);
+    }
+    rare_path();
+    if sum == 0.0 {
         (y, 1.0.into())
     } else if y == x {
         (1.0.into(), 1.0.into())

@@ -12,8 +12,8 @@
 //! ```
 //!
 //! Under `cfg(precast_device)`, each function in [`NAMES`] is exported as `precast_math_<name>`.
-//! Those call `precast_mul_add_f32` and `precast_mul_add_f64`, which the compiler implements, and
-//! `precast_math_rare_{sin, cos, tan}`, from `f64` to `f64`, which the host's build defines.
+//! Those call `precast_mul_add_{f32, f64}` and `precast_rare_path`, which the compiler implements,
+//! and `precast_math_rare_{sin, cos, tan}`, from `f64` to `f64`, which the host's build defines.
 
 #![allow(unexpected_cfgs, reason = "the kernel compiler sets `precast_device`")]
 

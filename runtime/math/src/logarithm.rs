@@ -8,6 +8,7 @@ use crate::coefficients::{
 };
 use crate::float::{Float, MAX_EXPONENT, MIN_NORMAL, UNIT_SPACING};
 use crate::pair::Pair;
+use crate::rare::rare_path;
 
 /// A number as `2^exponent * (1 + fraction)`, with `1 + fraction` between √½ and √2.
 ///
@@ -25,6 +26,7 @@ impl<F: Float> Decomposed<F> {
         if (x >= MIN_NORMAL) & (x < f64::INFINITY) {
             return Self::from_normal(x);
         }
+        rare_path();
         let scaled = Self::from_normal(x * UNIT_SPACING);
         let exponent = if x == 0.0 {
             f64::NEG_INFINITY.into()

@@ -1,17 +1,24 @@
 //! Polynomials as straight-line code, without loops or indexing.
 
-/// Evaluates a polynomial, lowest coefficient first, by Estrin's scheme.
-macro_rules! estrin {
-    ($x:expr; $only:expr) => { $only };
+/// Evaluates a polynomial, lowest coefficient first, as `even(x²) + x odd(x²)`.
+///
+/// The two halves run side by side. Estrin's scheme would wait less still, but vectors are short of
+/// multipliers and registers, not of independent work.
+macro_rules! horner {
     ($x:expr; $($term:expr),+) => {{
         let x = $x;
-        $crate::polynomial::estrin!(@pair x [] $($term),+)
+        $crate::polynomial::horner!(@deal x [] [] $($term),+)
     }};
-    (@pair $x:ident [$($paired:expr),*] $even:expr, $odd:expr $(, $rest:expr)*) => {
-        $crate::polynomial::estrin!(@pair $x [$($paired,)* $odd.mul_add($x, $even)] $($rest),*)
+    (@deal $x:ident [$($even:expr),*] [$($odd:expr),*] $a:expr, $b:expr $(, $rest:expr)*) => {
+        $crate::polynomial::horner!(@deal $x [$($even,)* $a] [$($odd,)* $b] $($rest),*)
     };
-    (@pair $x:ident [$($paired:expr),*] $($unpaired:expr)?) => {
-        $crate::polynomial::estrin!($x * $x; $($paired),* $(, $unpaired)?)
+    (@deal $x:ident [$($even:expr),*] [$($odd:expr),*] $($last:expr)?) => {
+        $crate::polynomial::horner!(@chain $x $($odd),*)
+            .mul_add($x, $crate::polynomial::horner!(@chain $x $($even),* $(, $last)?))
+    };
+    (@chain $x:ident $only:expr) => { $only };
+    (@chain $x:ident $first:expr, $($rest:expr),+) => {
+        $crate::polynomial::horner!(@chain $x $($rest),+).mul_add($x * $x, $first)
     };
 }
 
@@ -28,12 +35,12 @@ macro_rules! polynomial {
         #[inline]
         pub fn $name<F: $crate::float::Float>(x: F) -> F {
             if F::IS_DOUBLE {
-                $crate::polynomial::estrin!(x; $(F::from($double)),+).mul_add(x, $double_constant)
+                $crate::polynomial::horner!(x; $(F::from($double)),+).mul_add(x, $double_constant)
             } else {
-                $crate::polynomial::estrin!(x; $(F::from($single)),+).mul_add(x, $single_constant)
+                $crate::polynomial::horner!(x; $(F::from($single)),+).mul_add(x, $single_constant)
             }
         }
     };
 }
 
-pub(crate) use {estrin, polynomial};
+pub(crate) use {horner, polynomial};

@@ -11,6 +11,7 @@ use crate::float::{Double, Float};
 use crate::integer::{Integer, is_whole};
 use crate::logarithm::Decomposed;
 use crate::pair::Pair;
+use crate::rare::rare_path;
 
 /// The base-2 logarithm of a single-precision number, to about 35 bits.
 #[inline]
@@ -70,6 +71,7 @@ pub fn pow<F: Float>(x: F, y: F) -> F {
     if (x > 0.0) & (x < f64::INFINITY) & y.is_finite() {
         return ordinary;
     }
+    rare_path();
     let base_is_ordinary = (base > 0.0) & base.is_finite();
     let size = if (y == 0.0) | (base == 1.0) {
         1.0.into()

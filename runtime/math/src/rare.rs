@@ -1,6 +1,19 @@
-//! Paths too large to inline. Device code only declares them, and calls the host's lane by lane.
-//! They never fuse, so they give the same bits on every CPU.
+//! The paths for extreme arguments.
 
+/// Tells the kernel compiler that the branch which starts here is seldom taken.
+#[inline]
+pub fn rare_path() {
+    #[cfg(precast_device)]
+    {
+        unsafe extern "C" {
+            safe fn precast_rare_path();
+        }
+        precast_rare_path();
+    }
+}
+
+/// These are too large to inline. Device code only declares them, and calls the host's lane by
+/// lane. They never fuse, so they give the same bits on every CPU.
 macro_rules! huge_angle_functions {
     ($($name:ident: $function:ident),*) => {$(
         #[cfg(precast_device)]

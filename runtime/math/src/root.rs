@@ -4,7 +4,8 @@ use crate::coefficients::cbrt_estimate;
 use crate::float::{Float, PerWidth};
 use crate::integer::Integer;
 use crate::logarithm::Decomposed;
-use crate::polynomial::estrin;
+use crate::polynomial::horner;
+use crate::rare::rare_path;
 
 #[inline]
 pub fn cbrt<F: Float>(x: F) -> F {
@@ -19,7 +20,7 @@ pub fn cbrt<F: Float>(x: F) -> F {
     let exact_cube = estimate * estimate * estimate;
     let excess = (reduced - exact_cube) / exact_cube;
     // The binomial series of (cbrt(1 + excess) - 1) / excess.
-    let series = estrin!(excess;
+    let series = horner!(excess;
         F::from(1.0 / 3.0), F::from(-1.0 / 9.0), F::from(5.0 / 81.0), F::from(-10.0 / 243.0));
     let root = third.add_to_exponent((estimate * excess).mul_add(series, estimate));
     if parts.exponent.is_finite() {
@@ -45,6 +46,7 @@ pub fn hypot<F: Float>(x: F, y: F) -> F {
     if (sum < SAFE_SUM) & (sum > one / SAFE_SUM) {
         return sum.sqrt();
     }
+    rare_path();
     let (up, down) = (F::from(RESCALE), one / RESCALE);
     let (scale, undo) = if sum < 1.0 { (up, down) } else { (down, up) };
     if (x.abs() == f64::INFINITY) | (y.abs() == f64::INFINITY) {

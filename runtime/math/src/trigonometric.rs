@@ -9,7 +9,7 @@ use crate::coefficients::{
 use crate::float::Float;
 use crate::integer::Integer;
 use crate::pair::Pair;
-use crate::rare::{precast_math_rare_cos, precast_math_rare_sin, precast_math_rare_tan};
+use crate::rare::{precast_math_rare_cos, precast_math_rare_sin, precast_math_rare_tan, rare_path};
 
 /// An angle as `quarter_turns * π/2 + rest`.
 #[derive(Clone, Copy)]
@@ -55,6 +55,7 @@ pub trait Periodic {
     fn of<F: Float>(x: F) -> F {
         let ordinary = Self::of_reduced(Angle::new(x));
         if x >= QUARTER_TURN_LIMIT {
+            rare_path();
             if !F::IS_DOUBLE && x.widen() < QUARTER_TURN_LIMIT {
                 Self::of_reduced(Angle::new(x.widen())).0.into()
             } else {

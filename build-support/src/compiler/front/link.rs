@@ -131,7 +131,7 @@ impl<'a> Linked<'a> {
             {
                 function.replace_uses(stand_in);
             }
-            if math::is_known(function) {
+            if math::is_pure(function) {
                 function.declare_pure();
             }
             if !function.is_defined() || self.math.contains(function.name()) {

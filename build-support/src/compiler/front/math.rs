@@ -23,6 +23,7 @@ const FUNCTIONS: &[&str] = &[
 
 /// The operations that the importer knows by these names.
 pub const MUL_ADD: [&str; 2] = ["precast_mul_add_f32", "precast_mul_add_f64"];
+pub const RARE_PATH: &str = "precast_rare_path";
 pub const HALF_TO_FLOAT: &str = "precast_half_to_float";
 pub const FLOAT_TO_HALF: &str = "precast_float_to_half";
 
@@ -33,8 +34,13 @@ fn is_c_name(name: &str) -> bool {
             .is_some_and(|name| FUNCTIONS.contains(&name))
 }
 
-/// Whether this is a pure function whose meaning the importer knows.
+/// Whether the importer knows the meaning of this function.
 pub fn is_known(callee: Node) -> bool {
+    is_pure(callee) || callee.name() == RARE_PATH
+}
+
+/// The same, if a call does nothing but give a result.
+pub fn is_pure(callee: Node) -> bool {
     let name = callee.name();
     callee.is_function()
         && !callee.is_defined()

@@ -257,7 +257,10 @@ impl Function {
         let mut order = Vec::new();
         let mut stack = vec![(Self::ENTRY, self[Self::ENTRY].exit.edges())];
         while let Some((block, edges)) = stack.pop() {
-            let Some((edge, rest)) = edges.split_last() else {
+            // What is visited first comes last, which suits the rare side of a branch.
+            let rare = edges.split_first();
+            let rare = rare.filter(|(edge, _)| self[edge.target].is_rare);
+            let Some((edge, rest)) = rare.or(edges.split_last()) else {
                 order.push(block);
                 continue;
             };

@@ -103,11 +103,12 @@ impl Emitter<'_> {
                 flow = self.certain(block, parent.clone(), flow.args);
             }
             flow.occupied |= flow.mask == *parent;
-            flows.extend(if self.is_cheap_leaf(block) {
+            let onward = if self.is_cheap_leaf(block) {
                 self.block(flow)
             } else {
-                self.guarded(flow)
-            });
+                self.guarded(flow, &mut flows)
+            };
+            flows.extend(onward);
         }
         flows
     }
@@ -121,6 +122,7 @@ impl Emitter<'_> {
         };
         body.nest.children(block).is_empty()
             && !body.cfg.is_header(block)
+            && !body.f[block].is_rare
             && code.len() <= LONGEST_UNGUARDED
             && code.iter().all(is_cheap)
     }
@@ -136,7 +138,10 @@ impl Emitter<'_> {
     }
 
     /// Runs the flow's target and what it dominates, unless the flow has no lane.
-    fn guarded(&mut self, flow: Flow) -> Vec<Flow> {
+    ///
+    /// Lanes that are `waiting` where these go are merged in on the way, so that skipping the code
+    /// skips the blends too.
+    fn guarded(&mut self, flow: Flow, waiting: &mut Vec<Flow>) -> Vec<Flow> {
         let (enters, truth) = (self.has_a_lane(&flow), self.b.bool(true));
         let always_taken = flow.taken == truth;
         let entering = self.certain(flow.target, flow.mask, flow.args);
@@ -150,10 +155,26 @@ impl Emitter<'_> {
             return run(self, entering);
         }
         let (before, inside, after) = (self.b.block(), self.b.f.new_block(), self.b.f.new_block());
+        self.b.f[inside].is_rare = self.body.f[flow.target].is_rare;
         let first_inside = self.b.f.next_value();
         self.b.switch_to(inside);
         let flows = run(self, entering);
-        let mut flows = self.gather_all(flows);
+        let (mut flows, mut merges) = (self.gather_all(flows), Vec::new());
+        // A loop collects the lanes that leave it more cheaply by themselves.
+        let cfg = &self.body.cfg;
+        let own_loop = cfg.loops_around(flow.target).find(|&l| l != flow.target);
+        let stays = |target| own_loop.is_none_or(|header| cfg.is_in_loop(target, header));
+        flows.retain(|flow| {
+            let mut meeting = (0..waiting.len()).filter(|&at| waiting[at].target == flow.target);
+            match (meeting.next(), meeting.next()) {
+                (Some(only), None) if stays(flow.target) && waiting[only].mask != flow.mask => {
+                    let earlier = waiting.remove(only);
+                    merges.push((self.merge(earlier.clone(), flow), earlier));
+                    false
+                }
+                _ => true,
+            }
+        });
 
         // What the flows carry from inside is zero if the code was skipped.
         let (mut carried, mut params) = (Vec::new(), HashMap::new());
@@ -179,9 +200,18 @@ impl Emitter<'_> {
                 }
             }
         }
+        let mut args = self.zeros(&carried);
+        for value in merges.iter_mut().flat_map(|(all, _)| all.mask_and_args()) {
+            carried.push(*value);
+            *value = self.b.f.add_param(after, self.b.ty(*value));
+        }
         self.b.jump(after, &carried);
         self.b.switch_to(before);
-        let args = self.zeros(&carried);
+        for (merged, earlier) in merges {
+            args.extend(self.lanes_of(&earlier));
+            args.extend(earlier.args.iter().flat_map(Wide::values));
+            flows.push(merged);
+        }
         self.b.branch(
             enters,
             inside,
@@ -308,14 +338,17 @@ impl Emitter<'_> {
                 None => parties.push(flow),
             }
         }
-        let merged = parties.into_iter().reduce(|mut merged, flow| {
-            let (so_far, lanes) = (self.lanes_of(&merged), self.lanes_of(&flow));
-            merged.mask = Mask::Only(self.zip(Arith::Or, &so_far, &lanes));
-            (merged.taken, merged.occupied) = (self.b.bool(true), false);
-            self.blend(&mut merged.args, &flow.args, &lanes);
-            merged
-        });
+        let merged = parties.into_iter().reduce(|a, b| self.merge(a, &b));
         merged.expect("an edge leads to every block")
+    }
+
+    /// Makes one flow of two that have different lanes.
+    fn merge(&mut self, mut merged: Flow, flow: &Flow) -> Flow {
+        let (so_far, lanes) = (self.lanes_of(&merged), self.lanes_of(flow));
+        merged.mask = Mask::Only(self.zip(Arith::Or, &so_far, &lanes));
+        (merged.taken, merged.occupied) = (self.b.bool(true), false);
+        self.blend(&mut merged.args, &flow.args, &lanes);
+        merged
     }
 
     /// Takes `new` under the condition, which is one boolean or a mask.

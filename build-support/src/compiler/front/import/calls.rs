@@ -112,6 +112,11 @@ impl<'m> Importer<'_, 'm> {
             _ if math::MUL_ADD.contains(&name) => {
                 self.lanewise(call, &args, |b, a, _| b.arith(Arith::MulAdd, a))
             }
+            math::RARE_PATH => {
+                let block = self.b.block();
+                self.b.f[block].is_rare = true;
+                Ok(Vec::new())
+            }
             math::HALF_TO_FLOAT => {
                 self.lanewise(call, &args, |b, a, ty| b.cast(Cast::HalfToFloat, a[0], ty))
             }
@@ -186,8 +191,7 @@ impl<'m> Importer<'_, 'm> {
 
     fn math(&mut self, call: Node<'m>) -> Imported {
         let name = math::c_name(call).ok_or_else(|| unsupported(call))?;
-        let (code, block) = (self.library.get(&name), self.b.block());
-        self.b.f[block].is_rare |= name.starts_with(math::RARE_PREFIX);
+        let code = self.library.get(&name);
         self.lanewise(call, &call.call_args(), |b, args, ty| match code {
             Some(code) => ir::inline(code, b, args, ty),
             None => b.push(Op::Call(name.as_str().into()), ty, args),
