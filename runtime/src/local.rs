@@ -1,7 +1,7 @@
 //! Lays out a group's local memory.
 
 use crate::Error;
-use precast_abi::{Arg, Axes, MAX_LOCAL_BYTES, Param};
+use precast_abi::{Arg, Axes, Code, MAX_LOCAL_BYTES, Param};
 
 /// A cache line, and the widest vector.
 const ALIGN: usize = 64;
@@ -22,7 +22,7 @@ pub(crate) const fn bytes(param: &Param, shape: &Axes) -> usize {
     bound.saturating_mul(element_bytes)
 }
 
-/// Gives each local argument its offset, from `start` on, and returns the end of the last.
+/// Gives each local argument its offset, from `start` on, and returns the end of the last margin.
 pub(crate) fn place(params: &[Param], args: &mut [Arg], start: usize) -> Result<usize, Error> {
     let (mut end, mut used) = (start, 0_usize);
     for (param, arg) in params.iter().zip(args) {
@@ -34,12 +34,12 @@ pub(crate) fn place(params: &[Param], args: &mut [Arg], start: usize) -> Result<
             }
             // Alignments are powers of two, which spares a division.
             let slack = param.align.max(ALIGN) - 1;
-            let offset = (end + slack) & !slack;
+            let offset = (end + Code::LOCAL_MARGIN + slack) & !slack;
             arg.data = std::ptr::without_provenance_mut(offset);
             end = offset + bytes;
         }
     }
-    Ok(end)
+    Ok(end + Code::LOCAL_MARGIN)
 }
 
 #[cold]
@@ -65,8 +65,8 @@ mod tests {
         let local = describe_local::<u16, 2>("tile", None);
         let params = [local, describe::<f32>("value"), local, local];
         let mut args = [[3, 11], [0, 0], [0, 9], [1, 1]].map(lower_local);
-        assert_eq!(place(&params, &mut args, 100), Ok(258));
-        assert_eq!(args.map(|arg| arg.data.addr()), [128, 0, 256, 256]);
+        assert_eq!(place(&params, &mut args, 100), Ok(2306));
+        assert_eq!(args.map(|arg| arg.data.addr()), [640, 0, 1280, 1792]);
     }
 
     #[test]

@@ -161,7 +161,7 @@ impl<'a> Job<'a> {
             self.stage("vectorise", || {
                 let formed = match items {
                     Items::Independent(tiled) => {
-                        loops::tiles::form(around, tiled, signature, target, *is_hot)
+                        loops::tiles::form(around, tiled, signature, target)
                     }
                     Items::Together(regions) => {
                         loops::groups::form(around, regions, signature, target, *is_hot)

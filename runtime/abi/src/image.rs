@@ -133,6 +133,10 @@ pub struct Code {
 impl Code {
     pub const SCRATCH_ALIGN: usize = 4096;
 
+    /// So many bytes before and after each local array belong to nothing else. Lanes that are
+    /// switched off may read them and write them back, which spares masked accesses.
+    pub const LOCAL_MARGIN: usize = 512;
+
     /// An array with an entry for each item of a group is a multiple of this long.
     pub const SLOT_MULTIPLE: usize = 16;
     /// It also has this many more, because the last vector reaches past the last item.

@@ -16,3 +16,30 @@ pub fn add_atomically(it: Item<1>, x: &[f32], y: ViewMut<f32>) {
         y.atomic(it.global_id()).fetch_add(term);
     }
 }
+
+#[kernel(instances(T = [u8, u32, u64]))]
+pub fn transpose<T: bytemuck::Pod>(it: Item<2>, a: View<T, 2>, mut b: ViewMut<T, 2>) {
+    let [row, column] = it.global_id();
+    b[[column, row]] = a[[row, column]];
+}
+
+/// Running an item twice would show.
+#[kernel]
+pub fn accumulate(it: Item<2>, x: View<u32, 2>, mut y: ViewMut<u32, 2>) {
+    y[it.global_id()] += x[it.global_id()];
+}
+
+/// The places of `fixed` are known lane by lane, and those of `given` line up for some `mask`s.
+#[kernel]
+pub fn exchange(
+    it: Item<1>,
+    mask: usize,
+    x: &[[u32; 2]],
+    mut fixed: ViewMut<u32>,
+    mut given: ViewMut<[u32; 2]>,
+) {
+    let [i] = it.global_id();
+    let [first, second] = x[i ^ mask];
+    fixed[i ^ 6] = first;
+    given[i ^ (2 * mask)] = [second + 1, first * 3];
+}

@@ -18,6 +18,20 @@ pub fn two_arrays<const K: usize>(
     y[i] = [fixed[[next, 2 * K - 1]].into(), given[[next, columns - 1]]];
 }
 
+/// Each group turns its block of `x` half way round. Vectors span several of its short rows.
+#[kernel(group = [ROWS, COLUMNS], instances(ROWS = [4, 6], COLUMNS = [4, 8]))]
+pub fn turn_blocks<const ROWS: usize, const COLUMNS: usize>(
+    it: Item<2>,
+    x: View<f32, 2>,
+    mut y: ViewMut<f32, 2>,
+    #[local(ROWS, COLUMNS)] mut block: ViewMut<f32, 2>,
+) {
+    let [row, column] = it.local_id();
+    block[[ROWS - 1 - row, column]] = x[it.global_id()].sqrt();
+    it.barrier();
+    y[it.global_id()] = block[[row, COLUMNS - 1 - column]] / block[[row, 0]];
+}
+
 /// Keeps `WORDS` words across a barrier.
 fn kept_word<const WORDS: usize>(it: Item<1>, written: usize, read: usize) -> u64 {
     let [i] = it.global_id();

@@ -252,7 +252,15 @@ impl Exporter<'_, '_> {
     fn store(&mut self, args: &[Value], align: usize) -> String {
         let data = self.typed(args[1]);
         if args.len() == 2 && self.f.ty(args[0]) == Type::PTR {
-            return format!("store {data}, {}, align {align}", self.typed(args[0]));
+            let kind = if self.is_blended(args) {
+                "volatile"
+            } else {
+                ""
+            };
+            return format!(
+                "store {kind} {data}, {}, align {align}",
+                self.typed(args[0])
+            );
         }
         let (name, operands) = self.masked(
             ["store", "scatter"],
@@ -262,6 +270,16 @@ impl Exporter<'_, '_> {
             align,
         );
         self.call("void", &name, &[&[data], &operands[..]].concat())
+    }
+
+    /// Whether a store writes some lanes back as it found them. LLVM would make it a masked store,
+    /// for which the next load of that memory has to wait.
+    fn is_blended(&self, args: &[Value]) -> bool {
+        let stored = &self.f[args[1]];
+        let is_old = |&old: &Value| {
+            matches!(self.f[old].op, Op::Load { .. }) && self.f[old].args == args[..1]
+        };
+        stored.op == Op::Select && stored.ty.is_vector() && stored.args.iter().any(is_old)
     }
 
     /// Tells LLVM that different arguments don't overlap, by giving each a type of its own.

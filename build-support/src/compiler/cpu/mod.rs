@@ -179,8 +179,8 @@ impl Backend<'_> {
             if passes == VECTOR_PASSES && !target.has_mask_registers {
                 masks::keep_in_vectors(&program, target.register_bits);
                 program.run_passes("function(adce)", &machine)?;
-                program.verify()?;
             }
+            program.verify()?;
             if self.keeps_text {
                 write("opt.ll", program.text().as_bytes())?;
                 write(

@@ -75,6 +75,11 @@ fn local_id(b: &mut Builder, signature: &Signature, axis: usize) -> Value {
         inner = b.mul(inner, size);
     }
     let size = signature.group_size(b, axis);
+    let power = |value| b.f.constant(value).filter(|size| size.is_power_of_two());
+    if let (Some(inner), Some(size)) = (power(inner), power(size)) {
+        let id = b.arith_with(Arith::LShr, linear, inner.ilog2().into());
+        return b.arith_with(Arith::And, id, size as i128 - 1);
+    }
     let [linear, inner, size] = [linear, inner, size].map(|value| narrow(b, value));
     let mut id = b.arith(Arith::UDiv, &[linear, inner]);
     if axis > 0 {

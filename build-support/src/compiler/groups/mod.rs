@@ -32,6 +32,9 @@ use cut::{Cut, Leave};
 use exits::Exits;
 use sharing::Sharing;
 
+/// A row of this many items fills the widest vector of floats.
+const LONG_ROW: usize = 16;
+
 pub struct Regions {
     /// It has the slots of all regions.
     pub skeleton: Function,
@@ -268,6 +271,19 @@ impl Former<'_> {
 }
 
 impl Region {
+    /// The same by linear id, if the rows may be too short for the vectors.
+    pub fn across_rows(&self, signature: &Signature) -> Option<Self> {
+        let (&row, outer) = signature.group.as_ref()?.split_last()?;
+        let is_plain = !self.is_linear && self.run_width.is_none() && self.clips.bounds.is_empty();
+        let is_short = row < LONG_ROW && outer.iter().any(|&extent| extent > 1);
+        (is_plain && is_short).then(|| Self {
+            f: ids::specialise(&self.f, signature, true, None),
+            is_linear: true,
+            clips: Clips::default(),
+            ..*self
+        })
+    }
+
     pub fn is_idle(&self) -> bool {
         !self.f.has(Op::has_effect)
     }

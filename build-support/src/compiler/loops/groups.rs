@@ -10,11 +10,14 @@ use crate::compiler::ir::{
     self, Arith, Block, Builder, Edge, Leaf, Memory, Op, Owner, Predicate, Slot, Type, Value,
 };
 use crate::compiler::kernel::Signature;
-use crate::compiler::vectorise::{Account, Body, Plan, Position, RegionShape, Target};
+use crate::compiler::vectorise::{Account, Position, RegionPlan, RegionShape, Target};
+
+/// Vectors that span several rows of a group have to be clearly better, as the estimates are rough.
+const LEAST_GAIN: f64 = 1.15;
 
 struct Former<'a> {
     regions: &'a Regions,
-    plans: Vec<(Body, Plan)>,
+    plans: Vec<RegionPlan>,
     signature: &'a Signature,
     target: Target,
     full: bool,
@@ -42,16 +45,19 @@ pub fn form(
     full: bool,
 ) -> Formed {
     let plan = |region: &Region| {
-        Plan::for_region(
-            &region.f,
-            &shape_of(region, signature, full),
-            signature,
-            target,
-            full,
-        )
+        let shape = shape_of(region, signature, full);
+        RegionPlan::new(&region.f, &shape, signature, target, full)
     };
-    let plans: Vec<_> = regions.regions.iter().map(plan).collect();
-    let most_lanes = plans.iter().map(|(_, plan)| plan.widest().count()).max();
+    let best = |region: &Region| {
+        let by_rows = plan(region);
+        let linear = region.across_rows(signature).filter(|_| full);
+        let linear = linear.as_ref().map(plan);
+        linear
+            .filter(|linear| linear.cost * LEAST_GAIN < by_rows.cost)
+            .unwrap_or(by_rows)
+    };
+    let plans: Vec<_> = regions.regions.iter().map(best).collect();
+    let most_lanes = plans.iter().map(|own| own.plan.widest().count()).max();
     let mut b = begin(around, &regions.skeleton, most_lanes.unwrap_or(1));
     if let Some(group) = &signature.group {
         for slot in
@@ -78,9 +84,9 @@ pub fn form(
     let busy = former
         .plans
         .iter()
-        .filter(|(body, _)| body.f.has(Op::has_effect));
-    let accounts = busy.map(|(body, plan)| Account::new(body, plan)).collect();
-    let plans = former.plans.into_iter().map(|(_, plan)| plan);
+        .filter(|own| own.body.f.has(Op::has_effect));
+    let accounts = busy.map(|own| Account::new(&own.body, &own.plan)).collect();
+    let plans = former.plans.into_iter().map(|own| own.plan);
     let plan = plans
         .max_by(|a, b| a.work.total_cmp(&b.work))
         .expect("the entry starts a region");
@@ -206,7 +212,7 @@ impl Former<'_> {
             carried,
             ..Position::default()
         };
-        let extents: Vec<(Option<usize>, Value)> = match region.is_linear {
+        let extents: Vec<(Option<usize>, Value)> = match self.plans[index].is_linear {
             true => vec![(None, b.leaf(Leaf::GroupItems))],
             false => (0..).map(Some).zip(group.extents.iter().copied()).collect(),
         };
@@ -267,7 +273,7 @@ impl Former<'_> {
                 self.items(b, group, index, &inner, &bounds[1..]);
             });
         }
-        let ((body, plan), target) = (&self.plans[index], self.target);
+        let (RegionPlan { body, plan, .. }, target) = (&self.plans[index], self.target);
         Row {
             body,
             plan,

@@ -19,7 +19,7 @@ pub struct Band<'a> {
 /// Lets the widest stage start where a store is aligned.
 #[derive(Clone, Copy)]
 pub struct Lead {
-    /// So many items at the start, fewer than a vector, are left to the overlapping stage.
+    /// So many items at the start, fewer than a vector, are left to the later stages.
     pub items: Value,
     /// Whether the store should bypass the caches, and the body's address of it.
     pub streams: Option<(Value, Value)>,
@@ -40,6 +40,29 @@ pub struct Row<'a> {
 
 impl Row<'_> {
     pub fn run(&self, b: &mut Builder) {
+        let overlaps = |stage: &Stage| matches!(stage, Stage::Overlapping(_));
+        let Some(lead) = self.lead.filter(|_| !self.plan.stages.iter().any(overlaps)) else {
+            return self.stages(b);
+        };
+        // The lead is a short row of its own, which the same code runs.
+        let has_none = b.compare_with(Predicate::Eq, lead.items, 0);
+        let after_lead = b.add(self.start, lead.items);
+        let first_end = b.select(has_none, self.end, after_lead);
+        let (target, ends) = b.enter(&[self.start, first_end]);
+        let (start, end, items) = (ends[0], ends[1], b.usize(0));
+        let lead = Some(Lead { items, ..lead });
+        Row {
+            lead,
+            start,
+            end,
+            ..*self
+        }
+        .stages(b);
+        let (finished, args) = (b.compare(Predicate::Eq, end, self.end), vec![end, self.end]);
+        b.continue_if(finished, Edge { target, args });
+    }
+
+    fn stages(&self, b: &mut Builder) {
         let mut next = self
             .lead
             .map_or(self.start, |lead| b.add(self.start, lead.items));

@@ -11,7 +11,7 @@ use super::row::{Band, Lead, Row};
 use super::{Formed, Surroundings, begin, finish, tile_bounds};
 use crate::compiler::ir::{Arith, Builder, Edge, Leaf, Op, Predicate, Type, Value};
 use crate::compiler::kernel::Signature;
-use crate::compiler::tiling::{ROWS_IN_A_BLOCK, Segments, Tiled};
+use crate::compiler::tiling::{Segments, Tiled};
 use crate::compiler::vectorise::{Account, Body, Plan, Position, TALLEST_BAND, Target};
 
 /// Few enough that the ends of the rows are still in the cache when a later stage comes to them.
@@ -36,22 +36,15 @@ struct Former<'a> {
     target: Target,
 }
 
-/// A body that is not `hot` gets less code.
-pub fn form(
-    around: &Surroundings,
-    tiled: &Tiled,
-    signature: &Signature,
-    target: Target,
-    hot: bool,
-) -> Formed {
+pub fn form(around: &Surroundings, tiled: &Tiled, signature: &Signature, target: Target) -> Formed {
     let (body, segments) = (&tiled.body, tiled.segments.as_ref());
-    let mut plan = Plan::new(body, signature, target, hot);
+    let mut plan = Plan::new(body, signature, target);
     let blocked = tiled
         .blocked
         .as_ref()
-        .map(|body| (body, Plan::new(body, signature, target, hot)));
+        .map(|(body, rows)| (body, Plan::new(body, signature, target), *rows));
     let blocked = blocked
-        .filter(|(_, blocked)| blocked.scalar_reason.is_none() && plan.scalar_reason.is_none());
+        .filter(|(_, blocked, _)| blocked.scalar_reason.is_none() && plan.scalar_reason.is_none());
     let mut b = begin(around, &body.f, plan.widest().count());
     let single = Former {
         body,
@@ -61,10 +54,10 @@ pub fn form(
         signature,
         target,
     };
-    let blocks = blocked.as_ref().map(|(body, plan)| Former {
+    let blocks = blocked.as_ref().map(|&(body, ref plan, rows)| Former {
         body,
         plan,
-        rows: ROWS_IN_A_BLOCK,
+        rows,
         ..single
     });
     single.axes(&mut b, &Position::default(), blocks.as_ref());
@@ -77,11 +70,7 @@ pub fn form(
         b.jump(done, &[]);
         b.switch_to(done);
     }
-    plan.rows = plan.rows.max(if blocked.is_some() {
-        ROWS_IN_A_BLOCK
-    } else {
-        1
-    });
+    plan.rows = plan.rows.max(blocked.map_or(1, |(.., rows)| rows));
     let accounts = vec![Account::new(body, &plan)];
     finish(b, around, plan, accounts)
 }

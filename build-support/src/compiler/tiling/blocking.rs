@@ -1,16 +1,23 @@
 //! Runs several rows through the body's loops at once.
 //!
 //! In a matrix product or a convolution, an inner loop loads a vector that is the same for the next
-//! rows. With a copy of everything else for each row, that load serves them all.
+//! rows. With a copy of everything else for each row, that load serves them all. In a transpose, the
+//! rows' stores lie side by side, and become one store for each lane.
 
-use crate::compiler::analysis::{Cfg, Divergence, Nest, Spread};
+use crate::compiler::analysis::{Cfg, Divergence, Nest, Shape, Spread};
 use crate::compiler::ir::{
     self, Arith, Block, Builder, Edge, Exit, Function, Leaf, Map, Op, Value,
 };
 use crate::compiler::kernel::Signature;
 use crate::compiler::transform;
 
-pub const ROWS_IN_A_BLOCK: usize = 4;
+const SHARING_ROWS: usize = 4;
+
+/// A cache line of floats.
+const TRANSPOSED_ROWS: usize = 16;
+
+/// A longer body would gain little from its stores, and make much code.
+const MOST_TRANSPOSED_INSTRUCTIONS: usize = 32;
 
 /// A longer body would not keep its copies in registers.
 const MOST_INSTRUCTIONS: usize = 120;
@@ -18,7 +25,8 @@ const MOST_INSTRUCTIONS: usize = 120;
 /// The most values that a loop may carry for each row.
 const MOST_CARRIED: usize = 2;
 
-pub fn block_rows(f: &Function, signature: &Signature) -> Option<Function> {
+/// Also returns how many rows the new body runs.
+pub fn block_rows(f: &Function, signature: &Signature) -> Option<(Function, usize)> {
     let row_axis = signature.last_axis().checked_sub(1)?;
     let f = &transform::name_failing_items(f, signature.rank);
     let asks_for_group =
@@ -55,17 +63,27 @@ pub fn block_rows(f: &Function, signature: &Signature) -> Option<Function> {
             .count()
     };
     let fits = cfg.headers().all(|header| carries(header) <= MOST_CARRIED);
-    (in_step && shares && fits).then(|| repeat(f, &cfg, &down, row_axis))
+    let transposes = f
+        .instructions()
+        .any(|store| match (&f[store].op, &f[store].args[..]) {
+            (Op::Store { .. }, &[pointer, value]) => {
+                down.shape(pointer) == Shape::Strided(f.ty(value).bytes() as i64)
+                    && across.shape(pointer) == Shape::Linear
+            }
+            _ => false,
+        });
+    let is_short = f.instructions().count() <= MOST_TRANSPOSED_INSTRUCTIONS;
+    let rows = match () {
+        _ if !in_step || !fits => return None,
+        _ if shares => SHARING_ROWS,
+        _ if transposes && is_short && cfg.headers().next().is_none() => TRANSPOSED_ROWS,
+        _ => return None,
+    };
+    Some((repeat(f, &cfg, &down, row_axis, rows), rows))
 }
 
-fn repeat(f: &Function, cfg: &Cfg, down: &Divergence, row_axis: usize) -> Function {
-    let count = |value: Value| {
-        if down.is_uniform(value) {
-            1
-        } else {
-            ROWS_IN_A_BLOCK
-        }
-    };
+fn repeat(f: &Function, cfg: &Cfg, down: &Divergence, row_axis: usize, rows: usize) -> Function {
+    let count = |value: Value| if down.is_uniform(value) { 1 } else { rows };
     let mut b = Builder::with_slots_of(f);
     let mut copies: Map<Value, Vec<Value>> = Map::default();
     let of_row = |copies: &Map<Value, Vec<Value>>, value: Value, row: usize| {
@@ -74,7 +92,7 @@ fn repeat(f: &Function, cfg: &Cfg, down: &Divergence, row_axis: usize) -> Functi
     for value in f.values().filter(|&value| f[value].op.is_floating()) {
         let first = b.push(f[value].op.clone(), f.ty(value), &[]);
         copies[value] = match f[value].op == Op::Leaf(Leaf::GlobalId(row_axis)) {
-            true => (0..ROWS_IN_A_BLOCK)
+            true => (0..rows)
                 .map(|row| b.arith_with(Arith::Add, first, row as i128))
                 .collect(),
             false => vec![first],

@@ -5,7 +5,6 @@ mod blocking;
 mod segments;
 
 pub use axis::choose_axis;
-pub use blocking::ROWS_IN_A_BLOCK;
 pub use segments::Segments;
 
 use super::ir::Function;
@@ -14,8 +13,8 @@ use super::vectorise::Body;
 
 pub struct Tiled {
     pub body: Body,
-    /// The same for [`ROWS_IN_A_BLOCK`] rows at once, where that saves loads.
-    pub blocked: Option<Body>,
+    /// The same for so many rows at once, where that saves loads or stores.
+    pub blocked: Option<(Body, usize)>,
     /// How rows are cut, if the body's local and group ids stand for a remainder and a quotient.
     pub segments: Option<Segments>,
 }
@@ -27,8 +26,8 @@ impl Tiled {
         let f = segmented.as_ref().unwrap_or(f);
         let blocked = hot.then(|| blocking::block_rows(f, signature)).flatten();
         Self {
-            body: Body::new(f, signature, 1),
-            blocked: blocked.map(|f| Body::new(&f, signature, 1)),
+            body: Body::new(f, signature, 1, hot),
+            blocked: blocked.map(|(f, rows)| (Body::new(&f, signature, 1, hot), rows)),
             segments,
         }
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use precast_abi::manifest::{self, Remark, RemarkKind};
 
 use super::memory::Pattern;
+use super::offsets::OffsetTable;
 use super::{Body, Lanes, Plan, divide};
 use crate::compiler::analysis::Shape;
 use crate::compiler::ir::{Arith, Line, Op, Value};
@@ -19,9 +20,10 @@ pub struct Account {
 
 impl Account {
     pub fn new(body: &Body, plan: &Plan) -> Self {
-        let f = &body.f;
+        let (f, offsets) = (&body.f, OffsetTable::new(body, plan.widest().width));
         let of_instructions = f
             .instructions()
+            .filter(|&value| offsets.pieces_of(value).is_none())
             .filter_map(|value| Some((f.lines[value], remark(body, value)?)));
         let divergent = body
             .cfg

@@ -104,10 +104,9 @@ impl Emitter<'_> {
         self.b.bits_as(bits, ty)
     }
 
-    /// Stores one part of a bundle for all lanes.
-    pub(super) fn weave(&mut self, stores: &[Value], part: usize) {
-        let (f, width) = (&self.body.f, self.lanes.width);
-        let (pointer, ty) = (f[stores[0]].args[0], f.ty(f[stores[0]].args[1]));
+    /// Does one part of these stores for all lanes, whose elements follow one another from `start`.
+    pub(super) fn weave(&mut self, stores: &[Value], part: usize, start: Value) {
+        let (ty, width) = (access_type(&self.body.f, stores[0]), self.lanes.width);
         let fields: Vec<Value> = stores
             .iter()
             .map(|&store| self.stored_as(store, part, ty))
@@ -116,10 +115,8 @@ impl Emitter<'_> {
             .map(|at| at % stores.len() * width + at / stores.len())
             .collect();
         for (index, woven) in self.permute(&fields, &sources).into_iter().enumerate() {
-            let address = self.b.ptr_offset(
-                self.first(pointer),
-                ((part * stores.len() + index) * width * ty.bytes()) as i128,
-            );
+            let bytes = index * width * ty.bytes();
+            let address = self.b.ptr_offset(start, bytes as i128);
             self.b.store(address, woven, 1);
         }
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::checks::Shortcut;
 use super::memory::Pattern;
+use super::offsets::{Bypass, OffsetTable};
 use super::{Body, Target, convert, divide};
 use crate::compiler::analysis::Shape;
 use crate::compiler::ir::{Arith, Block, Cast, Exit, Op, Type, Value};
@@ -77,7 +78,7 @@ pub struct Costs {
 
 /// How often a block runs, relative to the entry.
 pub fn frequency(body: &Body, block: Block) -> f64 {
-    let likelihood = if body.f[block].is_rare { RARELY } else { 1.0 };
+    let likelihood = if body.is_rare[block] { RARELY } else { 1.0 };
     likelihood * ROUNDS.powi(body.cfg.loops_around(block).count() as i32)
 }
 
@@ -85,6 +86,7 @@ struct Model<'a> {
     body: &'a Body,
     target: Target,
     width: usize,
+    offsets: OffsetTable<'a>,
 }
 
 impl Costs {
@@ -101,6 +103,7 @@ impl Costs {
                 body,
                 target,
                 width,
+                offsets: OffsetTable::new(body, width),
             },
         );
         let (mut scalar, mut masked) = (0.0, 2.0);
@@ -129,6 +132,7 @@ impl Costs {
                 if body.in_address[value]
                     && f[value].op.is_pure()
                     && body.divergence.shape(value) != Shape::Varying
+                    || model.offsets.follows_ids(value) && f.ty(value) == Type::PTR
                 {
                     continue;
                 }
@@ -244,11 +248,14 @@ impl Model<'_> {
             .args
             .get(1)
             .is_some_and(|&arg| f.constant(arg).is_some());
+        let chunk = self.body.chunks[value].as_ref();
+        let is_in_chunk = chunk.is_some_and(|chunk| chunk.suits(&self.offsets));
         match inst.op {
-            Op::Load { .. } if self.body.chunks[value].is_some() => {
+            Op::Load { .. } if is_in_chunk => {
                 (Memory, if masked { 4.0 } else { 3.0 } + lanes / 2.0)
             }
-            _ if !masked && self.body.chunks[value].is_some() => (Memory, 3.0 + lanes / 2.0),
+            _ if !masked && is_in_chunk => (Memory, 3.0 + lanes / 2.0),
+            _ if self.body.in_address[value] && self.offsets.follows_ids(value) => (Shared, scalar),
             Op::Load { .. } => self.access(inst.args[0], inst.ty, false, masked),
             Op::Store { .. } if !masked && self.body.bundles[value].is_some() => (
                 Memory,
@@ -296,7 +303,7 @@ impl Model<'_> {
         let serial = if stores { Scatters } else { Gathers };
         match Pattern::of(self.body, pointer, ty) {
             Pattern::Uniform => (Shared, 1.0),
-            Pattern::PrivateRow => (Memory, registers * if masked && stores { 3.0 } else { 1.0 }),
+            Pattern::Unshared => (Memory, registers * if masked && stores { 3.0 } else { 1.0 }),
             Pattern::Contiguous | Pattern::Reversed => match masked {
                 true if self.target.has_mask_registers => (Memory, registers),
                 true if is_native => (Masks, registers * if stores { 16.0 } else { 2.0 }),
@@ -307,8 +314,19 @@ impl Model<'_> {
                 (Memory, 2.0 * step as f64 * registers)
             }
             Pattern::Interleaved(_) | Pattern::Strided if !masked => (serial, 1.25 * lanes),
-            _ if masked => (serial, lanes * if is_native && !stores { 3.5 } else { 6.0 }),
-            _ => (serial, 2.5 * lanes),
+            _ => {
+                let apart = match masked {
+                    true => lanes * if is_native && !stores { 3.5 } else { 6.0 },
+                    false => 2.5 * lanes,
+                };
+                match self.offsets.bypass(pointer, ty, ty.bytes(), stores) {
+                    Some(Bypass::Pieces(pieces)) if !masked => {
+                        (Memory, 1.5 * pieces.count() as f64 * registers)
+                    }
+                    Some(_) => (serial, 4.0 + apart / 2.0),
+                    None => (serial, apart),
+                }
+            }
         }
     }
 }

@@ -1,8 +1,11 @@
-//! Loads and stores. A lane that is switched off touches no memory of the arguments.
+//! Loads and stores. A lane that is switched off touches no memory of the launch's caller.
+
+use precast_abi::Code;
 
 use super::bundles::Bundled;
-use super::records::Chunk;
-use super::values::Wide;
+use super::offsets::{Bypass, Offsets};
+use super::pieces::Pieces;
+use super::plan::MOST_LANES;
 use super::{Body, Emitter, Mask, Target};
 use crate::compiler::analysis::{Origin, Shape};
 use crate::compiler::ir::{Memory, Op, Type, Value};
@@ -12,8 +15,8 @@ use crate::compiler::ir::{Memory, Op, Type, Value};
 pub enum Pattern {
     Uniform,
     Contiguous,
-    /// Contiguous, in private memory where every lane may be read and written back.
-    PrivateRow,
+    /// Contiguous, in private or local memory, where every lane may be read and written back.
+    Unshared,
     Reversed,
     /// This many elements apart, which is close enough to load them all and pick.
     Interleaved(usize),
@@ -24,13 +27,16 @@ pub enum Pattern {
 impl Pattern {
     pub fn of(body: &Body, pointer: Value, ty: Type) -> Self {
         let size = ty.bytes() as i64;
-        let is_row = matches!(
-            body.origins.of(pointer),
-            Origin::Only(Memory::Private(slot)) if body.f.slots[slot].interleaved
-        );
+        let is_row = match body.origins.of(pointer) {
+            Origin::Only(Memory::Private(slot)) => body.f.slots[slot].interleaved,
+            Origin::Only(Memory::Arg(param)) => {
+                body.is_local[param] && MOST_LANES * ty.bytes() <= Code::LOCAL_MARGIN
+            }
+            _ => false,
+        };
         match body.divergence.shape(pointer) {
             Shape::Strided(0) => Self::Uniform,
-            Shape::Strided(stride) if stride == size && is_row => Self::PrivateRow,
+            Shape::Strided(stride) if stride == size && is_row => Self::Unshared,
             Shape::Strided(stride) if stride == size => Self::Contiguous,
             Shape::Strided(stride) if stride == -size => Self::Reversed,
             Shape::Strided(stride) if stride % size == 0 && (2..=4).contains(&(stride / size)) => {
@@ -42,11 +48,10 @@ impl Pattern {
     }
 
     /// Whether an access under a mask is worth a second version, for when all lanes are on.
-    fn gains_unmasked(self, target: Target, ty: Type, stores: bool) -> bool {
+    fn gains_unmasked(self, target: Target, ty: Type, is_hot: bool) -> bool {
         match self {
-            Self::Uniform | Self::PrivateRow => false,
-            Self::Contiguous | Self::Reversed if stores => !target.has_mask_registers,
-            Self::Contiguous | Self::Reversed => !target.masks_memory(ty),
+            Self::Uniform | Self::Unshared => false,
+            Self::Contiguous | Self::Reversed => is_hot || !target.has_mask_registers,
             Self::Interleaved(_) | Self::Strided => true,
             Self::Scattered => !target.masks_memory(ty),
         }
@@ -62,7 +67,10 @@ struct Access {
     pattern: Pattern,
 }
 
-impl<'a> Emitter<'a> {
+/// Where one part of an access starts, if a test has found it to be contiguous.
+type LinedUp = Option<Value>;
+
+impl Emitter<'_> {
     fn access(&self, pointer: Value, ty: Type, align: usize) -> Access {
         Access {
             pointer,
@@ -81,31 +89,7 @@ impl<'a> Emitter<'a> {
             }
             return self.vectors(load);
         }
-        let access = self.access(inst.args[0], inst.ty, align);
-        let two_ways = access.pattern.gains_unmasked(self.target, access.ty, false);
-        self.each_part(mask, two_ways, |this, part, mask| {
-            Some(this.load_part(access, part, mask))
-        })
-    }
-
-    /// The chunk that does the work of an access.
-    fn chunk_of(&self, access: Value) -> Option<&'a Chunk> {
-        let chunk = self.body.chunks[access].as_ref();
-        chunk.filter(|chunk| chunk.fields.len() <= self.lanes.width)
-    }
-
-    fn load_fields(&mut self, chunk: &Chunk, mask: &Mask) {
-        let parts: Vec<_> = (0..self.lanes.parts)
-            .map(|part| self.load_chunk(chunk, part, mask))
-            .collect();
-        for (index, &load) in chunk.fields.iter().enumerate() {
-            let Some(load) = load else { continue };
-            let as_loaded = |fields: &Vec<Value>| {
-                let bits = self.b.as_bits(fields[index]);
-                self.b.bits_as(bits, self.body.f.ty(load))
-            };
-            self.values[load] = Some(Wide::Varying(parts.iter().map(as_loaded).collect()));
-        }
+        self.transfer(self.access(inst.args[0], inst.ty, align), None, mask)
     }
 
     /// The access of a store, and the value that it stores.
@@ -120,8 +104,10 @@ impl<'a> Emitter<'a> {
 
     pub(super) fn store(&mut self, store: Value, mask: &Mask) {
         if let Some(chunk) = self.chunk_of(store).filter(|_| *mask == Mask::All) {
-            let parts = (0..self.lanes.parts).filter(|_| chunk.at == store);
-            return parts.for_each(|part| self.store_chunk(chunk, part));
+            if chunk.at == store {
+                self.store_fields(chunk);
+            }
+            return;
         }
         match &self.body.bundles[store] {
             None => {}
@@ -129,10 +115,14 @@ impl<'a> Emitter<'a> {
             Some(Bundled::Last(stores)) => {
                 self.each_part(mask, true, |this, part, mask| {
                     match mask {
-                        None => this.weave(stores, part),
+                        None => {
+                            let first = this.b.usize(part * this.lanes.width);
+                            let start = this.lane(this.body.f[stores[0]].args[0], first);
+                            this.weave(stores, part, start);
+                        }
                         Some(_) => stores.iter().for_each(|&store| {
                             let (access, value) = this.stored(store);
-                            this.store_part(access, value, part, mask);
+                            this.store_part(access, None, value, part, mask);
                         }),
                     }
                     None
@@ -147,11 +137,50 @@ impl<'a> Emitter<'a> {
             let value = self.lane(value, lane);
             return self.b.store(self.first(pointer), value, align);
         }
-        let two_ways = access.pattern.gains_unmasked(self.target, access.ty, true);
-        self.each_part(mask, two_ways, |this, part, mask| {
-            this.store_part(access, value, part, mask);
-            None
-        });
+        self.transfer(access, Some(value), mask);
+    }
+
+    /// Loads, or stores a value, in the best way that the lanes' addresses allow.
+    fn transfer(&mut self, access: Access, stored: Option<Value>, mask: &Mask) -> Vec<Value> {
+        let (Access { pointer, ty, .. }, stores) = (access, stored.is_some());
+        let each_part = |this: &mut Self, access: Access, starts: &[Value]| {
+            let two_ways = access
+                .pattern
+                .gains_unmasked(this.target, ty, this.body.is_hot);
+            this.each_part(mask, two_ways, |this, part, mask| {
+                let start = starts.get(part).copied();
+                let Some(value) = stored else {
+                    return Some(this.load_part(access, start, part, mask));
+                };
+                this.store_part(access, start, value, part, mask);
+                None
+            })
+        };
+        let otherwise = |this: &mut Self| each_part(this, access, &[]);
+        match self.offsets.bypass(pointer, ty, ty.bytes(), stores) {
+            None => otherwise(self),
+            Some(Bypass::Pieces(pieces)) => {
+                let in_pieces = |this: &mut Self| {
+                    this.each_part(&Mask::All, false, |this, part, _| {
+                        let Some(value) = stored else {
+                            return Some(this.load_pieces(&pieces, pointer, ty, part));
+                        };
+                        let data = this.vectors(value)[part];
+                        this.store_pieces(&pieces, pointer, data, part);
+                        None
+                    })
+                };
+                let can_use = self.can_use(&pieces, mask);
+                self.either(can_use, in_pieces, otherwise)
+            }
+            Some(Bypass::LiningUp) => {
+                let (lines_up, starts) = self.lines_up(pointer, ty.bytes(), mask);
+                let pattern = Pattern::Contiguous;
+                let whole =
+                    |this: &mut Self| each_part(this, Access { pattern, ..access }, &starts);
+                self.either(lines_up, whole, otherwise)
+            }
+        }
     }
 
     /// Calls `emit` with each part and its mask, and again with no mask if it is done `two_ways`.
@@ -167,47 +196,50 @@ impl<'a> Emitter<'a> {
                 .filter_map(|part| emit(this, part, masks.map(|masks| masks[part])))
                 .collect()
         };
-        let Mask::Only(masks) = mask else {
-            return version(self, None);
-        };
-        if !two_ways {
-            return version(self, Some(masks));
+        match mask {
+            Mask::All => version(self, None),
+            Mask::Only(masks) if !two_ways => version(self, Some(masks)),
+            Mask::Only(masks) => {
+                let all = self.all(masks);
+                self.either(all, |e| version(e, None), |e| version(e, Some(masks)))
+            }
         }
-        let all = self.all(masks);
-        let (unmasked, masked) = (self.b.f.new_block(), self.b.f.new_block());
-        self.b.branch(all, unmasked, masked);
-        self.b.switch_to(masked);
-        let results = version(self, Some(masks));
+    }
+
+    /// An `if` with an `else`, both of which give values of the same types.
+    pub(super) fn either(
+        &mut self,
+        condition: Value,
+        taken: impl FnOnce(&mut Self) -> Vec<Value>,
+        other: impl FnOnce(&mut Self) -> Vec<Value>,
+    ) -> Vec<Value> {
+        if self.b.f.constant(condition) == Some(1) {
+            return taken(self);
+        }
+        let (taken_block, other_block) = (self.b.f.new_block(), self.b.f.new_block());
+        self.b.branch(condition, taken_block, other_block);
+        self.b.switch_to(other_block);
+        let results = other(self);
         let (join, merged) = self.b.block_like(&results);
         self.b.jump(join, &results);
-        self.b.switch_to(unmasked);
-        let results = version(self, None);
+        self.b.switch_to(taken_block);
+        let results = taken(self);
         self.b.jump(join, &results);
         self.b.switch_to(join);
         merged
     }
 
-    /// The address of the element at `index` from the first lane's.
-    fn element(&mut self, access: Access, index: isize) -> Value {
-        let bytes = index as i128 * access.ty.bytes() as i128;
-        self.b.ptr_offset(self.first(access.pointer), bytes)
-    }
-
     /// The lowest address of a part that is contiguous or reversed.
-    fn span(&mut self, access: Access, part: usize) -> Value {
-        let (start, width) = (
-            (part * self.lanes.width) as isize,
-            self.lanes.width as isize,
-        );
-        let is_reversed = access.pattern == Pattern::Reversed;
-        self.element(
-            access,
-            if is_reversed {
-                1 - start - width
-            } else {
-                start
-            },
-        )
+    fn span(&mut self, access: Access, lined_up: LinedUp, part: usize) -> Value {
+        let (start, width) = ((part * self.lanes.width) as i128, self.lanes.width as i128);
+        let index = match access.pattern {
+            Pattern::Reversed => 1 - start - width,
+            _ => start,
+        };
+        lined_up.unwrap_or_else(|| {
+            let bytes = index * access.ty.bytes() as i128;
+            self.b.ptr_offset(self.first(access.pointer), bytes)
+        })
     }
 
     /// Turns lane order into memory order, or back.
@@ -218,7 +250,13 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn load_part(&mut self, access: Access, part: usize, mask: Option<Value>) -> Value {
+    fn load_part(
+        &mut self,
+        access: Access,
+        start: LinedUp,
+        part: usize,
+        mask: Option<Value>,
+    ) -> Value {
         let Access {
             pointer,
             ty,
@@ -227,15 +265,17 @@ impl<'a> Emitter<'a> {
         } = access;
         let (op, vector) = (Op::Load { align }, ty.with_lanes(self.lanes.width));
         match (pattern, mask) {
-            (Pattern::Contiguous | Pattern::Reversed | Pattern::PrivateRow, _) => {
-                let mask = mask.filter(|_| pattern != Pattern::PrivateRow);
-                let mut args = vec![self.span(access, part)];
+            (Pattern::Contiguous | Pattern::Reversed | Pattern::Unshared, _) => {
+                let mask = mask.filter(|_| pattern != Pattern::Unshared);
+                let mut args = vec![self.span(access, start, part)];
                 args.extend(mask.map(|mask| self.arrange(access, mask)));
                 let loaded = self.b.push(op, vector, &args);
                 self.arrange(access, loaded)
             }
             (Pattern::Interleaved(step), None) if step < self.lanes.width => {
-                self.load_and_pick(access, part, step)
+                let offsets = Offsets::strided((step * ty.bytes()) as i64, self.lanes.width);
+                let pieces = Pieces::new(offsets, ty, false).expect("the steps are whole elements");
+                self.load_pieces(&pieces, pointer, ty, part)
             }
             (_, None) if pattern != Pattern::Scattered || !self.target.has_mask_registers => {
                 let addresses = self.scalars(pointer, part).into_iter();
@@ -252,24 +292,14 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// Reads nothing before the first lane's element or after the last one's.
-    fn load_and_pick(&mut self, access: Access, part: usize, step: usize) -> Value {
-        let width = self.lanes.width;
-        let ty = access.ty.with_lanes(width);
-        let mut picked = self.b.zero(ty);
-        for start in (0..step).map(|k| (k * width).min((width - 1) * step + 1 - width)) {
-            let address = self.element(access, (part * width * step + start) as isize);
-            let loaded = self.b.load(ty, address, access.align);
-            let source = |lane: usize| match (lane * step).checked_sub(start) {
-                Some(index) if index < width => width + index,
-                _ => lane,
-            };
-            picked = self.b.shuffle(picked, loaded, (0..width).map(source));
-        }
-        picked
-    }
-
-    fn store_part(&mut self, access: Access, value: Value, part: usize, mask: Option<Value>) {
+    fn store_part(
+        &mut self,
+        access: Access,
+        start: LinedUp,
+        value: Value,
+        part: usize,
+        mask: Option<Value>,
+    ) {
         let Access {
             pointer,
             align,
@@ -279,17 +309,17 @@ impl<'a> Emitter<'a> {
         let mut vector = self.vectors(value)[part];
         let args: Vec<Value> = match (pattern, mask) {
             (Pattern::Contiguous, None) if self.position.streamed == Some(pointer) => {
-                let address = self.span(access, part);
+                let address = self.span(access, start, part);
                 self.b.push(Op::Stream, Type::VOID, &[address, vector]);
                 return;
             }
-            (Pattern::PrivateRow, Some(mask)) => {
-                let old = self.load_part(access, part, None);
+            (Pattern::Unshared, Some(mask)) => {
+                let old = self.load_part(access, start, part, None);
                 vector = self.b.select(mask, vector, old);
-                vec![self.span(access, part), vector]
+                vec![self.span(access, start, part), vector]
             }
-            (Pattern::Contiguous | Pattern::Reversed | Pattern::PrivateRow, _) => {
-                let address = self.span(access, part);
+            (Pattern::Contiguous | Pattern::Reversed | Pattern::Unshared, _) => {
+                let address = self.span(access, start, part);
                 let data = [vector].into_iter().chain(mask);
                 [address]
                     .into_iter()

@@ -12,7 +12,10 @@ mod control;
 mod convert;
 mod cost;
 mod divide;
+mod lining_up;
 mod memory;
+mod offsets;
+mod pieces;
 mod plan;
 mod position;
 mod records;
@@ -24,14 +27,15 @@ mod values;
 pub use account::Account;
 pub use plan::{Plan, Stage, TALLEST_BAND, Target};
 pub use position::Position;
-pub use region_plan::RegionShape;
+pub use region_plan::{RegionPlan, RegionShape};
 pub use values::Mask;
 
 use super::analysis::{Cfg, Divergence, Nest, Origin, Origins, Spread, address_parts};
-use super::ir::{self, Builder, Function, Map, Op, Value};
+use super::ir::{self, Block, Builder, Function, Map, Op, Value};
 use super::kernel::Signature;
 use super::transform;
 use bundles::Bundled;
+use offsets::OffsetTable;
 use records::Chunk;
 use values::Wide;
 
@@ -43,6 +47,14 @@ pub struct Body {
     divergence: Divergence,
     origins: Origins,
     in_address: Map<Value, bool>,
+    is_erratic: Map<Value, bool>,
+    /// For each parameter.
+    is_local: Vec<bool>,
+    /// A body that is not hot gets less code.
+    is_hot: bool,
+    aligned: usize,
+    /// The blocks that are reached only through a rare one.
+    is_rare: Map<Block, bool>,
     bundles: Map<Value, Option<Bundled>>,
     chunks: Map<Value, Option<Chunk>>,
     /// The atomics on memory that no other thread can reach.
@@ -51,7 +63,7 @@ pub struct Body {
 
 impl Body {
     /// The first lane's local ids will be multiples of `aligned`. See [`Spread::Lanes`].
-    pub fn new(f: &Function, signature: &Signature, aligned: usize) -> Self {
+    pub fn new(f: &Function, signature: &Signature, aligned: usize, is_hot: bool) -> Self {
         let f =
             transform::give_each_lane_its_slots(&transform::name_failing_items(f, signature.rank));
         let f = transform::split_into_fields(&transform::share_bases(&f), signature.last_axis());
@@ -68,7 +80,16 @@ impl Body {
             is_uncontended[value] =
                 matches!(origin, Origin::Only(memory) if !signature.is_contended(memory));
         }
+        let mut is_rare: Map<Block, bool> = Map::default();
+        for &block in cfg.order() {
+            is_rare[block] = f[block].is_rare || cfg.dominator(block).is_some_and(|d| is_rare[d]);
+        }
         let mut body = Self {
+            is_rare,
+            is_erratic: Map::default(),
+            is_local: signature.params.iter().map(|p| p.kind.is_local()).collect(),
+            is_hot,
+            aligned,
             bundles: Map::default(),
             chunks: Map::default(),
             divergence: Divergence::new(&f, &cfg, &nest, Spread::Lanes { axis, aligned }),
@@ -79,6 +100,7 @@ impl Body {
             cfg,
             nest,
         };
+        body.is_erratic = lining_up::find_erratic(&body);
         body.bundles = bundles::find(&body);
         body.chunks = records::find(&body);
         body
@@ -107,6 +129,7 @@ struct Emitter<'a> {
     target: Target,
     lanes: Lanes,
     position: &'a Position,
+    offsets: OffsetTable<'a>,
     values: Map<Value, Option<Wide>>,
 }
 
@@ -128,6 +151,7 @@ pub fn emit(
         target,
         lanes,
         position,
+        offsets: OffsetTable::new(body, lanes.width),
         values: Map::default(),
     };
     for value in body

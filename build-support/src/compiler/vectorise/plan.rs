@@ -4,13 +4,14 @@ use precast_abi::Variant;
 
 use super::cost::{Costs, chases, frequency};
 use super::memory::Pattern;
+use super::offsets::OffsetTable;
 use super::{Body, Lanes};
 use crate::compiler::analysis::{Divergence, Origin, Shape, Spread};
 use crate::compiler::ir::{Block, Map, Memory, Op, Owner, Type, Value};
 use crate::compiler::kernel::Signature;
 
 /// A mask of all lanes has to fit an integer.
-const MOST_LANES: usize = 64;
+pub(super) const MOST_LANES: usize = 64;
 
 /// Beyond this, the lanes' private memory would push each other out of the caches.
 const MOST_PRIVATE_BYTES: usize = 256 << 10;
@@ -27,6 +28,9 @@ const MOST_STREAMED_WORK: f64 = 40.0;
 pub(super) const ONE_ITEM: &str = "only one item runs";
 
 const CACHE_LINE: u64 = 64;
+
+/// The first cache holds no more lines than this if they lie a multiple of a page apart.
+const CACHE_WAYS: usize = 8;
 
 /// What the vectoriser needs to know of a processor.
 #[derive(Clone, Copy)]
@@ -102,12 +106,18 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// A body that is not `hot` gets less code.
-    pub fn new(body: &Body, signature: &Signature, target: Target, hot: bool) -> Self {
-        let widest = match natural_lanes(body, target, hot) {
+    pub fn new(body: &Body, signature: &Signature, target: Target) -> Self {
+        let (hot, goes_down) = (body.is_hot, crosses_rows(body, signature.last_axis()));
+        let mut widest = match natural_lanes(body, target) {
             Ok(lanes) => lanes,
             Err(reason) => return Self::scalar(reason, 0.0),
         };
+        if goes_down {
+            widest.parts = 1;
+            if Costs::new(body, target, widest.width).heaviest.is_serial() {
+                widest.width = widest.width.min(CACHE_WAYS);
+            }
+        }
         let Lanes { width, parts } = widest;
         let (single, costs) = (Lanes { width, parts: 1 }, Costs::new(body, target, width));
         let speedup = costs.scalar * width as f64 / costs.vector;
@@ -120,7 +130,10 @@ impl Plan {
         if parts > 1 || hot && (masks_are_cheap || repeatable) {
             stages.push(Stage::Full(widest));
         }
+        let is_light = costs.vector < MOST_STREAMED_WORK;
         if masks_are_cheap {
+            // Masked accesses are slower than they look, which shows if there is little else.
+            stages.extend((hot && repeatable && is_light).then_some(Stage::Overlapping(single)));
             stages.push(Stage::Masked(single));
         } else {
             stages.push(if repeatable {
@@ -136,13 +149,14 @@ impl Plan {
                 Stage::Full(Lanes::SCALAR)
             });
         }
-        let goes_down = crosses_rows(body, signature.last_axis());
-        let overlaps = hot && stages.contains(&Stage::Overlapping(single));
-        let aligned_store = contiguous_store(body).filter(|_| overlaps);
+        let aligns = is_light || stages.contains(&Stage::Overlapping(single));
+        let aligned_store = contiguous_store(body);
+        let aligned_store =
+            aligned_store.filter(|_| hot && aligns && !needs_aligned_ids(body, width));
         let is_regular = |(pointer, _)| has_one_pitch(body, pointer, signature.last_axis());
         Self {
             aligned_store,
-            may_stream: costs.vector < MOST_STREAMED_WORK && aligned_store.is_some_and(is_regular),
+            may_stream: is_light && repeatable && aligned_store.is_some_and(is_regular),
             goes_down,
             rows: if goes_down { TALLEST_BAND } else { 1 },
             ..Self::of_stages(stages, costs.scalar)
@@ -187,7 +201,7 @@ impl Plan {
 }
 
 /// The lanes that suit the body in a long row, or why none do.
-pub(super) fn natural_lanes(body: &Body, target: Target, hot: bool) -> Result<Lanes, String> {
+pub(super) fn natural_lanes(body: &Body, target: Target) -> Result<Lanes, String> {
     let width = (target.register_bits / usual_bits(body)).min(MOST_LANES);
     let own = body
         .f
@@ -197,7 +211,7 @@ pub(super) fn natural_lanes(body: &Body, target: Target, hot: bool) -> Result<La
     if private_bytes * width > MOST_PRIVATE_BYTES {
         return Err(format!("each item keeps {private_bytes} bytes in memory"));
     }
-    let mut parts = if hot {
+    let mut parts = if body.is_hot {
         parts_in_flight(body, target, width)
     } else {
         1
@@ -257,7 +271,7 @@ fn parts_in_flight(body: &Body, target: Target, width: usize) -> usize {
         .map(|header| target.registers / registers_across(body, header, target, width));
     let parts = per_loop.min().unwrap_or(match costs.vector {
         ..12.0 => 4,
-        _ if waits_for_itself(body) => 4,
+        _ if waits_for_itself(body) => target.registers / 8,
         _ => 2,
     });
     let affordable = MOST_INSTRUCTIONS / body.f.instructions().count().max(1);
@@ -269,7 +283,11 @@ fn parts_in_flight(body: &Body, target: Target, width: usize) -> usize {
 fn waits_for_itself(body: &Body) -> bool {
     const LATENCY: usize = 4;
     let f = &body.f;
-    let usual = body.cfg.order().iter().filter(|&&block| !f[block].is_rare);
+    let usual = body
+        .cfg
+        .order()
+        .iter()
+        .filter(|&&block| !body.is_rare[block]);
     let code = usual.flat_map(|&block| &f[block].body);
     let varying = code.filter(|&&value| body.divergence.shape(value) == Shape::Varying);
     let mut ready: Map<Value, usize> = Map::default();
@@ -333,6 +351,12 @@ fn contiguous_store(body: &Body) -> Option<(Value, Type)> {
         .filter(|&v| matches!(body.f[v].op, Op::Store { .. }));
     let mut targets = stores.map(|store| (body.f[store].args[0], body.f.ty(body.f[store].args[1])));
     targets.find(|&(pointer, ty)| Pattern::of(body, pointer, ty) == Pattern::Contiguous)
+}
+
+fn needs_aligned_ids(body: &Body, width: usize) -> bool {
+    let offsets = OffsetTable::new(body, width);
+    let mut pieces = body.f.instructions().filter_map(|v| offsets.pieces_of(v));
+    pieces.any(|pieces| pieces.need_aligned_ids())
 }
 
 /// Whether running an item twice changes nothing, because it reads nothing that items write.

@@ -5,6 +5,8 @@
 
 use super::bundles::{access_type, split};
 use super::memory::Pattern;
+use super::offsets::{Bypass, OffsetTable};
+use super::values::Wide;
 use super::{Body, Emitter, Mask};
 use crate::compiler::analysis::Origin;
 use crate::compiler::ir::{Arith, Cast, Map, Op, Type, Value};
@@ -15,10 +17,39 @@ pub struct Chunk {
     base: Value,
     offset: i128,
     ty: Type,
+    stores: bool,
     /// The access to each field. A chunk of loads may read a field that none asks for.
     pub fields: Vec<Option<Value>>,
     /// The access at which the work is done: the first load, or the last store.
     pub at: Value,
+}
+
+/// Shuffles are quickest within this many bytes.
+const SQUARE_BYTES: usize = 16;
+
+/// A chunk of stores may be a whole cache line, which each lane then fills before the next starts.
+/// Lines that lie a power of two apart would push each other out of the cache.
+const STORED_BYTES: usize = 64;
+
+impl Chunk {
+    fn bytes(&self) -> usize {
+        self.fields.len() * self.ty.bytes()
+    }
+
+    /// How many fields are transposed at a time.
+    fn side(&self, width: usize) -> usize {
+        let most = (SQUARE_BYTES / self.ty.bytes()).min(4);
+        self.fields.len().min(most).min(width)
+    }
+
+    fn bypass(&self, offsets: &OffsetTable) -> Option<Bypass> {
+        offsets.bypass(self.base, self.ty, self.bytes(), self.stores)
+    }
+
+    /// Whether it is the best way to do its accesses.
+    pub fn suits(&self, offsets: &OffsetTable) -> bool {
+        !matches!(self.bypass(offsets), Some(Bypass::Pieces(_)))
+    }
 }
 
 /// Accesses that can change places with everything between them.
@@ -93,37 +124,40 @@ impl Run {
         let (lowest, highest) = (left[0].0, left[left.len() - 1].0);
         let mut chunks = Vec::new();
         while let Some(&(first, _)) = left.first() {
-            let chunk = [4, 2]
-                .into_iter()
-                .filter(|count| count * size <= 16)
-                .find_map(|count| {
-                    let offset = first.min(highest - (count - 1) * size);
-                    let field = |index| {
-                        left.iter()
-                            .find(|&&(at, _)| at == offset + index * size)
-                            .map(|&(_, access)| access)
-                    };
-                    let fields: Vec<_> = (0..count).map(field).collect();
-                    let wanted = if self.stores { count } else { count / 2 + 1 };
-                    let mut own = self
-                        .accesses
-                        .iter()
+            let fits = |&count: &i128| match self.stores {
+                true => count * size <= STORED_BYTES as i128 && 2 * size <= SQUARE_BYTES as i128,
+                false => count * size <= SQUARE_BYTES as i128 && count <= 4,
+            };
+            let chunk = [16, 8, 4, 2].into_iter().filter(fits).find_map(|count| {
+                let offset = first.min(highest - (count - 1) * size);
+                let field = |index| {
+                    left.iter()
+                        .find(|&&(at, _)| at == offset + index * size)
                         .map(|&(_, access)| access)
-                        .filter(|&access| fields.contains(&Some(access)));
-                    let at = if self.stores {
-                        own.next_back()
-                    } else {
-                        own.next()
-                    }?;
-                    (offset >= lowest && fields.iter().flatten().count() as i128 >= wanted)
-                        .then_some(Chunk {
-                            base: self.base,
-                            offset,
-                            ty: self.ty,
-                            fields,
-                            at,
-                        })
-                });
+                };
+                let fields: Vec<_> = (0..count).map(field).collect();
+                let wanted = if self.stores { count } else { count / 2 + 1 };
+                let mut own = self
+                    .accesses
+                    .iter()
+                    .map(|&(_, access)| access)
+                    .filter(|&access| fields.contains(&Some(access)));
+                let at = if self.stores {
+                    own.next_back()
+                } else {
+                    own.next()
+                }?;
+                (offset >= lowest && fields.iter().flatten().count() as i128 >= wanted).then_some(
+                    Chunk {
+                        base: self.base,
+                        offset,
+                        ty: self.ty,
+                        stores: self.stores,
+                        fields,
+                        at,
+                    },
+                )
+            });
             match &chunk {
                 Some(chunk) => left.retain(|&(_, access)| !chunk.fields.contains(&Some(access))),
                 None => drop(left.remove(0)),
@@ -134,7 +168,76 @@ impl Run {
     }
 }
 
-impl Emitter<'_> {
+impl<'a> Emitter<'a> {
+    /// The chunk that does the work of an access.
+    pub(super) fn chunk_of(&self, access: Value) -> Option<&'a Chunk> {
+        let chunk = self.body.chunks[access].as_ref();
+        chunk.filter(|chunk| chunk.suits(&self.offsets))
+    }
+
+    pub(super) fn load_fields(&mut self, chunk: &Chunk, mask: &Mask) {
+        let (count, width) = (chunk.fields.len(), self.lanes.width);
+        let whole = |this: &mut Self, _, start: Value| {
+            let load = |index: usize| {
+                let bytes = index * width * chunk.ty.bytes();
+                let address = this.b.ptr_offset(start, bytes as i128);
+                this.b.load(chunk.ty.as_int().with_lanes(width), address, 1)
+            };
+            let loaded: Vec<Value> = (0..count).map(load).collect();
+            let sources = (0..count * width).map(|at| at % width * count + at / width);
+            this.permute(&loaded, &Vec::from_iter(sources))
+        };
+        let apart = |this: &mut Self, part| {
+            let fields = this.load_chunk(chunk, part, mask).into_iter();
+            fields.map(|field| this.b.as_bits(field)).collect()
+        };
+        let loaded = self.whole_or_apart(chunk, mask, whole, apart);
+        for (index, &load) in chunk.fields.iter().enumerate() {
+            let Some(load) = load else { continue };
+            let parts = loaded.iter().skip(index).step_by(count);
+            let parts = parts.map(|&bits| self.b.bits_as(bits, self.body.f.ty(load)));
+            self.values[load] = Some(Wide::Varying(parts.collect()));
+        }
+    }
+
+    pub(super) fn store_fields(&mut self, chunk: &Chunk) {
+        let stores: Vec<Value> = chunk.fields.iter().flatten().copied().collect();
+        let whole = |this: &mut Self, part, start| {
+            this.weave(&stores, part, start);
+            Vec::new()
+        };
+        let apart = |this: &mut Self, part| {
+            this.store_chunk(chunk, &stores, part);
+            Vec::new()
+        };
+        self.whole_or_apart(chunk, &Mask::All, whole, apart);
+    }
+
+    /// Calls `whole` with each part and its start if the lanes' chunks follow one another, and else
+    /// `apart`. Returns all that they give.
+    fn whole_or_apart(
+        &mut self,
+        chunk: &Chunk,
+        mask: &Mask,
+        whole: impl Fn(&mut Self, usize, Value) -> Vec<Value>,
+        apart: impl Fn(&mut Self, usize) -> Vec<Value>,
+    ) -> Vec<Value> {
+        let parts = 0..self.lanes.parts;
+        let apart = |this: &mut Self| parts.flat_map(|part| apart(this, part)).collect();
+        if *mask != Mask::All || chunk.bypass(&self.offsets).is_none() {
+            return apart(self);
+        }
+        let (lines_up, bases) = self.lines_up(chunk.base, chunk.bytes(), mask);
+        let whole = |this: &mut Self| {
+            let part = |(part, &base): (usize, &Value)| {
+                let start = this.b.ptr_offset(base, chunk.offset);
+                whole(this, part, start)
+            };
+            bases.iter().enumerate().flat_map(part).collect()
+        };
+        self.either(lines_up, whole, apart)
+    }
+
     /// The address of the chunk in each lane of a part. A lane that is off borrows that of one that is on.
     fn chunk_addresses(&mut self, chunk: &Chunk, part: usize, mask: &Mask) -> Vec<Value> {
         let bases = match mask {
@@ -157,16 +260,31 @@ impl Emitter<'_> {
             .collect()
     }
 
-    /// The vector of each field. `rows[k]` holds the chunks of lanes `k`, `k + count` and so on.
-    pub(super) fn load_chunk(&mut self, chunk: &Chunk, part: usize, mask: &Mask) -> Vec<Value> {
-        let (count, addresses) = (chunk.fields.len(), self.chunk_addresses(chunk, part, mask));
-        if count * chunk.ty.bytes() <= 4 {
+    /// The vector of each field.
+    fn load_chunk(&mut self, chunk: &Chunk, part: usize, mask: &Mask) -> Vec<Value> {
+        let addresses = self.chunk_addresses(chunk, part, mask);
+        if chunk.bytes() <= 4 {
             return self.load_packed(chunk, &addresses);
         }
+        let square = chunk.ty.with_lanes(chunk.side(self.lanes.width));
+        let firsts = (0..chunk.fields.len()).step_by(square.lanes);
+        firsts
+            .flat_map(|first| self.load_square(square, &addresses, first * square.bytes()))
+            .collect()
+    }
+
+    /// Loads a `ty` so many bytes from each address. Row `k` holds those of lanes `k`,
+    /// `k + ty.lanes` and so on.
+    fn load_square(&mut self, ty: Type, addresses: &[Value], bytes: usize) -> Vec<Value> {
         let row = |first: usize| {
-            let lanes = addresses.iter().skip(first).step_by(count);
-            let mut pieces: Vec<_> = lanes
-                .map(|&at| self.b.load(chunk.ty.with_lanes(count), at, 1))
+            let load = |&address: &Value| {
+                let address = self.b.ptr_offset(address, bytes as i128);
+                self.b.load(ty, address, 1)
+            };
+            let mut pieces: Vec<_> = addresses[first..]
+                .iter()
+                .step_by(ty.lanes)
+                .map(load)
                 .collect();
             while pieces.len() > 1 {
                 let lanes = 2 * self.b.ty(pieces[0]).lanes;
@@ -177,7 +295,7 @@ impl Emitter<'_> {
             }
             pieces[0]
         };
-        let rows = (0..count).map(row).collect();
+        let rows = (0..ty.lanes).map(row).collect();
         self.transpose(rows)
     }
 
@@ -198,23 +316,23 @@ impl Emitter<'_> {
         (0..count).map(field).collect()
     }
 
-    pub(super) fn store_chunk(&mut self, chunk: &Chunk, part: usize) {
-        let count = chunk.fields.len();
-        let fields = chunk
-            .fields
-            .iter()
-            .flatten()
-            .map(|&store| self.stored_as(store, part, chunk.ty))
-            .collect();
-        let rows = self.transpose(fields);
-        for (lane, address) in self
-            .chunk_addresses(chunk, part, &Mask::All)
-            .into_iter()
-            .enumerate()
-        {
-            let (row, start) = (rows[lane % count], lane / count * count);
-            let piece = self.b.shuffle(row, row, start..start + count);
-            self.b.store(address, piece, 1);
+    fn store_chunk(&mut self, chunk: &Chunk, stores: &[Value], part: usize) {
+        let side = chunk.side(self.lanes.width);
+        let square = |stores: &[Value]| {
+            let fields = stores.iter().map(|&s| self.stored_as(s, part, chunk.ty));
+            let fields = fields.collect();
+            self.transpose(fields)
+        };
+        let squares: Vec<Vec<Value>> = stores.chunks(side).map(square).collect();
+        let addresses = self.chunk_addresses(chunk, part, &Mask::All);
+        for (lane, address) in addresses.into_iter().enumerate() {
+            for (index, rows) in squares.iter().enumerate() {
+                let (row, start) = (rows[lane % side], lane / side * side);
+                let piece = self.b.shuffle(row, row, start..start + side);
+                let bytes = index * side * chunk.ty.bytes();
+                let address = self.b.ptr_offset(address, bytes as i128);
+                self.b.store(address, piece, 1);
+            }
         }
     }
 

@@ -24,29 +24,43 @@ pub struct RegionShape {
     pub run_width: Option<usize>,
 }
 
-impl Plan {
+pub struct RegionPlan {
+    pub body: Body,
+    pub plan: Plan,
+    pub is_linear: bool,
+    /// The estimate for one item.
+    pub cost: f64,
+}
+
+impl RegionPlan {
     /// A region that is not `hot` gets less code.
-    pub fn for_region(
+    pub fn new(
         f: &Function,
         shape: &RegionShape,
         signature: &Signature,
         target: Target,
         hot: bool,
-    ) -> (Body, Self) {
+    ) -> Self {
+        let planned = |body, plan, cost| Self {
+            body,
+            plan,
+            is_linear: shape.is_linear,
+            cost,
+        };
         let analyse = |count: usize| {
             let aligned = if shape.is_linear || signature.rows_hold_runs(count) {
                 count
             } else {
                 1
             };
-            Body::new(f, signature, aligned)
+            Body::new(f, signature, aligned, hot)
         };
         let unaligned = analyse(1);
         if shape.is_one_item {
-            return (unaligned, Self::scalar(ONE_ITEM.into(), 0.0));
+            return planned(unaligned, Plan::scalar(ONE_ITEM.into(), 0.0), 0.0);
         }
         let length = shape.length.unwrap_or(USUAL_LENGTH);
-        let candidates = match (shape.run_width, natural_lanes(&unaligned, target, hot)) {
+        let candidates = match (shape.run_width, natural_lanes(&unaligned, target)) {
             (Some(count), natural) => {
                 let width = natural.map_or(2, |lanes| lanes.width).min(count);
                 vec![Lanes {
@@ -58,7 +72,9 @@ impl Plan {
                 .and_fewer()
                 .filter(|lanes| lanes.parts == 1 || lanes.count() <= length)
                 .collect(),
-            (None, Err(reason)) => return (unaligned, Self::scalar(reason, f64::MAX)),
+            (None, Err(reason)) => {
+                return planned(unaligned, Plan::scalar(reason, f64::MAX), f64::MAX);
+            }
         };
         let estimate = |lanes: Lanes| {
             let body = analyse(lanes.count());
@@ -76,7 +92,11 @@ impl Plan {
         let (cost, lanes, body, costs) = best.expect("there is a candidate");
         let speedup = costs.scalar * length as f64 / cost;
         if shape.run_width.is_none() && speedup < costs.least_speedup() {
-            return (unaligned, Self::losing(lanes.width, speedup, &costs));
+            return planned(
+                unaligned,
+                Plan::losing(lanes.width, speedup, &costs),
+                costs.scalar,
+            );
         }
 
         let single = if shape.run_width.is_some() {
@@ -102,7 +122,11 @@ impl Plan {
                 Stage::Full(Lanes::SCALAR)
             });
         }
-        (body, Self::of_stages(stages, costs.scalar))
+        planned(
+            body,
+            Plan::of_stages(stages, costs.scalar),
+            cost / length as f64,
+        )
     }
 }
 

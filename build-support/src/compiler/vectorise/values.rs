@@ -322,6 +322,13 @@ impl Emitter<'_> {
         self.b.compare_with(Predicate::Eq, bits, -1)
     }
 
+    pub(super) fn all_on(&mut self, mask: &Mask) -> Value {
+        match mask {
+            Mask::All => self.b.bool(true),
+            Mask::Only(parts) => self.all(parts),
+        }
+    }
+
     /// One bit for each lane.
     pub(super) fn mask_bits(&mut self, mask: &Mask) -> Value {
         let bits: Vec<_> = self

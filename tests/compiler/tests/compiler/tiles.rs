@@ -1,4 +1,5 @@
 use crate::common::*;
+use precast::{Device, View, ViewMut};
 use precast_compiler_tests::tiles::*;
 
 #[test]
@@ -18,5 +19,64 @@ fn the_atomic_additions_of_one_item_round_in_their_order() {
         let mut y = [1.0; 5];
         add_atomically(&device, y.len(), &[1e9, -1e9], &mut y).unwrap();
         assert_eq!(y, [0.0; 5]);
+    }
+}
+
+fn check_transposes<T: bytemuck::Pod + PartialEq + std::fmt::Debug>(
+    element: impl Fn(usize) -> T,
+    launch: impl Fn(&Device, View<T, 2>, ViewMut<T, 2>) -> Result<(), precast::Error>,
+) {
+    for device in cpu_devices() {
+        for [rows, columns] in [[1, 70], [16, 16], [35, 131], [130, 7]] {
+            let a = table(rows * columns, &element);
+            let mut b = vec![T::zeroed(); a.len()];
+            let out = ViewMut::new(&mut b, [columns, rows]).unwrap();
+            launch(&device, View::new(&a, [rows, columns]).unwrap(), out).unwrap();
+            assert_eq!(b, table(a.len(), |at| a[at % rows * columns + at / rows]));
+        }
+    }
+}
+
+#[test]
+fn transposes_of_any_shape_and_element() {
+    check_transposes(|i| i as u8, |d, a, b| transpose(d, a.shape(), a, b));
+    check_transposes(|i| i as u32, |d, a, b| transpose(d, a.shape(), a, b));
+    check_transposes(|i| i as u64, |d, a, b| transpose(d, a.shape(), a, b));
+}
+
+#[test]
+fn each_item_runs_once_however_the_output_is_aligned() {
+    let shape @ [rows, columns] = [3, 656];
+    let x = noise(rows * columns, 1 << 20);
+    for device in cpu_devices() {
+        for skipped in 0..16 {
+            let mut y = vec![0; skipped + x.len()];
+            let out = ViewMut::new(&mut y[skipped..], shape).unwrap();
+            accumulate(&device, shape, View::new(&x, shape).unwrap(), out).unwrap();
+            assert_eq!(y[skipped..], x);
+        }
+    }
+}
+
+#[test]
+fn exchanged_elements_arrive_whether_or_not_their_lanes_line_up() {
+    let x = table(256, |i| [i as u32, 1000 + i as u32]);
+    for device in cpu_devices() {
+        for (mask, range) in [
+            (0, 0..256),
+            (1, 0..256),
+            (8, 3..200),
+            (16, 0..256),
+            (64, 32..99),
+        ] {
+            let (mut fixed, mut given) = (vec![0; x.len()], vec![[0; 2]; x.len()]);
+            let mut expected = (fixed.clone(), given.clone());
+            for i in range.clone() {
+                let [first, second] = x[i ^ mask];
+                (expected.0[i ^ 6], expected.1[i ^ (2 * mask)]) = (first, [second + 1, first * 3]);
+            }
+            exchange(&device, range, mask, &x, &mut fixed, &mut given).unwrap();
+            assert_eq!((fixed, given), expected);
+        }
     }
 }

@@ -1,6 +1,6 @@
 use crate::assert_names;
 use crate::common::*;
-use precast::{Device, ErrorKind};
+use precast::{Device, ErrorKind, View, ViewMut};
 use precast_group_tests::memory::*;
 
 #[test]
@@ -12,6 +12,37 @@ fn local_arrays_are_apart_and_zeroed_for_each_group() {
             two_arrays::<3>(&device, 9, &mut y, [3, columns]).unwrap();
             assert_eq!(y, table(9, |i| [(i / 3 * 3 + (i + 1) % 3) as u64; 2]));
         }
+    }
+}
+
+#[test]
+fn groups_with_short_rows_share_their_blocks() {
+    let shape @ [_, width] = [12, 24];
+    let x = table(12 * width, |i| 1.0 + i as f32);
+    let check = |[rows, columns]: [usize; 2], launch: &dyn Fn(View<f32, 2>, ViewMut<f32, 2>)| {
+        let mirrored = |at: usize, side: usize| at / side * side + side - 1 - at % side;
+        let expected = table(x.len(), |i| {
+            let (row, column) = (&x[mirrored(i / width, rows) * width..], i % width);
+            row[mirrored(column, columns)].sqrt() / row[column / columns * columns].sqrt()
+        });
+        let mut y = vec![0.0; x.len()];
+        let out = ViewMut::new(&mut y, shape).unwrap();
+        launch(View::new(&x, shape).unwrap(), out);
+        assert_eq!(y, expected);
+    };
+    for d in devices() {
+        check([4, 4], &|x, y| {
+            turn_blocks::<4, 4>(&d, shape, x, y).unwrap()
+        });
+        check([4, 8], &|x, y| {
+            turn_blocks::<4, 8>(&d, shape, x, y).unwrap()
+        });
+        check([6, 4], &|x, y| {
+            turn_blocks::<6, 4>(&d, shape, x, y).unwrap()
+        });
+        check([6, 8], &|x, y| {
+            turn_blocks::<6, 8>(&d, shape, x, y).unwrap()
+        });
     }
 }
 
