@@ -85,6 +85,7 @@ fn compile(script: &Script, identity: &Identity, bitcode: Bitcode) -> Result<com
         core_rlib: &bitcode.core_rlib,
         packages: &bitcode.packages,
         out_dir: &out_dir,
+        cache_dir: &script.out_dir.join("precast-cache"),
         jobs: script.jobs,
         debug: script.debug,
     })

@@ -1,7 +1,5 @@
 //! The stages that one kernel goes through after the front end.
 
-use std::path::PathBuf;
-
 use precast_abi::{Variant, manifest};
 
 use super::cpu::{Backend, Bodies};
@@ -17,11 +15,18 @@ use super::vectorise::Target;
 use super::{Error, threads};
 
 pub struct Job<'a> {
-    kernel: &'a Kernel,
+    pub kernel: &'a Kernel,
     /// How the names of its files start.
-    stem: String,
+    pub stem: &'a str,
     backend: &'a Backend<'a>,
     dumps: &'a Dumps<'a>,
+}
+
+/// All that a job makes.
+pub struct Compiled {
+    pub report: manifest::Kernel,
+    /// One for each variant, and one with the proof.
+    pub objects: Vec<Vec<u8>>,
 }
 
 /// A body, ready for its loops.
@@ -39,7 +44,7 @@ struct Part {
 }
 
 /// What all variants of a kernel share.
-pub struct Prepared {
+struct Prepared {
     /// With the axes in the order of the loops.
     signature: Signature,
     checks: usize,
@@ -54,12 +59,28 @@ fn checks_in(f: &Function) -> usize {
         .count()
 }
 
+/// Runs the jobs together, so that even one kernel's variants keep several threads busy.
+pub fn run(jobs: &[&Job], threads: usize) -> Result<Vec<Compiled>, Error> {
+    let prepared: Vec<_> = threads::try_map(jobs, threads, |job| job.prepare())?;
+    let jobs: Vec<_> = jobs.iter().zip(&prepared).collect();
+    let variants: Vec<_> = jobs
+        .iter()
+        .flat_map(|&job| Variant::ALL.map(|variant| (job, variant)))
+        .collect();
+    let variants: Vec<_> = threads::try_map(&variants, threads, |&((job, prepared), variant)| {
+        job.build(prepared, variant)
+    })?;
+    let jobs: Vec<_> = jobs
+        .into_iter()
+        .zip(variants.chunks(Variant::ALL.len()))
+        .collect();
+    threads::try_map(&jobs, threads, |&((job, prepared), variants)| {
+        job.finish(prepared, variants)
+    })
+}
+
 impl<'a> Job<'a> {
-    pub fn new(index: usize, kernel: &'a Kernel, backend: &'a Backend, dumps: &'a Dumps) -> Self {
-        let path = kernel.signature.name.split('<').next().unwrap_or_default();
-        let name = path.rsplit("::").next().unwrap_or_default().chars();
-        let name = name.filter(|&c| c.is_ascii_alphanumeric() || c == '_');
-        let stem = format!("{}-{index}", name.take(64).collect::<String>());
+    pub fn new(stem: &'a str, kernel: &'a Kernel, backend: &'a Backend, dumps: &'a Dumps) -> Self {
         Self {
             kernel,
             stem,
@@ -69,7 +90,7 @@ impl<'a> Job<'a> {
     }
 
     /// The stages that are the same for every variant.
-    pub fn prepare(&self) -> Result<Prepared, Error> {
+    fn prepare(&self) -> Result<Prepared, Error> {
         let (signature, in_groups) = (
             &mut self.kernel.signature.clone(),
             self.kernel.is_cooperative(),
@@ -145,11 +166,11 @@ impl<'a> Job<'a> {
     }
 
     /// The stages of one variant, and its object.
-    pub fn build(
+    fn build(
         &self,
         prepared: &Prepared,
         variant: Variant,
-    ) -> Result<(PathBuf, manifest::Variant), Error> {
+    ) -> Result<(Vec<u8>, manifest::Variant), Error> {
         let (signature, target) = (&prepared.signature, Target::of(variant));
         let form = |Part {
                         items,
@@ -177,7 +198,7 @@ impl<'a> Job<'a> {
         };
         let (object, code_bytes) = self.stage("code generation", || {
             self.backend
-                .code(&self.stem, signature, &self.kernel.lines, variant, &bodies)
+                .code(self.stem, signature, &self.kernel.lines, variant, &bodies)
         })?;
         let (regions, plan) = (bodies.hot().accounts.iter(), &bodies.hot().plan);
         let report = manifest::Variant {
@@ -193,12 +214,13 @@ impl<'a> Job<'a> {
         Ok((object, report))
     }
 
-    /// The object through which the runtime finds the variants.
-    pub fn finish(
+    /// Adds the proof to the variants.
+    fn finish(
         &self,
         prepared: &Prepared,
-        variants: &[manifest::Variant],
-    ) -> Result<(PathBuf, manifest::Kernel), Error> {
+        variants: &[(Vec<u8>, manifest::Variant)],
+    ) -> Result<Compiled, Error> {
+        let (mut objects, variants): (Vec<_>, _) = variants.iter().cloned().unzip();
         let (kernel, signature) = (self.kernel, &self.kernel.signature);
         let kept = match prepared.interior.as_ref().map(|part| &part.items) {
             Some(Items::Together(regions)) => &regions.kept[..],
@@ -211,7 +233,7 @@ impl<'a> Job<'a> {
         let report = manifest::Kernel {
             name: signature.name.clone(),
             symbol: signature.symbol.clone(),
-            stem: self.stem.clone(),
+            stem: self.stem.into(),
             rank: signature.rank,
             group: signature.group.clone(),
             observes_groups: kernel.observes_groups(),
@@ -222,22 +244,17 @@ impl<'a> Job<'a> {
                 .as_ref()
                 .map_or(prepared.checks, checks_in),
             kept: kept.collect(),
-            variants: variants.to_vec(),
+            variants,
         };
-        let image = self.stage("image", || {
-            self.backend.image(
-                &self.stem,
-                kernel,
-                &prepared.signature,
-                &prepared.split,
-                &report.summary(),
-            )
-        })?;
-        Ok((image, report))
+        objects.push(self.stage("proof", || {
+            self.backend
+                .proof(self.stem, &prepared.signature, &prepared.split)
+        })?);
+        Ok(Compiled { report, objects })
     }
 
     fn check(&self, stage: &str, f: &Function) -> Result<(), String> {
-        self.dumps.check(&self.stem, stage, f, &self.kernel.lines)
+        self.dumps.check(self.stem, stage, f, &self.kernel.lines)
     }
 
     fn stage<T>(
@@ -249,7 +266,7 @@ impl<'a> Job<'a> {
             stage,
             kernel: Some(self.kernel.signature.name.clone()),
             detail,
-            dump: self.dumps.keep(&self.stem, &self.kernel.body),
+            dump: self.dumps.keep(self.stem, &self.kernel.body),
         })
     }
 }

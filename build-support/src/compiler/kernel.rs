@@ -47,7 +47,7 @@ impl Kernel {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Signature {
     pub symbol: String,
     pub name: String,
@@ -104,7 +104,7 @@ impl Signature {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Param {
     pub kind: ParamKind,
     pub layout: Layout,

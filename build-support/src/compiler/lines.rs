@@ -1,11 +1,13 @@
 //! The source lines that a kernel's instructions come from.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use precast_abi::manifest::Location;
 
 use super::ir::Line;
 
+#[derive(Debug)]
 pub struct SourceFile {
     pub path: PathBuf,
     /// Free of the paths of the machine that builds.
@@ -13,7 +15,7 @@ pub struct SourceFile {
 }
 
 /// The files that a [`Line`] counts in.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Lines {
     pub files: Vec<SourceFile>,
 }
@@ -24,5 +26,33 @@ impl Lines {
             file: self.files[file as usize].name.clone(),
             line: number,
         })
+    }
+}
+
+/// Stands in for the numbers of a kernel's lines with ones that follow only from their order.
+pub struct Numbering(Vec<Line>);
+
+impl Numbering {
+    /// The distance between two stand-ins. It makes each step of a line table take three bytes or
+    /// more, which leaves room for the real one.
+    const STEP: u32 = 1 << 14;
+
+    pub fn new(lines: BTreeSet<Line>) -> Self {
+        Self(lines.into_iter().collect())
+    }
+
+    /// `None` if the kernel has too many lines to number.
+    pub fn stand_in(&self, line: Line) -> Option<Line> {
+        let rank = u32::try_from(self.0.binary_search(&line).ok()?).ok()?;
+        let number = (rank + 1).checked_mul(Self::STEP)?;
+        Some(Line { number, ..line })
+    }
+
+    /// A number below the first stand-in is LLVM's own, such as 0 for "no line", and stays.
+    pub fn real(&self, stand_in: u32) -> u32 {
+        match (stand_in / Self::STEP).checked_sub(1) {
+            Some(rank) => self.0[rank as usize].number,
+            None => stand_in,
+        }
     }
 }

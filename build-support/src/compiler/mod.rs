@@ -3,9 +3,10 @@
 //! [`front`] reads the kernels into our own [`ir`], and a [`job`] takes each from there. It is
 //! [`split`] into an interior and an edge body, which [`groups`] cuts into regions if its items work
 //! together, and [`tiling`] fits to its loops if they don't. For each CPU variant, [`loops`] runs the bodies over a tile with the help of
-//! [`vectorise`], and [`cpu`] makes the objects.
+//! [`vectorise`], and [`cpu`] makes the objects. The [`cache`] keeps them, apart from the kernel's [`placement`].
 
 mod analysis;
+mod cache;
 mod cpu;
 mod dumps;
 mod error;
@@ -17,6 +18,7 @@ mod kernel;
 mod lines;
 mod llvm;
 mod loops;
+mod placement;
 mod split;
 mod threads;
 mod tiling;
@@ -25,14 +27,17 @@ mod vectorise;
 
 use std::path::{Path, PathBuf};
 
-use precast_abi::Variant;
 use precast_abi::layouts::Layout;
 use precast_abi::manifest::Manifest;
 
+use cache::Cache;
 use cpu::Backend;
 use dumps::Dumps;
 pub use error::Error;
-use job::Job;
+use job::{Compiled, Job};
+
+/// So many kernels for each thread are in work at once, which bounds the memory.
+const BATCH: usize = 16;
 
 pub struct Input<'a> {
     pub symbol_prefix: &'a str,
@@ -45,6 +50,8 @@ pub struct Input<'a> {
     pub packages: &'a [SourcePackage],
     /// An empty folder.
     pub out_dir: &'a Path,
+    /// A folder that lasts from build to build.
+    pub cache_dir: &'a Path,
     pub jobs: usize,
     /// Whether the profile has debug information.
     pub debug: bool,
@@ -72,48 +79,63 @@ pub fn compile(input: &Input) -> Result<Output, Error> {
         keeps_text: dumps.keeps_all,
         has_lines: dumps.keeps_all || input.debug,
     };
-    let unit = threads::with_large_stack(|| front::read(input, &dumps))?;
-    let kernels = unit.kernels.iter().enumerate();
-    let jobs: Vec<_> = kernels
-        .map(|(index, kernel)| Job::new(index, kernel, &backend, &dumps))
+    let mut unit = threads::with_large_stack(|| front::read(input, &dumps))?;
+    // What is kept for people to read shows the real lines, and only a full run makes it.
+    let placements = placement::detach(&mut unit.kernels, input.symbol_prefix, dumps.keeps_all);
+    let placed = || unit.kernels.iter().zip(&placements);
+    let jobs: Vec<_> = placed()
+        .map(|(kernel, placement)| Job::new(&placement.stem, kernel, &backend, &dumps))
         .collect();
+    let stems = jobs.iter().map(|job| job.stem).collect();
+    let cache = (!dumps.keeps_all).then(|| Cache::open(input.cache_dir, &backend, &stems));
+    let cache = cache.transpose().map_err(Error::internal("cache"))?;
 
-    let prepared: Vec<_> = threads::try_map(&jobs, input.jobs, Job::prepare)?;
-    let jobs: Vec<_> = jobs.iter().zip(&prepared).collect();
-    let variants: Vec<_> = jobs
-        .iter()
-        .flat_map(|&job| Variant::ALL.map(|variant| (job, variant)))
-        .collect();
-    let (mut objects, variants): (Vec<_>, Vec<_>) =
-        threads::try_map(&variants, input.jobs, |&((job, prepared), variant)| {
-            job.build(prepared, variant)
-        })?;
-    let jobs: Vec<_> = jobs
-        .into_iter()
-        .zip(variants.chunks(Variant::ALL.len()))
-        .collect();
-    let (images, kernels): (Vec<_>, Vec<_>) =
-        threads::try_map(&jobs, input.jobs, |&((job, prepared), variants)| {
-            job.finish(prepared, variants)
-        })?;
-    objects.extend(images);
-    if !unit.tables.is_empty() {
-        objects.push(
-            backend
-                .tables(&unit.tables)
-                .map_err(Error::internal("tables"))?,
-        );
+    let (mut objects, mut kernels) = (Vec::new(), Vec::new());
+    let batch = BATCH * input.jobs.max(1);
+    for (jobs, placements) in jobs.chunks(batch).zip(placements.chunks(batch)) {
+        let compiled = load_or_run(jobs, cache.as_ref(), input.jobs)?;
+        for (mut compiled, placement) in compiled.into_iter().zip(placements) {
+            let written = backend.write(placement, compiled.objects);
+            objects.extend(written.map_err(Error::internal("objects"))?);
+            placement.restore(&mut compiled.report);
+            kernels.push(compiled.report);
+        }
     }
+    let constants = backend.constants(placed().zip(&kernels), &unit.tables);
+    objects.extend(constants.map_err(Error::internal("constants"))?);
 
     let manifest = input.out_dir.join("manifest.json");
     let json =
         serde_json::to_string_pretty(&Manifest { kernels }).map_err(Error::internal("manifest"))?;
     std::fs::write(&manifest, json).map_err(Error::internal("manifest"))?;
-    let signatures = unit.kernels.into_iter().map(|kernel| kernel.signature);
-    let kernels = signatures.map(|s| (s.symbol, s.params.iter().map(|p| p.layout).collect()));
+    let layouts = placed().map(|(kernel, placement)| {
+        let params = kernel.signature.params.iter();
+        (placement.symbol.clone(), params.map(|p| p.layout).collect())
+    });
     Ok(Output {
         objects,
-        kernels: kernels.collect(),
+        kernels: layouts.collect(),
         manifest,
     })
+}
+
+fn load_or_run(
+    jobs: &[Job],
+    cache: Option<&Cache>,
+    threads: usize,
+) -> Result<Vec<Compiled>, Error> {
+    let mut compiled: Vec<_> = jobs
+        .iter()
+        .map(|job| cache?.load(job.stem, job.kernel))
+        .collect();
+    let slots = jobs.iter().zip(&mut compiled);
+    let (missing, slots): (Vec<_>, Vec<_>) = slots.filter(|(_, slot)| slot.is_none()).unzip();
+    for ((job, slot), made) in missing.iter().zip(slots).zip(job::run(&missing, threads)?) {
+        if let Some(cache) = cache {
+            let stored = cache.store(job.stem, job.kernel, &made);
+            stored.map_err(Error::internal("cache"))?;
+        }
+        *slot = Some(made);
+    }
+    Ok(compiled.into_iter().flatten().collect())
 }

@@ -32,8 +32,9 @@ impl Scope {
             files[0]
         ));
         let version = module.node(r#"i32 2, !"Debug Info Version", i32 3"#.into());
+        let dwarf = module.node(r#"i32 2, !"Dwarf Version", i32 4"#.into());
         module.declarations.insert(format!(
-            "!llvm.dbg.cu = !{{{unit}}}\n!llvm.module.flags = !{{{version}}}"
+            "!llvm.dbg.cu = !{{{unit}}}\n!llvm.module.flags = !{{{version}, {dwarf}}}"
         ));
         let (name, home, line) = (
             quoted(name.as_bytes()),
@@ -41,8 +42,9 @@ impl Scope {
             first.number,
         );
         let ty = module.metadata("!DISubroutineType(types: !{})".into());
+        // It has no `line`, so that lines are only in the line table, where they can be changed.
         let function = module.metadata(format!(
-            "distinct !DISubprogram(name: {name}, file: {home}, line: {line}, scopeLine: {line}, type: {ty}, spFlags: DISPFlagDefinition, unit: {unit})"
+            "distinct !DISubprogram(name: {name}, file: {home}, scopeLine: {line}, type: {ty}, spFlags: DISPFlagDefinition, unit: {unit})"
         ));
         let scope = |file: &String| {
             module.metadata(format!(

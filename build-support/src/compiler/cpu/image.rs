@@ -6,8 +6,9 @@ use precast_abi::manifest::SECTION;
 use precast_abi::{self as abi, Code, Image, Text, Variant};
 
 use super::frame::Needs;
-use super::text::{Module, emit, global, quoted};
+use super::text::{Module, emit, global, quoted, table_symbol};
 use crate::compiler::kernel::{Kernel, Signature, Table};
+use crate::compiler::placement::Placement;
 use crate::compiler::vectorise::Plan;
 
 const WORD: usize = size_of::<usize>();
@@ -36,15 +37,20 @@ impl Words {
         let fields: Vec<String> = self.0.into_iter().map(|(_, field)| field).collect();
         let types: Vec<&str> = fields.iter().map(|field| &field[..3]).collect();
         let (types, fields) = (types.join(", "), fields.join(", "));
+        let section = module.new_section(".data.rel.ro");
         emit!(
             module.definitions,
-            "{name} = {linkage} constant {{{types}}} {{{fields}}}, align {WORD}"
+            "{name} = {linkage} constant {{{types}}} {{{fields}}}, {section}, align {WORD}"
         );
     }
 }
 
-pub fn code_symbol(signature: &Signature, variant: Variant) -> String {
-    format!("{}.{}", signature.symbol, variant.name())
+pub const PROVE: &str = "prove";
+pub const WORK: &str = "work";
+
+/// `part` is one of the two above, or the name of a variant.
+pub fn symbol_of(signature: &Signature, part: &str) -> String {
+    format!("{}.{part}", signature.symbol)
 }
 
 pub fn code(
@@ -66,62 +72,75 @@ pub fn code(
     words.define(module, &global(symbol), "hidden", size_of::<Code>());
 }
 
-pub fn image(module: &mut Module, kernel: &Kernel, prove: &str, work: &str) {
-    let mut sites = Words::default();
-    for (index, site) in kernel.sites.iter().enumerate() {
-        sites.number(
-            index * size_of::<abi::Site>() + offset_of!(abi::Site, kind),
-            site.kind as usize,
+pub fn image(module: &mut Module, kernel: &Kernel, placement: &Placement) {
+    let signature = &kernel.signature;
+    for (index, &table) in placement.tables.iter().enumerate() {
+        module.export(
+            &table_symbol(&signature.symbol, index),
+            &module.table(table),
         );
-        let location = (offset_of!(abi::Site, location), &site.location);
-        for (offset, text) in [location, (offset_of!(abi::Site, message), &site.message)] {
-            let (name, len) = (format!("@site.{index}.{offset}"), text.len());
-            let bytes = quoted(text.as_bytes());
-            emit!(
-                module.definitions,
-                "{name} = private unnamed_addr constant [{len} x i8] c{bytes}"
-            );
-            sites.list(index * size_of::<abi::Site>() + offset, &name, len);
-        }
     }
-    sites.define(
-        module,
-        "@sites",
-        "private",
-        kernel.sites.len() * size_of::<abi::Site>(),
-    );
-
+    let mut part = |part| module.import(global(&symbol_of(signature, part)));
     let mut words = Words::default();
-    words.address(offset_of!(Image, prove), &global(prove));
+    words.address(offset_of!(Image, prove), &part(PROVE));
+    words.address(offset_of!(Image, work), &part(WORK));
+    for (index, variant) in Variant::ALL.into_iter().enumerate() {
+        words.address(
+            offset_of!(Image, code) + index * WORD,
+            &part(variant.name()),
+        );
+    }
     words.number(
         offset_of!(Image, whole_groups),
         kernel.is_cooperative().into(),
     );
-    words.address(offset_of!(Image, work), &global(work));
-    for (index, variant) in Variant::ALL.into_iter().enumerate() {
-        let code = module.import(global(&code_symbol(&kernel.signature, variant)));
-        words.address(offset_of!(Image, code) + index * WORD, &code);
-    }
-    words.list(offset_of!(Image, sites), "@sites", kernel.sites.len());
-    words.define(
-        module,
-        &global(&kernel.signature.symbol),
-        "",
-        size_of::<Image>(),
-    );
+    let list = sites(module, placement);
+    words.list(offset_of!(Image, sites), &list, placement.sites.len());
+    words.define(module, &global(&placement.symbol), "", size_of::<Image>());
 }
 
-/// Nothing refers to it, so the linker is told to keep it for as long as it keeps the `image`.
-pub fn summary(module: &mut Module, image: &str, json: &str) {
-    let owner = module.metadata(format!("!{{ptr {}}}", global(image)));
-    let (len, line) = (json.len() + 1, quoted(format!("{json}\n").as_bytes()));
-    emit!(
-        module.definitions,
-        r#"@summary = internal constant [{len} x i8] c{line}, section "{SECTION}", align 1, !associated {owner}"#
+fn sites(module: &mut Module, Placement { stem, sites, .. }: &Placement) -> String {
+    let (mut words, section) = (Words::default(), module.new_section(".rodata"));
+    for (index, site) in sites.iter().enumerate() {
+        let start = index * size_of::<abi::Site>();
+        words.number(start + offset_of!(abi::Site, kind), site.kind as usize);
+        let location = (offset_of!(abi::Site, location), &site.location);
+        for (offset, text) in [location, (offset_of!(abi::Site, message), &site.message)] {
+            let name = global(&format!("{stem}.site.{index}.{offset}"));
+            let (len, bytes) = (text.len(), quoted(text.as_bytes()));
+            emit!(
+                module.definitions,
+                "{name} = private constant [{len} x i8] c{bytes}, {section}, align 1"
+            );
+            words.list(start + offset, &name, len);
+        }
+    }
+    let name = global(&format!("{stem}.sites"));
+    words.define(
+        module,
+        &name,
+        "private",
+        sites.len() * size_of::<abi::Site>(),
     );
+    name
+}
+
+/// Nothing refers to them, so the linker is told to keep each for as long as it keeps its image.
+pub fn summaries(module: &mut Module, summaries: &[(&Placement, String)]) {
+    let mut used = Vec::new();
+    for (index, (placement, json)) in summaries.iter().enumerate() {
+        let owner = module.node(format!("ptr {}", global(&placement.symbol)));
+        let (len, line) = (json.len() + 1, quoted(format!("{json}\n").as_bytes()));
+        emit!(
+            module.definitions,
+            r#"@summary.{index} = private constant [{len} x i8] c{line}, section "{SECTION}", align 1, !associated {owner}"#
+        );
+        used.push(format!("ptr @summary.{index}"));
+    }
+    let (count, used) = (used.len(), used.join(", "));
     emit!(
         module.definitions,
-        r#"@llvm.compiler.used = appending global [1 x ptr] [ptr @summary], section "llvm.metadata""#
+        r#"@llvm.compiler.used = appending global [{count} x ptr] [{used}], section "llvm.metadata""#
     );
 }
 
@@ -150,9 +169,15 @@ pub fn tables(module: &mut Module, tables: &[Table]) {
             .map(|(ty, value)| format!("{ty} {value}"))
             .collect();
         let (name, types, values) = (module.table(index), types.join(", "), values.join(", "));
+        let has_pointers = !table.pointers.is_empty();
+        let section = module.new_section(if has_pointers {
+            ".data.rel.ro"
+        } else {
+            ".rodata"
+        });
         emit!(
             module.definitions,
-            "{name} = hidden constant <{{{types}}}> <{{{values}}}>, align {}",
+            "{name} = internal constant <{{{types}}}> <{{{values}}}>, {section}, align {}",
             table.align
         );
     }

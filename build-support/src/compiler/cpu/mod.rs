@@ -6,6 +6,7 @@ mod export;
 mod frame;
 mod image;
 mod instructions;
+mod line_table;
 mod masks;
 mod text;
 
@@ -13,12 +14,13 @@ use std::path::{Path, PathBuf};
 
 use object::{Object, ObjectSection, SectionKind};
 use precast_abi::Variant;
-use precast_abi::manifest::Summary;
+use precast_abi::manifest;
 
 use super::kernel::{Kernel, Signature, Table};
 use super::lines::Lines;
 use super::llvm::{Context, FileType, Machine, Program};
 use super::loops::Formed;
+use super::placement::Placement;
 use super::split::Split;
 use super::vectorise::Target;
 use export::Role;
@@ -53,6 +55,7 @@ impl Bodies {
 }
 
 /// What all objects of a crate share.
+#[derive(Debug)]
 pub struct Backend<'a> {
     pub triple: &'a str,
     pub symbol_prefix: &'a str,
@@ -70,10 +73,10 @@ impl Backend<'_> {
         lines: &Lines,
         variant: Variant,
         bodies: &Bodies,
-    ) -> Result<(PathBuf, usize), String> {
+    ) -> Result<(Vec<u8>, usize), String> {
         let lines = self.has_lines.then_some(lines);
-        let mut module = Module::new(self.symbol_prefix);
-        let name = image::code_symbol(signature, variant);
+        let mut module = Module::new(&signature.symbol);
+        let name = image::symbol_of(signature, variant.name());
         let mut needs = Needs::default();
         let mut export = |formed: &Formed, part: &str| {
             let symbol = format!("{}.{}.{part}", signature.name, variant.name());
@@ -114,42 +117,73 @@ impl Backend<'_> {
         )
     }
 
-    /// The object with a kernel's [`precast_abi::Image`].
-    pub fn image(
+    /// The object with what the runtime asks a kernel before it runs.
+    pub fn proof(
         &self,
         stem: &str,
-        kernel: &Kernel,
         signature: &Signature,
         split: &Split,
-        summary: &Summary,
-    ) -> Result<PathBuf, String> {
-        let mut module = Module::new(self.symbol_prefix);
-        let [prove, work] = ["prove", "work"].map(|part| format!("{}.{part}", signature.name));
-        export::function(
-            &mut module,
-            &split.proof,
-            &prove,
-            Role::Prove,
-            signature,
-            None,
-        );
-        export::function(&mut module, &split.work, &work, Role::Work, signature, None);
-        image::image(&mut module, kernel, &prove, &work);
-        image::summary(
-            &mut module,
-            &signature.symbol,
-            &serde_json::to_string(summary).map_err(|error| error.to_string())?,
-        );
+    ) -> Result<Vec<u8>, String> {
+        let mut module = Module::new(&signature.symbol);
+        for (f, part, role) in [
+            (&split.proof, image::PROVE, Role::Prove),
+            (&split.work, image::WORK, Role::Work),
+        ] {
+            let name = format!("{}.{part}", signature.name);
+            export::function(&mut module, f, &name, role, signature, None);
+            module.export(&image::symbol_of(signature, part), &text::global(&name));
+        }
         self.object(stem, module, Variant::X86_64, PROOF_PASSES)
-            .map(|(path, _)| path)
+            .map(|(object, _)| object)
     }
 
-    /// The object with the crate's constants.
-    pub fn tables(&self, tables: &[Table]) -> Result<PathBuf, String> {
+    /// Writes a kernel's objects to files, with its real lines.
+    pub fn write(
+        &self,
+        placement: &Placement,
+        objects: Vec<Vec<u8>>,
+    ) -> Result<Vec<PathBuf>, String> {
+        let parts = Variant::ALL
+            .map(Variant::name)
+            .into_iter()
+            .chain([image::PROVE]);
+        let write = |(part, mut object): (&str, Vec<u8>)| {
+            if let Some(numbering) = &placement.numbering {
+                line_table::renumber(&mut object, |line| numbering.real(line))?;
+            }
+            self.save(&format!("{}.{part}.o", placement.stem), &object)
+        };
+        parts.zip(objects).map(write).collect()
+    }
+
+    /// The object with the crate's tables and each kernel's [`precast_abi::Image`], if it has any.
+    pub fn constants<'k>(
+        &self,
+        kernels: impl ExactSizeIterator<Item = ((&'k Kernel, &'k Placement), &'k manifest::Kernel)>,
+        tables: &[Table],
+    ) -> Result<Option<PathBuf>, String> {
+        if kernels.len() == 0 {
+            return Ok(None);
+        }
         let mut module = Module::new(self.symbol_prefix);
         image::tables(&mut module, tables);
-        self.object("tables", module, Variant::X86_64, "verify")
-            .map(|(path, _)| path)
+        let mut summaries = Vec::new();
+        for ((kernel, placement), report) in kernels {
+            image::image(&mut module, kernel, placement);
+            let json = serde_json::to_string(&report.summary());
+            summaries.push((placement, json.map_err(|error| error.to_string())?));
+        }
+        image::summaries(&mut module, &summaries);
+        let (object, _) = self.object("constants", module, Variant::X86_64, "verify")?;
+        self.save("constants.o", &object).map(Some)
+    }
+
+    fn save(&self, name: &str, bytes: &[u8]) -> Result<PathBuf, String> {
+        let path = self.folder.join(name);
+        match std::fs::write(&path, bytes) {
+            Ok(()) => Ok(path),
+            Err(error) => Err(format!("cannot write {}: {error}", path.display())),
+        }
     }
 
     /// After a failure, the text is left in the folder.
@@ -159,11 +193,9 @@ impl Backend<'_> {
         module: Module,
         variant: Variant,
         passes: &str,
-    ) -> Result<(PathBuf, usize), String> {
-        let path = |extension: &str| self.folder.join(format!("{stem}.{extension}"));
-        let write = |extension: &str, bytes: &[u8]| {
-            std::fs::write(path(extension), bytes).map_err(|error| error.to_string())
-        };
+    ) -> Result<(Vec<u8>, usize), String> {
+        let write =
+            |extension: &str, bytes: &[u8]| self.save(&format!("{stem}.{extension}"), bytes);
         let text = module.finish();
         let compile = || {
             let (context, target) = (Context::create(), Target::of(variant));
@@ -191,17 +223,17 @@ impl Backend<'_> {
                 )?;
             }
             let object = program.into_code(&machine, FileType::Object)?;
-            write("o", &object)?;
             let file = object::File::parse(&*object).map_err(|error| error.to_string())?;
             let code = file
                 .sections()
                 .filter(|section| section.kind() == SectionKind::Text);
-            Ok(code.map(|section| section.size() as usize).sum())
+            let code_bytes = code.map(|section| section.size() as usize).sum();
+            Ok((object, code_bytes))
         };
         let outcome = compile();
         if outcome.is_err() || self.keeps_text {
             write("ll", text.as_bytes())?;
         }
-        outcome.map(|code_bytes| (path("o"), code_bytes))
+        outcome
     }
 }

@@ -29,11 +29,16 @@ pub fn global(symbol: &str) -> String {
     format!("@{}", quoted(symbol.as_bytes()))
 }
 
+pub fn table_symbol(owner: &str, index: usize) -> String {
+    format!("{owner}.table.{index}")
+}
+
 pub struct Module<'a> {
     symbol_prefix: &'a str,
     pub definitions: String,
     pub declarations: BTreeSet<String>,
     metadata: HashMap<String, usize>,
+    sections: usize,
 }
 
 impl<'a> Module<'a> {
@@ -43,11 +48,28 @@ impl<'a> Module<'a> {
             definitions: String::new(),
             declarations: BTreeSet::new(),
             metadata: HashMap::new(),
+            sections: 0,
         }
     }
 
+    /// A table of the kernel or crate that this module is for.
     pub fn table(&self, index: usize) -> String {
-        global(&format!("{}.table.{index}", self.symbol_prefix))
+        global(&table_symbol(self.symbol_prefix, index))
+    }
+
+    /// Gives something of this module a symbol by which the crate's other objects can find it.
+    pub fn export(&mut self, symbol: &str, name: &str) {
+        emit!(
+            self.definitions,
+            "{} = hidden alias i8, ptr {name}",
+            global(symbol)
+        );
+    }
+
+    /// Puts a constant in a section of its own, which the linker drops if nothing uses it.
+    pub fn new_section(&mut self, kind: &str) -> String {
+        self.sections += 1;
+        format!(r#"section "{kind}.{}""#, self.sections)
     }
 
     /// Declares a constant that another object of the crate defines.

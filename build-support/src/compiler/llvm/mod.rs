@@ -16,6 +16,7 @@ pub use inkwell::context::Context;
 pub use inkwell::llvm_sys::{
     LLVMAtomicRMWBinOp, LLVMIntPredicate, LLVMOpcode as Opcode, LLVMRealPredicate,
 };
+pub use inkwell::support::get_llvm_version as version;
 pub use inkwell::targets::FileType;
 pub use node::{BasicBlock, Node};
 pub use program::{Machine, Program};

@@ -1,5 +1,7 @@
 //! Kernels are compiled again exactly when something that they come from changes.
 
+mod cache;
+
 use crate::fixture::{Ran, Workspace};
 
 #[test]
