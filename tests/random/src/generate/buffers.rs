@@ -27,7 +27,7 @@ const STRUCTS: &[&[Type]] = &[
 
 /// Indices of rank 1 that no two items share. `@` is an id that counts all items.
 const OWN_CELLS: &Table<&str> = &[
-    (24, "@"),
+    (60, "@"),
     (3, "@ + 1"),
     (2, "@ + a"),
     (2, "@ * 2 + 1"),
@@ -90,13 +90,8 @@ impl Buffers {
 impl Generator {
     pub fn choose_buffers(&mut self) {
         for index in 0..self.one_of(&[1, 2, 2, 3]) {
-            let rank = self.one_of(&[
-                1,
-                1,
-                self.kernel.rank,
-                self.kernel.rank,
-                self.kernel.rank.max(2),
-            ]);
+            let own = self.kernel.rank;
+            let rank = self.weighted(&[(3, 1), (6, own), (1, own.max(2))]);
             let form = if rank == 1 && self.chance(60) {
                 Form::Slice
             } else {
@@ -135,7 +130,7 @@ impl Generator {
     }
 
     fn element(&mut self, buffer: &str) -> Element {
-        match self.rng.u8(..20) {
+        match self.rng.u8(..28) {
             0 => Element::Array(Unsigned(8), self.one_of(&[3, 3, 4])),
             1 | 2 => Element::Array(self.number(), self.one_of(&[2, 2, 3, 3, 4, 5, 9])),
             3 => Element::Struct(buffer.to_uppercase(), self.one_of(STRUCTS)),
@@ -159,16 +154,16 @@ impl Generator {
             [row, column] if self.chance(50) => format!("({row} * it.range()[1] + {column})"),
             _ => "it.global_linear_id()".into(),
         };
-        match self.rng.u8(..20) {
+        match self.rng.u8(..30) {
             0 => {
                 let width = self.one_of(&["32", "48", "5", "(n + 30)"]);
                 axes = vec![format!("{flat} / {width}"), format!("{flat} % {width}")];
             }
             1..4 if axes.len() > 1 => self.rng.shuffle(&mut axes),
-            4..15 if axes.len() > 1 => {}
+            4..24 if axes.len() > 1 => {}
             _ => axes = vec![self.favourite(OWN_CELLS).replace('@', &flat)],
         }
-        let cells = if self.chance(15) {
+        let cells = if self.chance(8) {
             self.rng.usize(2..5)
         } else {
             1
@@ -368,18 +363,14 @@ impl Generator {
     }
 
     pub fn store_sum(&mut self) -> Node {
-        let (mut is_first, owned) = (true, self.buffers.outputs[0].clone());
+        let (mut earlier, owned) = (0, self.buffers.outputs[0].clone());
         self.fill_cells(&owned, |this, ty| {
-            let template = if std::mem::take(&mut is_first) {
-                "sum as $T"
-            } else {
-                "sum as $T + $same"
+            let sum = if ty == this.usual { "sum" } else { "sum as $T" };
+            let template = match earlier {
+                0 => sum.into(),
+                _ => format!("{sum} * {earlier}{ty} + $same"),
             };
-            let template = if ty == this.usual {
-                template.replace(" as $T", "")
-            } else {
-                template.into()
-            };
+            earlier += 1;
             this.fill(Kind::Value(ty), &template, this.want(ty).at_depth(0), [])
         })
     }

@@ -4,7 +4,7 @@
 
 use super::scope::{Level, Use};
 use super::template::Want;
-use super::{Generator, Table};
+use super::{Generator, Table, spend};
 use crate::tree::{Kind, Node};
 use crate::types::Type;
 
@@ -144,7 +144,7 @@ impl Generator {
         let natural = ids
             .len()
             .checked_sub(want.axis + 1)
-            .filter(|_| self.chance(85));
+            .filter(|_| self.chance(93));
         let axis = natural.unwrap_or_else(|| self.rng.usize(..ids.len()));
         let (has_groups, is_near) = (self.cooperates, !self.kernel.starts_anywhere);
         let asks_for_group = self.chance(if has_groups { 40 } else { 4 });
@@ -164,7 +164,8 @@ impl Generator {
 
     pub fn index(&mut self, want: Want) -> Node {
         let want = want.of(Type::Usize);
-        if want.depth == 0 || self.chance(45) {
+        let is_free = want.level != Level::Item;
+        if want.depth == 0 || self.chance(25) || !is_free && !spend(&mut self.odd_indices_left) {
             return self.fill(Kind::Value(Type::Usize), "$p", want, []);
         }
         let table = self.favourite(&[(10, AFFINE), (6, BORDERED), (4, IRREGULAR), (2, GATHERS)]);
@@ -179,10 +180,10 @@ impl Generator {
 
     /// An index into an axis of a buffer.
     pub fn index_along(&mut self, axis: usize, length: &str, want: Want) -> Node {
-        let depth = if want.in_index {
+        let depth = if want.in_index || axis > 0 && self.chance(60) {
             0
         } else {
-            self.one_of(&[1, 1, 1, 1, 2])
+            self.one_of(&[1, 1, 1, 2])
         };
         self.index(Want {
             axis,

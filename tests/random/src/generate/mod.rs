@@ -46,15 +46,15 @@ const NUMBERS: &Table<Type> = &[
     (1, Type::Signed(128)),
 ];
 
-/// How many statements a kernel has. Building takes time in proportion.
+/// How many statements a kernel has. Building takes time in proportion, so most have few.
 const SIZES: &Table<usize> = &[
-    (64, 1),
-    (62, 2),
-    (38, 3),
-    (20, 4),
-    (11, 6),
-    (4, 10),
-    (1, 20),
+    (250, 1),
+    (130, 2),
+    (64, 3),
+    (32, 4),
+    (16, 6),
+    (6, 10),
+    (2, 20),
 ];
 
 /// The nodes that the checked device may run in one launch.
@@ -73,13 +73,16 @@ struct Generator {
     cooperates: bool,
     names: usize,
     statements_left: usize,
+    /// Loads cost the most to build, above all at irregular indices, so both are rationed.
+    loads_left: usize,
+    odd_indices_left: usize,
     /// About how many nodes an item runs.
     work: usize,
 }
 
 pub fn generate(seed: u64) -> Kernel {
     let mut rng = Rng::with_seed(seed);
-    let cooperates = rng.u8(..4) == 0;
+    let cooperates = rng.u8(..5) == 0;
     let kernel = Kernel {
         seed,
         rank: [1, 1, 1, 1, 1, 2, 2, 2, 3][rng.usize(..9)],
@@ -102,22 +105,34 @@ pub fn generate(seed: u64) -> Kernel {
         cooperates,
         names: 0,
         statements_left: 0,
+        loads_left: 0,
+        odd_indices_left: 0,
         work: 0,
     };
     generator.finish()
 }
 
+/// Takes one of a ration, if any is left.
+fn spend(left: &mut usize) -> bool {
+    left.checked_sub(1).map(|rest| *left = rest).is_some()
+}
+
 impl Generator {
     fn finish(mut self) -> Kernel {
         self.usual = self.weighted(NUMBERS);
-        self.statements_left = self.weighted(SIZES) + usize::from(self.cooperates);
+        let size = self.weighted(SIZES);
         self.choose_groups();
         self.choose_buffers();
 
-        let first = self.value(self.want(self.usual).at_depth(0));
+        let first = self.load(self.want(self.usual));
+        let first = self.converted(first, self.usual);
+        self.statements_left = size + usize::from(self.cooperates);
+        self.loads_left = self.rng.usize(1..=size + 1);
+        self.odd_indices_left = self.rng.usize(..=size).max(usize::from(!self.cooperates));
         let mut body = vec![Node::statement("let mut sum = $;", [first])];
         self.declare_as("sum", self.usual, Level::Item, Use::Mutable);
         body.extend(self.statements(usize::MAX));
+        self.loads_left = 0;
         body.push(self.store_sum());
         Kernel {
             body: Node::block(body),

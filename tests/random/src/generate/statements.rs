@@ -23,7 +23,7 @@ const STATEMENTS: &Table<Maker> = &[
     (2, Generator::switch),
     (12, Generator::counted_loop),
     (4, Generator::open_loop),
-    (3, Generator::iterate),
+    (2, Generator::iterate),
     (2, Generator::labelled_block),
     (8, Generator::conditional_exit),
     (1, Generator::assertion),

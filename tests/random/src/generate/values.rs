@@ -2,7 +2,7 @@
 
 use super::scope::{Level, Use};
 use super::template::Want;
-use super::{Generator, Table};
+use super::{Generator, Table, spend};
 use crate::tree::{Kind, Node};
 use crate::types::Type;
 
@@ -160,8 +160,8 @@ impl Generator {
             return self.leaf(want);
         }
         let table = match self.rng.u8(..100) {
-            0..1 if !want.in_index => return self.reduction(want),
-            0..7 => return self.guarded_load(want),
+            0..1 if !want.in_index && spend(&mut self.loads_left) => return self.reduction(want),
+            0..7 if spend(&mut self.loads_left) => return self.guarded_load(want),
             0..48 => ANY_NUMBER,
             48..53 if ty.is_signed() => SIGNED,
             _ if ty.is_float() => FLOATS,
@@ -198,20 +198,24 @@ impl Generator {
 
     fn leaf(&mut self, want: Want) -> Node {
         let found = match self.rng.u8(..100) {
-            0..45 => self.read_variable(want),
-            45..80 => None,
-            80..88 => return self.literal(want.ty),
-            _ => {
-                let id = self.one_of(self.kernel.ids());
-                let own = if want.level == Level::Item { id } else { "a" };
-                let source = self.one_of(&["$p", own, own, "b"]);
-                return self.fill(Kind::Value(want.ty), &format!("{source} as $T"), want, []);
-            }
+            0..50 if spend(&mut self.loads_left) => Some(self.load(want)),
+            0..80 => self.read_variable(want),
+            80..88 => Some(self.literal(want.ty)),
+            _ => None,
         };
-        let node = found.unwrap_or_else(|| self.load(want));
-        match node.kind {
-            kind if kind == Kind::Value(want.ty) => node,
-            _ => self.fill(Kind::Value(want.ty), "$_ as $T", want, [node]),
+        if let Some(node) = found {
+            return self.converted(node, want.ty);
+        }
+        let id = self.one_of(self.kernel.ids());
+        let own = if want.level == Level::Item { id } else { "a" };
+        let source = self.one_of(&["$p", own, own, "b"]);
+        self.fill(Kind::Value(want.ty), &format!("{source} as $T"), want, [])
+    }
+
+    pub fn converted(&mut self, value: Node, ty: Type) -> Node {
+        match value.kind == Kind::Value(ty) {
+            true => value,
+            false => self.fill(Kind::Value(ty), "$_ as $T", self.want(ty), [value]),
         }
     }
 
