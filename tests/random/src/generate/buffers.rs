@@ -336,6 +336,21 @@ impl Generator {
         Some(self.store_to(&owned))
     }
 
+    /// Stores to a cell, and keeps what it held.
+    pub fn replace(&mut self) -> Option<Node> {
+        let owned = self.owned();
+        let (index, (ty, field)) = (
+            self.own_index(&owned, None),
+            self.one_of(&owned.buffer.element.fields()),
+        );
+        let (value, buffer) = (self.value(self.want(ty).at_depth(1)), owned.buffer.name);
+        let old = self.declare(ty, Level::Item, Use::Plain);
+        let text = format!(
+            "let {old} = {{ let (x, y) = ($, $); std::mem::replace(&mut {buffer}[x]{field}, y) }};"
+        );
+        Some(Node::statement(text, [index, value]))
+    }
+
     pub fn store_to(&mut self, owned: &Owned) -> Node {
         if self.chance(50) {
             return self.fill_cells(owned, |this, ty| this.value(this.want(ty)));

@@ -95,7 +95,7 @@ const WITH_AN_INPUT: &Table<&str> = &[
 ];
 
 impl Generator {
-    fn with_an_input(&mut self, kind: Kind, table: &Table<&str>, want: Want) -> Node {
+    fn with_an_input(&mut self, kind: Kind, template: &str, want: Want) -> Node {
         let input = self.input();
         let (_, field) = self.one_of(&input.element.fields());
         let outer = (1..input.rank)
@@ -106,10 +106,7 @@ impl Generator {
             1 => [format!("({name}["), format!("]{field} as $T)")],
             _ => [format!("({name}[[{outer}"), format!("]]{field} as $T)")],
         };
-        let template = self
-            .favourite(table)
-            .replace('@', &before)
-            .replace('#', &after);
+        let template = template.replace('@', &before).replace('#', &after);
         let length = input.length(input.rank - 1);
         self.fill(
             kind,
@@ -125,14 +122,31 @@ impl Generator {
     }
 
     pub fn guarded_load(&mut self, want: Want) -> Node {
-        self.with_an_input(Kind::Value(want.ty), GUARDED_LOADS, want)
+        let template = self.favourite(GUARDED_LOADS);
+        self.with_an_input(Kind::Value(want.ty), template, want)
+    }
+
+    /// Reads where a loop's counter says, so that its bounds decide a proof.
+    pub fn read_at(&mut self, counter: &str) -> Node {
+        let index = self.one_of(&[
+            "~",
+            "~",
+            "~ + $c",
+            "~ + $p",
+            "~ * $c",
+            "$p * $c + ~",
+            "$len - 1 - ~",
+        ]);
+        let template = format!("sum = sum + sum + @{}#;", index.replace('~', counter));
+        self.with_an_input(Kind::Statement, &template, self.want(self.usual))
     }
 
     pub fn idiom(&mut self) -> Option<Node> {
         self.work += 10 * 4usize.pow(self.scope.loops);
         let want = self.want(self.usual).at_depth(1);
         if self.chance(55) {
-            return Some(self.with_an_input(Kind::Statement, WITH_AN_INPUT, want));
+            let template = self.favourite(WITH_AN_INPUT);
+            return Some(self.with_an_input(Kind::Statement, template, want));
         }
         let template = self.favourite(WITH_PRIVATE_STATE);
         Some(self.statement_from(template, want, []))

@@ -18,6 +18,7 @@ const STATEMENTS: &Table<Maker> = &[
     (4, Generator::bind_array),
     (12, Generator::assign),
     (6, Generator::store),
+    (3, Generator::replace),
     (3, Generator::update_atomically),
     (12, Generator::branch),
     (2, Generator::switch),
@@ -74,8 +75,16 @@ impl Generator {
         self.scope.variables.extend_from_slice(own);
         let most = self.one_of(&[1, 1, 2, 2, 3, 5]);
         let mut statements = self.statements(most);
-        let unused = own.iter().filter(|variable| variable.usage == Use::Plain);
-        statements.extend(unused.map(|variable| self.add_to_sum(variable)));
+        for variable in own {
+            match variable.usage {
+                Use::Plain => statements.push(self.add_to_sum(variable)),
+                _ if self.chance(50) => {
+                    let place = self.one_of(&[0, statements.len()]);
+                    statements.insert(place, self.read_at(&variable.name));
+                }
+                _ => {}
+            }
+        }
         Node::block(statements)
     }
 
