@@ -19,6 +19,8 @@ const ITEMS: usize = 1 << 20;
 const F64_SUM: Tolerance = Tolerance::Absolute(1e-12);
 const F32_SUM: Tolerance = Tolerance::Absolute(1e-5);
 
+type Group = [i32; REDUCTION_GROUP];
+
 type Launcher<T> = fn(&Device, &[T], &mut [T]) -> Result<(), precast::Error>;
 
 pub fn reduce_tree(contest: &Contest) -> Result<Times> {
@@ -34,13 +36,13 @@ pub fn reduce_builtin(contest: &Contest) -> Result<Times> {
 }
 
 pub fn scan_tree(contest: &Contest) -> Result<Times> {
-    scans(contest, "scan_tree", |device, x, out| {
+    scans(contest, "scan_tree", doubling_scan, |device, x, out| {
         kernels::scan_tree(device, ITEMS, x, out)
     })
 }
 
 pub fn scan_builtin(contest: &Contest) -> Result<Times> {
-    scans(contest, "scan_builtin", |device, x, out| {
+    scans(contest, "scan_builtin", running_sum, |device, x, out| {
         kernels::scan_builtin(device, ITEMS, x, out)
     })
 }
@@ -77,7 +79,12 @@ fn sums<T: Element + Sum, const RUN: usize>(
     })
 }
 
-fn scans(contest: &Contest, twin: &'static str, launcher: Launcher<i32>) -> Result<Times> {
+fn scans(
+    contest: &Contest,
+    twin: &'static str,
+    plain: impl Fn(&mut Group, &Group) + Sync,
+    launcher: Launcher<i32>,
+) -> Result<Times> {
     let x = Noise::new().within::<i32>(ITEMS, -1000.0..1000.0);
     contest.run(Case {
         output: unwritten(ITEMS),
@@ -85,16 +92,27 @@ fn scans(contest: &Contest, twin: &'static str, launcher: Launcher<i32>) -> Resu
         precast: &|device, out| launcher(device, &x, out),
         opencl: Twin::new(twin, &[ITEMS]).input(&x),
         plain: &|out| {
-            let groups = out
-                .par_chunks_mut(REDUCTION_GROUP)
-                .zip(x.par_chunks(REDUCTION_GROUP));
-            groups.for_each(|(out, x)| {
-                let mut sum = 0;
-                for (out, x) in out.iter_mut().zip(x) {
-                    sum += x;
-                    *out = sum;
-                }
-            });
+            let groups = out.as_chunks_mut().0.par_iter_mut().zip(x.as_chunks().0);
+            groups.for_each(|(out, x)| plain(out, x));
         },
     })
+}
+
+fn running_sum(out: &mut Group, x: &Group) {
+    let mut sum = 0;
+    for (out, x) in out.iter_mut().zip(x) {
+        sum += x;
+        *out = sum;
+    }
+}
+
+/// Hillis and Steele's, as in `scan_tree`.
+fn doubling_scan(out: &mut Group, x: &Group) {
+    *out = *x;
+    for step in 0..REDUCTION_GROUP.ilog2() {
+        let before = *out;
+        for (out, before) in out[1 << step..].iter_mut().zip(&before) {
+            *out += before;
+        }
+    }
 }

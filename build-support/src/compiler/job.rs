@@ -98,7 +98,8 @@ impl<'a> Job<'a> {
         let body = self.stage("checks", || {
             self.check("imported", &self.kernel.body)?;
             let body = transform::branches_to_checks(&self.kernel.body);
-            let mut body = transform::fix_conditional_steps(&transform::skip_counting_loops(body));
+            let body = transform::generalise_special_cases(&transform::skip_counting_loops(body));
+            let mut body = transform::fix_conditional_steps(&body);
             if !in_groups {
                 body = groups::without_runs(&body, signature);
                 body = tiling::choose_axis(&body, signature).unwrap_or(body);

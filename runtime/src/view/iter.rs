@@ -55,7 +55,12 @@ impl<'a, T> Iterator for Iter<'a, T> {
 
     #[inline(always)]
     fn nth(&mut self, skipped: usize) -> Option<&'a T> {
-        self.front += skipped.min(self.len());
+        // A `min` would hide from the compiler that all items take the same step.
+        if skipped >= self.len() {
+            self.front = self.back;
+            return None;
+        }
+        self.front += skipped;
         self.next()
     }
 

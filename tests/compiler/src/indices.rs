@@ -15,8 +15,8 @@ cases! {
     interleaved { u64::from(x[3 * i] ^ x[3 * i + 2]) }
     divided { u64::from(x[i / a] + x[i % b]) }
     rounded { u64::from(x[(i + a) & !3] + x[i & 15]) }
-    halved { digest([i / 2, (i + 1) / 4 * 3, i / 8 * a + i % 8].map(|at| x[at].into())) }
-    shuffled { digest([i ^ 5, i & !7 | (i + 3) & 7, i | 2, (i as i32 / 2) as usize].map(|at| x[at].into())) }
+    halved { digest([(i as i32 / 2) as usize, (i + 1) / 4 * 3, i / 8 * a + i % 8].map(|at| x[at].into())) }
+    shuffled_ids { digest([i ^ 5, i & !3 | (i + 3) & 3, i | 2, i / 2].map(|at| x[at].into())) }
     lined_up_or_not { u64::from(x[i ^ a]) + if x[i] % 4 == 0 { 0 } else { u64::from(x[i | b]) } }
     unsigned_32 { x[(i as u32 * 2 + a as u32 - b as u32) as usize].into() }
     signed_32 { x[(a as i32 - i as i32 * b as i32) as usize].into() }
@@ -29,6 +29,7 @@ cases! {
     downwards { sum(x, (b % 8..a % 70).rev().map(|k| i + k)) }
     stepped { sum(x, (i..a % 200).step_by(b % 8 + 1)) }
     signed_window { sum(x, (-(b as i32 % 4)..a as i32 % 4).map(|k| (i as i32 + k) as usize)) }
+    skipped { digest(x.iter().skip(i + a % 2).step_by(b % 200 + 1).take(4).map(|&value| value.into())) }
     sub_slice { digest(x[i..i + a % 8].iter().map(|&value| value.into())) }
     inclusive_window {
         let mut total = 0;

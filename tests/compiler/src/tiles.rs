@@ -23,6 +23,13 @@ pub fn transpose<T: bytemuck::Pod>(it: Item<2>, a: View<T, 2>, mut b: ViewMut<T,
     b[[column, row]] = a[[row, column]];
 }
 
+/// Each item sums one column of `x`, which has a column for each.
+#[kernel]
+pub fn column_sums(it: Item<1>, x: View<u32>, mut sums: ViewMut<u32>) {
+    let ([i], [columns]) = (it.global_id(), it.range());
+    sums[i] = x.iter().skip(i).step_by(columns).sum();
+}
+
 /// Running an item twice would show.
 #[kernel]
 pub fn accumulate(it: Item<2>, x: View<u32, 2>, mut y: ViewMut<u32, 2>) {

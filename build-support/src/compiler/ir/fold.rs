@@ -134,6 +134,12 @@ fn binary(b: &mut Builder, op: Arith, ty: Type, x: Value, y: Value) -> Option<Va
         (Mul | And, 0) => Some(y),
         (And, _) if constant == ty.ones() => Some(x),
         (Or, _) if constant == ty.ones() => Some(y),
+        (UDiv, _) if constant.is_power_of_two() => {
+            Some(b.arith_with(LShr, x, constant.ilog2().into()))
+        }
+        (URem, _) if constant.is_power_of_two() => {
+            Some(b.arith_with(And, x, (constant - 1) as i128))
+        }
         (Sub, _) => Some(b.arith_with(Add, x, (constant as i128).wrapping_neg())),
         (Add | Xor, _) => {
             let [inner, other] = b.f.as_binary(x, op)?;

@@ -7,6 +7,7 @@
 use std::collections::HashMap;
 
 use crate::compiler::analysis::{Cfg, Condition};
+use crate::compiler::ir::Predicate::{SLe, SLt, ULe, ULt};
 use crate::compiler::ir::{self, Arith, Builder, Cast, Exit, Function, Op, Value};
 
 pub fn fix_conditional_steps(f: &Function) -> Function {
@@ -31,12 +32,26 @@ pub fn fix_conditional_steps(f: &Function) -> Function {
             Some((predicate, [x, y])) => b.compare(predicate, renew(x), renew(y)),
             None => b.is(test.value, test.truth),
         });
-        let tests: Vec<Value> = tests.collect();
+        let mut tests: Vec<Value> = tests.collect();
+        let all = tests.clone();
+        tests.retain(|&test| !all.iter().any(|&other| implies(&b.f, other, test)));
         let repeats = b.all(&tests);
         back.args = back.args.into_iter().map(renew).collect();
         b.branch(repeats, back, edges[1 - latch.index].clone());
     }
     ir::simplify(&b.f)
+}
+
+/// Whether these are `i < last` and `i + 1 <= last`, both of which an inclusive range tests.
+fn implies(f: &Function, strict: Value, lax: Value) -> bool {
+    let [strict, lax] = [strict, lax].map(|test| Condition::holds(test).as_comparison(f));
+    let (Some((below, [counter, last])), Some((up_to, [next, bound]))) = (strict, lax) else {
+        return false;
+    };
+    let is_next = |[from, by]: [Value; 2]| from == counter && f.constant(by) == Some(1);
+    matches!((below, up_to), (ULt, ULe) | (SLt, SLe))
+        && last == bound
+        && f.as_binary(next, Arith::Add).is_some_and(is_next)
 }
 
 /// What a conditional step comes to, if one of the `conditions` decides it.

@@ -9,6 +9,7 @@ mod fields;
 mod items;
 mod neighbours;
 mod private;
+mod special_cases;
 
 pub use checks::branches_to_checks;
 pub use close_loops::close_loops;
@@ -19,3 +20,4 @@ pub use fields::split_into_fields;
 pub use items::name_failing_items;
 pub use neighbours::share_bases;
 pub use private::{give_each_item_its_slots, give_each_lane_its_slots};
+pub use special_cases::generalise_special_cases;

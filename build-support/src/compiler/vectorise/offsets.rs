@@ -126,10 +126,6 @@ impl<'a> OffsetTable<'a> {
         let constant = inst.args.get(1).and_then(|&arg| f.constant(arg));
         let (op, constant) = match (inst.op.clone(), constant.map(|bits| bits as u64)) {
             (Op::Arith(Shl), Some(by @ ..64)) => (Op::Arith(Mul), Some(1 << by)),
-            (Op::Arith(UDiv), Some(by)) if by.is_power_of_two() => {
-                (Op::Arith(LShr), Some(by.ilog2().into()))
-            }
-            (Op::Arith(URem), Some(by)) if by.is_power_of_two() => (Op::Arith(And), Some(by - 1)),
             other => other,
         };
         // The bits that offsets may have, once they are apart from the bases.

@@ -51,3 +51,13 @@ fn checks_of_regular_indices_are_proved() {
         assert_eq!(kernel(name)["interior_checks"], 0, "{name}");
     }
 }
+
+#[test]
+fn lanes_at_known_offsets_need_no_gather() {
+    for name in ["shuffled_ids", "column_sums"] {
+        for variant in &kernel(name)["variants"].as_array().unwrap()[1..] {
+            assert_eq!(variant["vectorised"], true, "{name}: {variant}");
+            assert!(!variant.to_string().contains("gather"), "{name}: {variant}");
+        }
+    }
+}

@@ -80,3 +80,15 @@ fn exchanged_elements_arrive_whether_or_not_their_lanes_line_up() {
         }
     }
 }
+
+#[test]
+fn an_iterator_skips_to_its_column() {
+    for device in devices() {
+        for len in [0, 1, 70, 71, 300] {
+            let (x, mut sums) = (noise(len, 1000), [1; 70]);
+            column_sums(&device, sums.len(), &x, &mut sums).unwrap();
+            let column = |i| (i..len).step_by(sums.len()).map(|at| x[at]).sum::<u32>();
+            assert_eq!(sums[..], table(sums.len(), column));
+        }
+    }
+}
