@@ -44,6 +44,7 @@ impl PerAxis<1> for usize {
     }
 }
 
+#[track_caller]
 pub(crate) const fn assert_rank(rank: usize) {
     assert!(1 <= rank && rank <= MAX_RANK, "a rank is 1 to 6");
 }

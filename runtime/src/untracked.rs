@@ -15,3 +15,13 @@ impl Line {
     #[inline(always)]
     pub fn accesses<T>(self, _: *const T, _: Access) {}
 }
+
+/// Where an element is for now. Only the checked device moves any.
+///
+/// # Safety
+///
+/// It must be an element of a view that allows the access.
+#[inline(always)]
+pub unsafe fn place<T>(element: *const T, _: Access) -> *const T {
+    element
+}

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use precast_abi::manifest::KEEP_VARIABLE;
 
+use super::Error;
 use super::ir::{self, Function};
 use super::lines::Lines;
 
@@ -34,6 +35,15 @@ impl<'a> Dumps<'a> {
     pub fn keep(&self, stem: &str, f: &Function) -> Option<PathBuf> {
         let written = self.write(&format!("{stem}.ir"), &f.to_string());
         written.ok().map(|()| self.folder.join(format!("{stem}.*")))
+    }
+
+    /// Gives a failure of the front end the whole crate's code, as LLVM has it.
+    pub fn attach_crate(&self, mut error: Error, text: impl FnOnce() -> String) -> Error {
+        const NAME: &str = "crate.ll";
+        if let Error::Internal { dump, .. } = &mut error {
+            *dump = (self.write(NAME, &text()).ok()).map(|()| self.folder.join(NAME));
+        }
+        error
     }
 
     /// Verifies a stage's output, and keeps it if that fails.

@@ -21,8 +21,20 @@ pub enum Error {
 pub struct Refusal {
     pub kernel: String,
     pub offence: Offence,
-    /// `(function, file:line:column)`, from the offending line out to the kernel.
-    pub chain: Vec<(String, String)>,
+    /// From the offending line out to the kernel.
+    pub chain: Vec<Call>,
+}
+
+/// A position in a function.
+#[derive(Debug, PartialEq)]
+pub struct Call {
+    pub function: String,
+    pub path: PathBuf,
+    /// The path as rustc gives it, or else from the name of its package on.
+    pub shown: String,
+    pub line: usize,
+    /// In bytes, from 1.
+    pub column: usize,
 }
 
 #[derive(Debug, PartialEq)]
@@ -35,7 +47,9 @@ pub enum Offence {
     IndirectCall,
     Assembly,
     /// With the position of the barrier.
-    ReferenceAcrossBarrier(String),
+    ReferenceAcrossBarrier(Option<Call>),
+    /// What `ViewMut::new` gives inside a kernel cannot do all that an argument can.
+    OwnView,
     PrivateMemory {
         bytes: usize,
         limit: usize,
@@ -57,14 +71,17 @@ impl Offence {
             ),
             Self::InputOutput(callee) => (
                 format!("does input or output, through `{callee}`"),
-                "write the results to a `ViewMut`, and let the host handle them",
+                "write the results to a `ViewMut` and let the host handle them, or print with `precast::println!`",
             ),
             Self::Recursion(callee) => (
                 format!("is recursive, through `{callee}`"),
                 "rewrite the recursion as a loop, with an array for a stack if it needs one",
             ),
             Self::MutableStatic(name) => (
-                format!("uses `{name}`, a static that can change"),
+                match name.split_once("::{{constant}}") {
+                    Some((name, _)) => format!("uses `{name}`, a thread-local"),
+                    None => format!("uses `{name}`, a static that can change"),
+                },
                 "pass the value as an argument, or make it a `const`",
             ),
             Self::UnresolvedCall(callee) => (
@@ -76,11 +93,13 @@ impl Offence {
                 "use a generic parameter, or `match` on an enum",
             ),
             Self::Assembly => ("uses inline assembly".into(), "write the operation in Rust"),
-            Self::ReferenceAcrossBarrier(barrier) => (
-                format!(
-                    "holds a reference into a `ViewMut` across the barrier or collective at {barrier}"
-                ),
+            Self::ReferenceAcrossBarrier(_) => (
+                "holds a reference into a `ViewMut` across a barrier or collective".into(),
                 "other items may write the element meanwhile, so bind the value first: `let value = view[index];`",
+            ),
+            Self::OwnView => (
+                "indexes a view that it has made itself, whose elements may change behind the reference".into(),
+                "index the array directly, and use atomics only on the kernel's parameters",
             ),
             Self::PrivateMemory { bytes, limit } => (
                 format!("keeps {bytes} bytes of variables for each item; the limit is {limit}"),
@@ -104,6 +123,20 @@ impl Offence {
 }
 
 impl Error {
+    /// Runs a step, and turns a broken assumption in it into an error.
+    pub fn catching<T>(
+        stage: &'static str,
+        kernel: Option<&str>,
+        step: impl FnOnce() -> T,
+    ) -> Result<T, Self> {
+        super::threads::catching(|| Ok(step())).map_err(|detail| Self::Internal {
+            stage,
+            kernel: kernel.map(String::from),
+            detail,
+            dump: None,
+        })
+    }
+
     /// Turns the message of a failed step, which concerns no one kernel, into an error.
     pub fn internal<E: Display>(stage: &'static str) -> impl Fn(E) -> Self {
         move |detail| Self::Internal {
@@ -115,15 +148,77 @@ impl Error {
     }
 }
 
+impl Call {
+    pub fn location(&self) -> String {
+        format!("{}:{}:{}", self.shown, self.line, self.column)
+    }
+
+    /// Writes the position and its line of source as rustc does, with numbers of so many `digits`.
+    fn quote(&self, out: &mut Formatter, digits: usize, label: &str) -> fmt::Result {
+        let margin = " ".repeat(digits);
+        writeln!(
+            out,
+            "{margin}--> {}, in `{}`",
+            self.location(),
+            self.function
+        )?;
+        let source = std::fs::read_to_string(&self.path).unwrap_or_default();
+        let text = source.lines().nth(self.line - 1);
+        let halves = text.and_then(|text| text.split_at_checked(self.column.saturating_sub(1)));
+        let Some(halves) = halves else {
+            return Ok(());
+        };
+        let [before, rest] = <[&str; 2]>::from(halves).map(|half| half.replace('\t', "    "));
+        let is_in_name = |&c: &char| c.is_alphanumeric() || "_:!".contains(c);
+        let indent = " ".repeat(before.chars().count());
+        let marks = "^".repeat(rest.chars().take_while(is_in_name).count().max(1));
+        writeln!(out, "{margin} |\n{:>digits$} | {before}{rest}", self.line)?;
+        writeln!(out, "{margin} | {indent}{marks}{label}")
+    }
+}
+
+impl Refusal {
+    /// Whether the two concern instances of one kernel, and would read alike.
+    fn repeats(&self, other: &Self) -> bool {
+        let places = |refusal: &Self| Vec::from_iter(refusal.chain.iter().map(Call::location));
+        let name = |refusal: &Self| refusal.kernel.split('<').next().map(str::to_owned);
+        name(self) == name(other) && places(self) == places(other)
+    }
+}
+
 impl Display for Refusal {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let (cause, remedy) = self.offence.cause_and_remedy();
         writeln!(out, "kernel `{}` {cause}", self.kernel)?;
-        for (index, (function, location)) in self.chain.iter().enumerate() {
-            let lead = if index == 0 { "at" } else { "called from" };
-            writeln!(out, "  {lead} {location}, in `{function}`")?;
+        let barrier = match &self.offence {
+            Offence::ReferenceAcrossBarrier(barrier) => barrier.as_ref(),
+            _ => None,
+        };
+        let lines = self.chain.iter().chain(barrier).map(|call| call.line);
+        let digits = lines.max().unwrap_or(0).to_string().len();
+        // The innermost line is the cause, and the kernel's own is one that the user can change.
+        for (index, call) in self.chain.iter().enumerate() {
+            if index == 0 {
+                call.quote(
+                    out,
+                    digits,
+                    barrier.map_or("", |_| " the reference is made here"),
+                )?;
+            } else if index + 1 == self.chain.len() {
+                call.quote(out, digits, " the kernel calls it here")?;
+            } else {
+                let (place, function) = (call.location(), &call.function);
+                writeln!(
+                    out,
+                    "{:digits$} = note: called from {place}, in `{function}`",
+                    ""
+                )?;
+            }
         }
-        write!(out, "  help: {remedy}")
+        if let Some(barrier) = barrier {
+            barrier.quote(out, digits, " and is still in use after this")?;
+        }
+        write!(out, "{:digits$} = help: {remedy}", "")
     }
 }
 
@@ -131,8 +226,9 @@ impl Display for Error {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         match self {
             Self::Refused(refusals) => {
-                let texts: Vec<_> = refusals.iter().map(Refusal::to_string).collect();
-                out.write_str(&texts.join("\n"))
+                let kernels = refusals.chunk_by(Refusal::repeats);
+                let texts: Vec<_> = kernels.map(|instances| instances[0].to_string()).collect();
+                out.write_str(&texts.join("\n\n"))
             }
             Self::Internal {
                 stage,
@@ -146,7 +242,8 @@ impl Display for Error {
                 }
                 write!(out, ": {detail}")?;
                 if let Some(dump) = dump {
-                    write!(out, "\n  help: report this, and attach {}", dump.display())?;
+                    out.write_str("\n  = note: this is a fault in Precast, not in the kernel")?;
+                    write!(out, "\n  = help: report it, and attach {}", dump.display())?;
                 }
                 Ok(())
             }

@@ -143,7 +143,7 @@ impl<'a> Job<'a> {
             body,
             before,
             after,
-        } = transform::combine_atomics(f, signature);
+        } = transform::combine_atomics(&transform::freeze_steering_loads(f, signature), signature);
         let items = if self.kernel.is_cooperative() {
             let regions = groups::form(&body, signature, is_hot);
             self.check(&format!("{name}.skeleton"), &regions.skeleton)?;

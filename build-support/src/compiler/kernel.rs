@@ -1,6 +1,6 @@
 //! What the front end hands to the other stages.
 
-use precast_abi::layouts::Layout;
+use precast_abi::layouts::{self, Layout};
 use precast_abi::{FloatMode, ParamKind, SiteKind};
 
 use super::ir::{Builder, Function, Leaf, Memory, Op, Value};
@@ -62,6 +62,17 @@ pub struct Signature {
 }
 
 impl Signature {
+    /// What the host build must find too: the digest of the kernel, then those of its parameters.
+    pub fn digests(&self) -> Vec<u64> {
+        let group = self.group.as_deref().unwrap_or_default();
+        let params = self.params.iter().map(|param| {
+            let shape = param.shape.as_deref().unwrap_or_default();
+            layouts::param_digest(param.kind, param.rank, param.layout, shape)
+        });
+        let kernel = layouts::kernel_digest(self.rank, self.sub_group, group);
+        [kernel].into_iter().chain(params).collect()
+    }
+
     /// The axis along which items become lanes.
     pub fn last_axis(&self) -> usize {
         self.rank - 1

@@ -27,7 +27,6 @@ mod vectorise;
 
 use std::path::{Path, PathBuf};
 
-use precast_abi::layouts::Layout;
 use precast_abi::manifest::Manifest;
 
 use cache::Cache;
@@ -61,12 +60,14 @@ pub struct SourcePackage {
     pub name: String,
     /// The folder of its `Cargo.toml`.
     pub root: PathBuf,
+    /// What stands for `root` in messages.
+    pub shown_as: PathBuf,
 }
 
 pub struct Output {
     pub objects: Vec<PathBuf>,
-    /// Each kernel's symbol and the layouts of its parameters.
-    pub kernels: Vec<(String, Vec<Layout>)>,
+    /// Each kernel's symbol and its digests for [`precast_abi::layouts`].
+    pub kernels: Vec<(String, Vec<u64>)>,
     pub manifest: PathBuf,
 }
 
@@ -108,10 +109,8 @@ pub fn compile(input: &Input) -> Result<Output, Error> {
     let json =
         serde_json::to_string_pretty(&Manifest { kernels }).map_err(Error::internal("manifest"))?;
     std::fs::write(&manifest, json).map_err(Error::internal("manifest"))?;
-    let layouts = placed().map(|(kernel, placement)| {
-        let params = kernel.signature.params.iter();
-        (placement.symbol.clone(), params.map(|p| p.layout).collect())
-    });
+    let layouts =
+        placed().map(|(kernel, placement)| (placement.symbol.clone(), kernel.signature.digests()));
     Ok(Output {
         objects,
         kernels: layouts.collect(),

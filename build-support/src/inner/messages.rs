@@ -94,6 +94,7 @@ impl Artifact {
             package: SourcePackage {
                 name: name.into(),
                 root: self.package_root().to_owned(),
+                shown_as: name.into(),
             },
             version: version.into(),
         })

@@ -76,7 +76,13 @@ pub fn build(request: &Request) -> Result<Outcome> {
         return explain_failure(request, &output, &messages);
     }
 
-    let libraries = target_libraries(request, &messages)?;
+    let mut libraries = target_libraries(request, &messages)?;
+    for Library { package, .. } in &mut libraries {
+        // That is how rustc's messages, and so the checked device's, name these files.
+        if let Ok(relative) = package.root.strip_prefix(workspace.root.folder()) {
+            package.shown_as = relative.to_owned();
+        }
+    }
     check_runtime(request.runtime, &libraries)?;
     let mut inputs = Inputs::of_build(request, &messages)?;
     inputs.files.extend(invocation.config_files());

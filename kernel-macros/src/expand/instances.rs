@@ -1,6 +1,6 @@
 //! The items through which a kernel's instances meet the compiler's output.
 
-use super::{Expansion, local, optional};
+use super::{Expansion, local, optional_shape};
 use crate::environment::Build;
 use crate::kernel::{Form, Instance, Param};
 use precast_abi::FloatMode;
@@ -26,7 +26,7 @@ impl Expansion<'_> {
         let (kernel, support) = (self.kernel, &self.support);
         let generics = &kernel.function.signature.generics;
         let (where_clause, rank) = (&generics.where_clause, &kernel.rank);
-        let group = optional(kernel.group.as_ref());
+        let group = optional_shape(kernel.group.as_ref(), rank);
         let sub_group = match &kernel.sub_group {
             Some(width) => quote!(#width),
             None => quote!(#DEFAULT_SUB_GROUP),
@@ -37,21 +37,32 @@ impl Expansion<'_> {
             FloatMode::Fast => quote!(Fast),
         };
         let params = kernel.params.iter().map(|param| {
-            let (ty, name) = (self.passed_type(param), param.name.unraw().to_string());
+            let (ty, name) = (&param.ty, param.name.unraw().to_string());
+            let kind = quote!(#support::abi::ParamKind);
             match &param.form {
                 Form::Local {
                     element,
                     rank,
                     fixed_shape,
                 } => {
-                    let shape = optional(fixed_shape.as_ref());
+                    let shape = optional_shape(fixed_shape.as_ref(), rank);
                     quote!(#support::describe_local::<#element, #rank>(#name, #shape))
                 }
-                _ => quote!(#support::describe::<#ty>(#name)),
+                Form::Slice { element } => {
+                    quote!(#support::describe_view::<#element, 1>(#name, #kind::Read))
+                }
+                Form::View { element, rank } => {
+                    quote!(#support::describe_view::<#element, #rank>(#name, #kind::Read))
+                }
+                Form::ViewMut { element, rank } => {
+                    quote!(#support::describe_view::<#element, #rank>(#name, #kind::Write))
+                }
+                Form::Value => quote!(#support::describe::<#ty>(#name)),
             }
         });
         let name = local("__precast_name");
         quote! {
+            #[track_caller]
             const fn __precast_declare #generics (#name: &'static str) -> #support::abi::Declaration
             #where_clause
             {
@@ -98,6 +109,7 @@ impl Expansion<'_> {
                 };
             }
         });
+        // SAFETY: only the compiler calls the entry, with a pointer for each declared parameter.
         quote! {
             unsafe extern "C" fn __precast_entry #generics (#(#pointers: *mut u8),*) #where_clause {
                 unsafe { #run_item }
@@ -113,6 +125,7 @@ impl Expansion<'_> {
         let kernels = self.numbered().map(|(index, instance)| {
             let (symbol, declaration) = (self.symbol(prefix, index), self.declaration(instance));
             let assertions = self.layout_assertions(&symbol, instance);
+            // SAFETY: the assertions show that the image was compiled from a declaration like this.
             quote! {{
                 const __PRECAST_DECLARATION: #support::abi::Declaration = #declaration;
                 const _: () = { #assertions };
@@ -135,16 +148,23 @@ impl Expansion<'_> {
             "the kernel `{kernel}` was not compiled: kernels must be in the crate's library \
              target, and not under `cfg(test)`"
         );
-        let params = self.kernel.params.iter().enumerate().map(|(index, param)| {
+        let options = format!("the kernel `{kernel}` has another rank, `group` or `sub_group`");
+        let params = self.kernel.params.iter().map(|param| {
+            let name = param.name.unraw();
+            format!(
+                "the parameter `{name}` of the kernel `{kernel}` has another size, alignment, \
+                 rank or shape"
+            )
+        });
+        let slots = [options].into_iter().chain(params).enumerate();
+        let slots = slots.map(|(slot, difference)| {
             let changed = format!(
-                "the parameter `{}` of the kernel `{kernel}` has another size or alignment than \
-                 it was compiled with; another crate probably turned on a feature that changes \
-                 its type, so ask for that feature in this crate's Cargo.toml too",
-                param.name.unraw()
+                "{difference} than it was compiled with; another crate probably turned on a \
+                 feature that changes it, so ask for that feature in this crate's Cargo.toml too"
             );
             quote! {
                 ::core::assert!(
-                    #support::layout_agrees(__PRECAST_LAYOUTS, #symbol, &__PRECAST_DECLARATION, #index),
+                    #support::layout_agrees(__PRECAST_LAYOUTS, #symbol, &__PRECAST_DECLARATION, #slot),
                     "{}",
                     #changed,
                 );
@@ -152,11 +172,11 @@ impl Expansion<'_> {
         });
         quote! {
             ::core::assert!(
-                #support::abi::layouts::has_kernel(__PRECAST_LAYOUTS, #symbol),
+                #support::abi::layouts::find(__PRECAST_LAYOUTS, #symbol, 0).is_some(),
                 "{}",
                 #missing,
             );
-            #(#params)*
+            #(#slots)*
         }
     }
 
@@ -172,12 +192,17 @@ impl Expansion<'_> {
         self.kernel.instances.iter().enumerate()
     }
 
-    /// The type in which an argument passes between the host and the kernel.
+    /// The type in which an argument passes between the host and the kernel. It is spelled out,
+    /// so that an alias named `View` cannot make the body take an argument for something else.
     pub(super) fn passed_type(&self, Param { ty, form, .. }: &Param) -> TokenStream {
         let runtime = &self.runtime;
         match form {
             Form::Slice { element } => quote!(#runtime::View<'_, #element, 1>),
-            _ => quote!(#ty),
+            Form::View { element, rank } => quote!(#runtime::View<'_, #element, #rank>),
+            Form::ViewMut { element, rank } | Form::Local { element, rank, .. } => {
+                quote!(#runtime::ViewMut<'_, #element, #rank>)
+            }
+            Form::Value => quote!(#ty),
         }
     }
 

@@ -102,8 +102,16 @@ impl Expansion<'_> {
                 let index = self.instance_index();
                 quote!(&__PRECAST_INSTANCES[#index])
             }
-            // The launcher is generic, so this is evaluated only when a launch is compiled.
-            Build::Unbuilt { reason } => quote!(const { #support::unbuilt(#reason) }),
+            // The launcher is generic, so the constant is evaluated only when a launch is compiled.
+            // Lowering the arguments would only repeat what rustc says about a wrong type.
+            Build::Unbuilt { reason } => {
+                let (body, generics) =
+                    (&self.kernel.function.signature.ident, self.generic_names());
+                return quote! {
+                    let _ = (#body::<#(#generics),*>, #device, #range, #(#arguments),*);
+                    const { #support::unbuilt(#reason) }
+                };
+            }
         };
         let (kernel, item, args) = (local("kernel"), local("item"), local("args"));
 
@@ -120,6 +128,8 @@ impl Expansion<'_> {
         });
         let run_item = self.call_body([quote!(#item)].into_iter().chain(lent));
 
+        // SAFETY: the bindings borrow the arguments until the launch returns, and each is lent as
+        // the type that it was lowered from.
         quote! {
             let #kernel: &#support::Kernel = #instance;
             let #range: #runtime::NdRange<#rank> = #range.into();

@@ -25,6 +25,7 @@ impl Expansion<'_> {
         let instances = self.kernel.instances.iter().enumerate();
         let implementations = instances.map(|(index, instance)| {
             let arguments = instance.iter().map(|argument| &argument.tokens);
+            // SAFETY: the launcher lists the instances' images in this order.
             quote! {
                 unsafe impl #runtime::Compiled for #name<#(#arguments),*> {
                     const INDEX: usize = #index;

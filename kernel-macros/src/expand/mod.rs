@@ -67,10 +67,14 @@ impl Expansion<'_> {
     }
 }
 
-/// An expression for an `Option`.
-fn optional(value: Option<impl ToTokens>) -> TokenStream {
-    match value {
-        Some(value) => quote!(::core::option::Option::Some(#value)),
+/// An expression for an `Option` of a shape, in which a wrong rank is a plain mismatch of types.
+fn optional_shape(shape: Option<impl ToTokens>, rank: impl ToTokens) -> TokenStream {
+    let name = local("__precast_shape");
+    match shape {
+        Some(shape) => quote!({
+            let #name: [::core::primitive::usize; #rank] = #shape;
+            ::core::option::Option::Some(#name)
+        }),
         None => quote!(::core::option::Option::None),
     }
 }

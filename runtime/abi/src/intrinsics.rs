@@ -39,9 +39,22 @@ pub const LEADER: &str = "precast_leader";
 /// shares, different for each chain of call sites. Its contents start unspecified.
 pub const SHARED: &str = "precast_shared";
 
-/// `fn(element: *mut u8) -> *mut u8`: the identity. Every reference into a view is made through
-/// it, so that one which is held across a barrier can be refused.
+/// `fn(element: *mut u8, size: usize, align: usize, vacant_slot: VacantSlot) -> *mut u8`: the first
+/// argument, while the others are constants. Every reference into a view is made through it, so
+/// that the compiler can refuse one, or give it a private copy of the element.
 pub const ELEMENT: &str = "precast_element";
+
+/// Returns one of the `slots` of a `pool`, which lie `stride` bytes apart, that no pointer in the
+/// `count` `holders` leads into. Each holder is an address and a size. The `cursor` is the
+/// function's own, and starts as 0.
+pub type VacantSlot = unsafe extern "C" fn(
+    pool: *mut u8,
+    stride: usize,
+    slots: usize,
+    cursor: *mut usize,
+    holders: *const (),
+    count: usize,
+) -> *mut u8;
 
 /// `fn(message: *const u8, len: usize)`: calls [`Launch::print`](crate::Launch::print).
 pub const PRINT: &str = "precast_print";

@@ -1,8 +1,10 @@
-//! A table of the kernels that were compiled, with the layout of each parameter.
+//! A table of the kernels that were compiled, with a digest of all that a launch must agree on.
 //!
-//! The host build checks its own types against it in constants, because a feature that only the
-//! host build sees may change them. The table is a sorted array of records, so that a look-up
-//! stays cheap in rustc's interpreter.
+//! The host build checks its own declarations against it in constants, because a feature that only
+//! the host build sees may change a type or a constant. The table is a sorted array of records, so
+//! that a look-up stays cheap in rustc's interpreter.
+
+use crate::ParamKind;
 
 /// The size and alignment of a value, or of a view's element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,50 +13,74 @@ pub struct Layout {
     pub align: usize,
 }
 
-/// A key, a size and an alignment, each a little-endian `u64`.
-type Record = [[u8; 8]; 3];
+/// A key and a digest, each a little-endian `u64`.
+type Record = [[u8; 8]; 2];
 
-/// The slot of the record that says that a kernel exists. Parameters follow it.
-const KERNEL_SLOT: usize = 0;
+/// FNV-1a, a byte at a time.
+#[derive(Clone, Copy)]
+struct Hash(u64);
 
-/// FNV-1a over the symbol and the slot.
-const fn key(symbol: &str, slot: usize) -> u64 {
-    const PRIME: u64 = 0x0100_0000_01b3;
-    let mut hash = 0xcbf2_9ce4_8422_2325;
-    let mut rest = symbol.as_bytes();
-    while let [byte, tail @ ..] = rest {
-        hash = (hash ^ *byte as u64).wrapping_mul(PRIME);
-        rest = tail;
+impl Hash {
+    const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
+
+    const fn bytes(mut self, mut bytes: &[u8]) -> Self {
+        while let [byte, rest @ ..] = bytes {
+            self.0 = (self.0 ^ *byte as u64).wrapping_mul(0x0100_0000_01b3);
+            bytes = rest;
+        }
+        self
     }
-    (hash.wrapping_mul(PRIME) ^ slot as u64).wrapping_mul(PRIME)
+
+    /// Zeros at the end make no difference, so a shape may be padded with them.
+    const fn words(mut self, mut words: &[usize]) -> Self {
+        while let [rest @ .., 0] = words {
+            words = rest;
+        }
+        while let [word, rest @ ..] = words {
+            self = self.bytes(&word.to_le_bytes());
+            words = rest;
+        }
+        self
+    }
 }
 
-/// The table for these kernels, each a symbol and the layouts of its parameters.
-pub fn encode<'a>(kernels: impl IntoIterator<Item = (&'a str, &'a [Layout])>) -> Vec<u8> {
+/// The digest in a kernel's slot 0. `group` is empty, or zeros, unless the shape is fixed.
+pub const fn kernel_digest(rank: usize, sub_group: usize, group: &[usize]) -> u64 {
+    Hash::EMPTY.words(&[rank, sub_group]).words(group).0
+}
+
+/// The digest in the slots that follow. `shape` is that of fixed local memory, as `group` above.
+pub const fn param_digest(kind: ParamKind, rank: usize, layout: Layout, shape: &[usize]) -> u64 {
+    let words = [kind as usize, rank, layout.size, layout.align];
+    Hash::EMPTY.words(&words).words(shape).0
+}
+
+const fn key(symbol: &str, slot: usize) -> u64 {
+    Hash::EMPTY.bytes(symbol.as_bytes()).words(&[slot]).0
+}
+
+/// The table for these kernels, each a symbol and its digests.
+pub fn encode<'a>(kernels: impl IntoIterator<Item = (&'a str, &'a [u64])>) -> Vec<u8> {
     let mut records = Vec::new();
-    for (symbol, params) in kernels {
-        records.push([key(symbol, KERNEL_SLOT), 0, 0]);
-        for (layout, slot) in params.iter().zip(KERNEL_SLOT + 1..) {
-            records.push([key(symbol, slot), layout.size as u64, layout.align as u64]);
-        }
+    for (symbol, digests) in kernels {
+        let slots = digests.iter().enumerate();
+        records.extend(slots.map(|(slot, &digest)| [key(symbol, slot), digest]));
     }
     records.sort_unstable();
     let words = records.into_iter().flatten();
     words.flat_map(u64::to_le_bytes).collect()
 }
 
-const fn find(table: &[u8], key: u64) -> Option<Layout> {
+/// The digest that the device build had in a slot of this kernel.
+pub const fn find(table: &[u8], symbol: &str, slot: usize) -> Option<u64> {
     let records: &[Record] = table.as_chunks().0.as_chunks().0;
-    let (mut low, mut high) = (0, records.len());
+    let (key, mut low, mut high) = (key(symbol, slot), 0, records.len());
     while low < high {
         let middle = low.midpoint(high);
-        let [found, size, align] = records[middle];
+        let [found, digest] = records[middle];
         let found = u64::from_le_bytes(found);
         if found == key {
-            return Some(Layout {
-                size: u64::from_le_bytes(size) as usize,
-                align: u64::from_le_bytes(align) as usize,
-            });
+            return Some(u64::from_le_bytes(digest));
         } else if found < key {
             low = middle + 1;
         } else {
@@ -64,33 +90,31 @@ const fn find(table: &[u8], key: u64) -> Option<Layout> {
     None
 }
 
-/// Whether the device build had this kernel.
-pub const fn has_kernel(table: &[u8], symbol: &str) -> bool {
-    find(table, key(symbol, KERNEL_SLOT)).is_some()
-}
-
-/// The layout that the device build gave a parameter, counted from 0 after the `Item`.
-pub const fn param(table: &[u8], symbol: &str, index: usize) -> Option<Layout> {
-    find(table, key(symbol, KERNEL_SLOT + 1 + index))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::collections::HashSet;
 
     #[test]
     fn finds_just_what_was_encoded() {
         let symbols: Vec<String> = (0..50).map(|k| format!("kernel_{k}")).collect();
-        let layouts: Vec<Layout> = (0..50).map(|size| Layout { size, align: 4 }).collect();
+        let digests: Vec<u64> = (100..150).collect();
         let kernels = symbols.iter().enumerate();
-        let table = encode(kernels.map(|(k, symbol)| (symbol.as_str(), &layouts[..k])));
+        let table = encode(kernels.map(|(k, symbol)| (symbol.as_str(), &digests[..=k])));
         for (k, symbol) in symbols.iter().enumerate() {
-            assert!(has_kernel(&table, symbol));
-            for (index, layout) in layouts[..k].iter().enumerate() {
-                assert_eq!(param(&table, symbol, index), Some(*layout));
+            for (slot, digest) in digests[..=k].iter().enumerate() {
+                assert_eq!(find(&table, symbol, slot), Some(*digest));
             }
-            assert_eq!(param(&table, symbol, k), None);
+            assert_eq!(find(&table, symbol, k + 1), None);
         }
-        assert!(!has_kernel(&table, "kernel_50"));
+        assert_eq!(find(&table, "kernel_50", 0), None);
+    }
+
+    #[test]
+    fn a_digest_tells_shapes_apart_but_ignores_their_padding() {
+        let digest = |shape: &[usize]| kernel_digest(2, 32, shape);
+        let shapes: [&[usize]; 5] = [&[], &[4, 8], &[8, 4], &[0, 4], &[4, 0]];
+        assert_eq!(HashSet::from(shapes.map(digest)).len(), shapes.len());
+        assert_eq!(digest(&[4, 8]), digest(&[4, 8, 0, 0]));
     }
 }

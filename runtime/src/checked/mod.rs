@@ -3,6 +3,7 @@
 //! Groups run in row-major order. The `scheduler` switches between a group's items where they
 //! wait. Their operations come in through `running`, and `races` sees each access to a view.
 
+mod moved;
 mod panics;
 mod races;
 pub(crate) mod running;
@@ -104,6 +105,7 @@ impl Launch<'_> {
         let mut scheduler = Scheduler::new(&running, &run_item, self.item_bytes);
         let mut run_group = |(group, id): (usize, [usize; N])| {
             zero_local();
+            running.moved.take();
             running.races.borrow_mut().start_group();
             let live =
                 array::from_fn(|k| grid.group[k].min(grid.extent[k] - id[k] * grid.group[k]));

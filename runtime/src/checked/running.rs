@@ -1,5 +1,6 @@
 //! How a kernel's operations reach the launch that this thread is running.
 
+use super::moved::Moved;
 use super::races::Races;
 use super::{Failure, ItemIndex};
 use crate::source::meeting::{Meeting, Point, Scope};
@@ -21,6 +22,7 @@ pub(super) struct Running {
     /// The item that runs, or ran last.
     pub item: Cell<ItemIndex>,
     pub races: RefCell<Races>,
+    pub moved: RefCell<Moved>,
     pub failure: OnceCell<Failure>,
     /// It belongs to the item that runs.
     yielder: Cell<*const Yielder<(), Point>>,
@@ -35,6 +37,7 @@ impl Running {
             sub_group_width,
             item: Cell::default(),
             races: RefCell::new(races),
+            moved: RefCell::default(),
             failure: OnceCell::new(),
             yielder: Cell::new(ptr::null()),
             meetings: Default::default(),
@@ -123,6 +126,27 @@ pub fn meeting<T: 'static>(point: Point) -> Rc<Meeting<T>> {
         }
         meeting
     })
+}
+
+/// Where an element is for now. See [`Moved`].
+///
+/// # Safety
+///
+/// It must be an element of a view that allows the access.
+#[inline]
+pub unsafe fn place<T>(element: *const T, access: Access) -> *const T {
+    let find = |running: &Running| {
+        let (mut moved, home) = (running.moved.borrow_mut(), element.cast::<u8>());
+        let (Access::AtomicStore | Access::AtomicUpdate) = access else {
+            return moved.find(home);
+        };
+        // An access that races is not recorded.
+        let reader = Some(running.item.get()).filter(|_| running.failure.get().is_none());
+        let was_read = running.races.borrow().may_be_reading(reader, home.addr());
+        // SAFETY: only elements of the kernel's arguments move, and they outlast its items.
+        unsafe { moved.free(home, size_of::<T>(), was_read) }
+    };
+    if_running(find).map_or(element, <*const u8>::cast)
 }
 
 /// The line that makes an access.

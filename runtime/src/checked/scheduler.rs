@@ -117,6 +117,7 @@ impl<'a> Scheduler<'a> {
                 None
             }
         };
+        self.running.moved.borrow_mut().move_back();
         match self.running.failure.get() {
             Some(_) => Err(Stopped),
             None => Ok(point),

@@ -1,6 +1,6 @@
 //! Atomic operations on the elements of a view.
 
-use crate::target::Line;
+use crate::target::{Line, place};
 use crate::view::Access;
 use crate::{PerAxis, ViewMut};
 use bytemuck::Pod;
@@ -46,7 +46,7 @@ macro_rules! updates {
         #[track_caller]
         pub fn $name(self, value: T) -> T {
             self.announce(Access::AtomicUpdate);
-            T::$operation(self.0, value)
+            T::$operation(self.cell(Access::AtomicUpdate), value)
         }
     )*};
 }
@@ -57,7 +57,7 @@ impl<T: AtomicNumber> Atomic<'_, T> {
     #[track_caller]
     pub fn load(self) -> T {
         self.announce(Access::AtomicLoad);
-        T::atomic_load(self.0)
+        T::atomic_load(self.cell(Access::AtomicLoad))
     }
 
     /// Sets the element.
@@ -65,7 +65,7 @@ impl<T: AtomicNumber> Atomic<'_, T> {
     #[track_caller]
     pub fn store(self, value: T) {
         self.announce(Access::AtomicStore);
-        T::atomic_store(self.0, value);
+        T::atomic_store(self.cell(Access::AtomicStore), value);
     }
 
     /// Sets the element to `new` if it has the bits of `old`, and never fails spuriously.
@@ -76,7 +76,7 @@ impl<T: AtomicNumber> Atomic<'_, T> {
     #[inline(always)]
     #[track_caller]
     pub fn compare_exchange(self, old: T, new: T) -> Result<T, T> {
-        let result = T::atomic_compare_exchange(self.0, old, new);
+        let result = T::atomic_compare_exchange(self.cell(Access::AtomicUpdate), old, new);
         self.announce(match result {
             Ok(_) => Access::AtomicUpdate,
             Err(_) => Access::AtomicLoad,
@@ -101,6 +101,12 @@ impl<T: AtomicNumber> Atomic<'_, T> {
     #[track_caller]
     fn announce(self, access: Access) {
         Line::of_caller().accesses(self.0, access);
+    }
+
+    #[inline(always)]
+    fn cell(&self, access: Access) -> &T::Cell {
+        // SAFETY: it is an element of a `ViewMut`, and stays where it is for one operation.
+        unsafe { &*place(self.0, access) }
     }
 }
 

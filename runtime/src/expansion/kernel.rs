@@ -95,6 +95,9 @@ impl Kernel {
         unsafe { self.run_compiled(device, range, args) }
     }
 
+    /// # Safety
+    ///
+    /// As for [`Self::launch`].
     #[inline(never)]
     unsafe fn run_compiled<const N: usize>(
         &self,
@@ -114,6 +117,9 @@ impl Kernel {
         cpu.run(&job)
     }
 
+    /// # Safety
+    ///
+    /// As for [`Self::launch`].
     #[cfg(feature = "checked")]
     #[inline(never)]
     unsafe fn run_source<const N: usize>(
@@ -192,6 +198,6 @@ impl Kernel {
 
 /// Fails the build of a launch whose kernel has no code.
 #[track_caller]
-pub const fn unbuilt(reason: &str) -> &'static Kernel {
+pub const fn unbuilt(reason: &str) -> Result<(), Error> {
     panic!("{}", reason)
 }

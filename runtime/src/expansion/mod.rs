@@ -6,7 +6,7 @@ mod param;
 
 #[cfg(not(precast_device))]
 pub use kernel::{Kernel, unbuilt};
-pub use param::{Param, describe, describe_local, lower_local, slice};
+pub use param::{Param, describe, describe_local, describe_view, lower_local, slice};
 pub use precast_abi as abi;
 pub use precast_macros::encode_line;
 pub use std::println as host_println;
@@ -93,13 +93,18 @@ const fn fixed_local_bytes(mut params: &[abi::Param]) -> usize {
     total
 }
 
-/// Whether the device build, whose table this is, gave a parameter the layout that it has here.
-pub const fn layout_agrees(table: &[u8], symbol: &str, here: &Declaration, index: usize) -> bool {
-    let here = &here.params.as_slice()[index];
-    match layouts::param(table, symbol, index) {
-        Some(there) => there.size == here.size && there.align == here.align,
-        None => false,
-    }
+/// Whether the device build, whose table this is, has the same in a slot of [`layouts`].
+pub const fn layout_agrees(table: &[u8], symbol: &str, here: &Declaration, slot: usize) -> bool {
+    let digest = match slot.checked_sub(1) {
+        None => layouts::kernel_digest(here.rank, here.sub_group, &here.group),
+        Some(index) => {
+            let param = &here.params.as_slice()[index];
+            let (size, align) = (param.size, param.align);
+            let layout = layouts::Layout { size, align };
+            layouts::param_digest(param.kind, param.rank, layout, &param.shape)
+        }
+    };
+    matches!(layouts::find(table, symbol, slot), Some(there) if there == digest)
 }
 
 /// # Safety
@@ -115,6 +120,7 @@ pub unsafe fn item<const N: usize>() -> crate::Item<N> {
 #[cfg(precast_device)]
 #[inline(always)]
 pub fn launch_inside_a_kernel() -> Result<(), crate::Error> {
+    // SAFETY: no call of it is ever compiled.
     unsafe extern "C" {
         safe fn precast_cannot_launch_inside_a_kernel() -> !;
     }

@@ -3,7 +3,7 @@
 use crate::axes::{assert_rank, widen};
 use crate::view::Raw;
 use crate::{PerAxis, View, ViewMut};
-use bytemuck::{NoUninit, Pod};
+use bytemuck::{CheckedBitPattern, NoUninit, Pod};
 use precast_abi::{self as abi, Arg, List, MAX_RANK, ParamKind};
 
 /// A type that a kernel can take.
@@ -14,7 +14,8 @@ use precast_abi::{self as abi, Arg, List, MAX_RANK, ParamKind};
 #[diagnostic::on_unimplemented(
     message = "a kernel can't take `{Self}`",
     label = "not a kernel parameter",
-    note = "a kernel takes `bool`, values that are `bytemuck::Pod`, and `&[T]`, `View` and `ViewMut` of such values"
+    note = "a kernel takes `bool`, values that are `bytemuck::Pod`, and `&[T]`, `View` and `ViewMut` of such values",
+    note = "derive `bytemuck::Pod` for a `#[repr(C)]` struct without padding, or pass its fields one by one"
 )]
 pub unsafe trait Param {
     const KIND: ParamKind;
@@ -42,10 +43,10 @@ pub unsafe trait Param {
     unsafe fn lend(arg: &Arg) -> Self;
 }
 
-// SAFETY: the argument points to the value, which is plain bytes. `NoUninit` is `Pod` with the
-// types that have invalid bit patterns, such as `bool`; those are safe since nothing writes them.
+// SAFETY: the argument points to the value, which is plain bytes. The bounds are `Pod` with the
+// types that have invalid bit patterns, such as `bool`, for which `raise` checks.
 #[diagnostic::do_not_recommend]
-unsafe impl<T: NoUninit> Param for T {
+unsafe impl<T: NoUninit + CheckedBitPattern> Param for T {
     const KIND: ParamKind = ParamKind::Value;
     const RANK: usize = 0;
     type Element = T;
@@ -61,7 +62,14 @@ unsafe impl<T: NoUninit> Param for T {
     #[cfg(precast_device)]
     #[inline(always)]
     unsafe fn raise(data: *mut u8, _: usize) -> T {
-        // SAFETY: `data` comes from `lower`.
+        // SAFETY: `data` comes from `lower`, for a type of this size and alignment.
+        let bits = unsafe { &*(data as *const T::Bits) };
+        assert!(
+            T::is_valid_bit_pattern(bits),
+            "an argument is not a value of the type that the kernel was compiled with; another \
+             crate probably turned on a feature that changes the type"
+        );
+        // SAFETY: as above, and the bits are valid.
         unsafe { *(data as *const T) }
     }
 
@@ -76,6 +84,7 @@ unsafe impl<T: NoUninit> Param for T {
 macro_rules! view_param {
     ($view:ident, $kind:ident) => {
         // SAFETY: the argument holds the view's own address and shape.
+        #[diagnostic::do_not_recommend]
         unsafe impl<T: Pod, const N: usize> Param for $view<'_, T, N> {
             const KIND: ParamKind = ParamKind::$kind;
             const RANK: usize = N;
@@ -114,6 +123,7 @@ macro_rules! view_param {
 view_param!(View, Read);
 view_param!(ViewMut, Write);
 
+#[track_caller]
 pub const fn describe<P: Param>(name: &'static str) -> abi::Param {
     if !matches!(P::KIND, ParamKind::Value) {
         assert_rank(P::RANK);
@@ -128,9 +138,31 @@ pub const fn describe<P: Param>(name: &'static str) -> abi::Param {
     }
 }
 
+/// `Pod`, with a message for kernels' authors.
+#[diagnostic::on_unimplemented(
+    message = "a kernel can't take elements of type `{Self}`",
+    label = "not `bytemuck::Pod`",
+    note = "derive `bytemuck::Pod` for a `#[repr(C)]` struct without padding, and use an integer for a `bool` or an enum"
+)]
+pub trait Element: Pod {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Pod> Element for T {}
+
+#[track_caller]
+pub const fn describe_view<T: Element, const N: usize>(
+    name: &'static str,
+    kind: ParamKind,
+) -> abi::Param {
+    abi::Param {
+        kind,
+        ..describe::<View<T, N>>(name)
+    }
+}
+
 /// Describes local memory, whose shape is `fixed` or else given at launch.
 #[track_caller]
-pub const fn describe_local<T: Pod, const N: usize>(
+pub const fn describe_local<T: Element, const N: usize>(
     name: &'static str,
     fixed: Option<[usize; N]>,
 ) -> abi::Param {

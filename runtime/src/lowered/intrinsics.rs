@@ -1,11 +1,13 @@
 //! The functions that only the compiler implements. [`precast_abi::intrinsics`] describes them.
 
 use precast_abi::Query;
+use precast_abi::intrinsics::VacantSlot;
 use std::mem::MaybeUninit as Raw;
 
 /// What every call passes as its site, until the compiler numbers it.
 pub const SITE: usize = 0;
 
+// SAFETY: the compiler gives each function this type, and refuses a call that it cannot honour.
 unsafe extern "C" {
     pub safe fn precast_query(query: Query, param: usize, axis: usize) -> usize;
     pub safe fn precast_barrier(site: usize);
@@ -14,7 +16,12 @@ unsafe extern "C" {
     pub safe fn precast_ballot(site: usize, width: usize, vote: u32) -> u64;
     pub safe fn precast_leader() -> usize;
     pub safe fn precast_shared(bytes: usize, align: usize) -> *mut u8;
-    pub safe fn precast_element(element: *mut u8) -> *mut u8;
+    pub safe fn precast_element(
+        element: *mut u8,
+        size: usize,
+        align: usize,
+        vacant_slot: VacantSlot,
+    ) -> *mut u8;
     pub fn precast_print(message: *const u8, len: usize);
 
     pub safe fn precast_shuffle_u8(site: usize, width: usize, v: Raw<u8>, lane: u32) -> Raw<u8>;

@@ -5,11 +5,12 @@
 
 pub mod group;
 pub mod intrinsics;
+mod pool;
 pub mod run;
 mod words;
 
 use crate::axes::each_axis;
-pub use crate::untracked::Line;
+pub use crate::untracked::{Line, place};
 use intrinsics::{precast_element, precast_query};
 use precast_abi::Query;
 use std::sync::atomic::{self, Ordering};
@@ -45,5 +46,6 @@ pub fn fence() {
 /// The address from which to make a reference to an element.
 #[inline(always)]
 pub fn referent<T>(element: *const T) -> *mut T {
-    precast_element(element as *mut u8) as *mut T
+    let (size, align) = const { (size_of::<T>(), align_of::<T>()) };
+    precast_element(element as *mut u8, size, align, pool::vacant_slot) as *mut T
 }

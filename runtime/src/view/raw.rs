@@ -60,6 +60,10 @@ impl<T, const N: usize> Raw<T, N> {
     }
 
     /// Like [`Self::unchecked`], but a debug build of the host catches a broken promise.
+    ///
+    /// # Safety
+    ///
+    /// The index must be within the shape.
     #[inline(always)]
     #[track_caller]
     pub unsafe fn promised(&self, index: &[usize; N]) -> *const T {

@@ -16,6 +16,8 @@ pub struct Entry {
     pub sites: Vec<Site>,
     /// Found while the function was being simplified.
     pub refusal: Option<(Offence, Vec<Frame>)>,
+    /// Whether LLVM has had a round at the function.
+    pub was_simplified: bool,
     function: String,
 }
 
@@ -78,6 +80,7 @@ fn entry(program: &Program, global: Node) -> Option<Entry> {
         signature,
         sites: Vec::new(),
         refusal: None,
+        was_simplified: false,
         function: function.name().to_owned(),
     })
 }

@@ -49,13 +49,15 @@ const UNROLL: &str = "\
         loop-unroll<O2;no-partial;no-peeling;no-runtime;upperbound;full-unroll-max=5>\
     )";
 
-/// `aggressive-instcombine` narrows a `usize` that a loop carries, if only its low bits are used.
-const CLEAN_UP: &str = "\
+const PROPAGATE: &str = "\
     function(\
         sroa<modify-cfg>,gvn,sccp,instcombine<no-verify-fixpoint>,jump-threading,\
-        correlated-propagation,memcpyopt,dse,adce,simplifycfg,aggressive-instcombine,\
-        instcombine<no-verify-fixpoint>\
-    ),\
+        correlated-propagation\
+    )";
+
+/// `aggressive-instcombine` narrows a `usize` that a loop carries, if only its low bits are used.
+const CLEAN_UP: &str = "\
+    function(memcpyopt,dse,adce,simplifycfg,aggressive-instcombine,instcombine<no-verify-fixpoint>),\
     globaldce";
 
 /// Leaves two-way branches, and loops with one entry and one latch.
@@ -80,6 +82,7 @@ pub fn run(linked: &mut Linked, entries: &mut [Entry], sources: &Sources) -> Res
     let failed = Error::internal::<String>("inline");
     state_contracts(&linked.program, entries);
     cooperation::forbid_copies(&linked.program);
+    panics::let_unread_messages_go(&linked.program);
     let mut roots: HashMap<String, Progress> = entries
         .iter()
         .map(|entry| entry.function(&linked.program).name().to_owned())
@@ -95,14 +98,17 @@ pub fn run(linked: &mut Linked, entries: &mut [Entry], sources: &Sources) -> Res
         }
         for entry in entries.iter_mut() {
             if !roots[entry.function(&linked.program).name()].is_done {
-                fix_sizes(&linked.program, entry);
-                panics::mark(&linked.program, entry, sources);
-                cooperation::number_sites(&linked.program, entry, sources);
-                references::check_and_unmark(&linked.program, entry, sources);
-                promise_exclusive_views(&linked.program, entry);
+                let kernel = entry.signature.name.clone();
+                Error::catching("inline", Some(&kernel), || {
+                    fix_sizes(&linked.program, entry);
+                    panics::mark(&linked.program, entry, sources);
+                    cooperation::number_sites(&linked.program, entry, sources);
+                    references::guard(&linked.program, entry, sources);
+                    promise_exclusive_views(&linked.program, entry);
+                })?;
             }
         }
-        simplify(linked).map_err(&failed)?;
+        simplify(linked, entries).map_err(&failed)?;
         end_round(linked, &mut roots).map_err(&failed)?;
     }
     for root in roots
@@ -115,12 +121,16 @@ pub fn run(linked: &mut Linked, entries: &mut [Entry], sources: &Sources) -> Res
     normalised.map_err(&failed)
 }
 
-fn simplify(linked: &mut Linked) -> Result<(), String> {
+fn simplify(linked: &mut Linked, entries: &[Entry]) -> Result<(), String> {
     linked.program.run_passes(SIMPLIFY, linked.machine)?;
     cooperation::allow_unrolling(&linked.program);
     linked.program.run_passes(UNROLL, linked.machine)?;
     cooperation::forbid_copies(&linked.program);
-    linked.program.run_passes(CLEAN_UP, linked.machine)
+    linked.program.run_passes(PROPAGATE, linked.machine)?;
+    references::pin_block_copies(&linked.program, entries, true);
+    linked.program.run_passes(CLEAN_UP, linked.machine)?;
+    references::pin_block_copies(&linked.program, entries, false);
+    Ok(())
 }
 
 /// Links what the roots turn out to need, and sets aside those that have settled.
@@ -134,7 +144,8 @@ fn end_round(linked: &mut Linked, roots: &mut HashMap<String, Progress>) -> Resu
         let awaits_core = !linked.has_core && callees.iter().any(|f| is_of_core(f.name()));
         let unfinished = code.len().abs_diff(root.size) > root.size / 8 || !callees.is_empty();
         (root.rounds, root.size) = (root.rounds + 1, code.len());
-        root.is_done = !awaits_core && (!unfinished || root.rounds >= MOST_ROUNDS);
+        let has_marks = callees.is_empty() && code.iter().any(|&inst| references::is_mark(inst));
+        root.is_done = !awaits_core && !has_marks && (!unfinished || root.rounds >= MOST_ROUNDS);
         needs_core |= awaits_core;
         math.extend(code.iter().filter_map(|&call| math::c_name(call)));
     }

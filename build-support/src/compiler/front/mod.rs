@@ -29,9 +29,11 @@ pub fn read(input: &Input, dumps: &Dumps) -> Result<Unit, Error> {
     let mut entries = declarations::read(&linked.program, input.symbol_prefix)
         .ok_or("a declaration is malformed")
         .map_err(Error::internal("declarations"))?;
-    flatten::run(&mut linked, &mut entries, &sources)?;
-
+    let flatten = || flatten::run(&mut linked, &mut entries, &sources);
+    let flattened = Error::catching("inline", None, flatten);
     let program = &linked.program;
+    let with_dump = |error| dumps.attach_crate(error, || program.text());
+    flattened.flatten().map_err(with_dump)?;
     dumps
         .trace("crate.inlined.ll", || program.text())
         .map_err(Error::internal("inline"))?;
@@ -43,8 +45,10 @@ pub fn read(input: &Input, dumps: &Dumps) -> Result<Unit, Error> {
     shared.library = math::read(program, &mut shared).map_err(Error::internal("math"))?;
     let (mut kernels, mut refusals) = (Vec::new(), Vec::new());
     for mut entry in entries {
-        let imported = import::kernel(program, &entry, &mut shared);
-        let imported = imported.map_err(|(offence, at)| (offence, at.frames()));
+        let import = || import::kernel(program, &entry, &mut shared);
+        let imported = Error::catching("import", Some(&entry.signature.name), import);
+        let blame = |(offence, at)| (offence, sources::frames_near(entry.function(program), at));
+        let imported = imported.map_err(with_dump)?.map_err(blame);
         match entry.refusal.take().map_or(imported, Err) {
             Ok((body, lines)) => kernels.push(Kernel {
                 lines,

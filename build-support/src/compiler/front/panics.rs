@@ -19,6 +19,8 @@ use crate::compiler::llvm::{BasicBlock, Editor, Frame, Node, Opcode, Program, Ty
 /// Declared in `support.ll`.
 pub const PANIC_SYMBOL: &str = "precast.panic";
 
+const FORMATTED: &str = "a message that is formatted at run time";
+
 /// Whether this is one of the standard library's ways to panic, which are not inlined.
 pub fn is_panic_function(function: Node) -> bool {
     function.never_returns() && {
@@ -26,6 +28,28 @@ pub fn is_panic_function(function: Node) -> bool {
         ["core::", "std::", "alloc::"]
             .iter()
             .any(|library| path.starts_with(library))
+    }
+}
+
+/// Keeps the making of a `String` as one call, which LLVM drops unless something reads the result.
+/// So `expect(&format!(..))` leaves nothing behind once its panic is marked. Any call that stays
+/// is refused as an allocation.
+pub fn let_unread_messages_go(program: &Program) {
+    // Demangling every symbol would be slow.
+    let functions = program.functions();
+    let of_alloc: Vec<Node> = functions.filter(|f| f.name().contains("alloc")).collect();
+    for (index, function) in of_alloc.into_iter().enumerate() {
+        let path = demangle(function.name());
+        let makes = path == "alloc::fmt::format" || path.ends_with("ToString>::to_string");
+        if !makes && path.replace("::<", "<") != "core::ptr::drop_in_place<alloc::string::String>" {
+            continue;
+        }
+        let stand_in = program.function_like(&format!("{path}.{index}"), function);
+        match makes {
+            true => stand_in.declare_constructor(),
+            false => stand_in.declare_pure(),
+        }
+        function.replace_uses(stand_in);
     }
 }
 
@@ -144,7 +168,10 @@ fn describe<'m>(program: &Program, panic: Node<'m>, available: bool) -> (String,
             "called `Option::unwrap()` on a `None` value".into()
         }
         ("len_mismatch_fail", _) => "copy_from_slice: the slices differ in length".into(),
-        ("panic_display", _) => "a message that is formatted at run time".into(),
+        ("panic_display", _) => FORMATTED.into(),
+        (name @ ("expect_failed" | "unwrap_failed"), _) => {
+            constant_text(program, name, &args).unwrap_or(FORMATTED.into())
+        }
         ("assert_failed", _) => match args.first().and_then(|kind| kind.bits()) {
             Some(1) => "assertion `left != right` failed".into(),
             _ => "assertion `left == right` failed".into(),

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use crate::compiler::SourcePackage;
-use crate::compiler::llvm::Frame;
+use crate::compiler::error::Call;
+use crate::compiler::llvm::{Frame, Node};
 
 pub const MATH_PACKAGE: &str = "precast-math";
 
@@ -17,41 +18,67 @@ impl<'a> Sources<'a> {
         Self { packages }
     }
 
-    /// `(function, file:line:column)` for each frame outside the standard library and Precast.
-    pub fn chain(&self, frames: &[Frame]) -> Vec<(String, String)> {
+    /// The frames outside the standard library and Precast.
+    pub fn chain(&self, frames: &[Frame]) -> Vec<Call> {
         let describe = |frame: &Frame| {
-            let file = self.shorten(&frame.file).filter(|_| frame.line != 0)?;
-            let location = format!("{file}:{}:{}", frame.line, frame.column);
-            Some((frame.function.clone(), location))
+            let name = self.shorten(&frame.file).filter(|_| frame.line != 0)?;
+            let shown = self.owner(&frame.file).map(|(_, package, relative)| {
+                let path = package.shown_as.join(relative);
+                path.display().to_string()
+            });
+            Some(Call {
+                function: frame.function.clone(),
+                path: frame.file.clone(),
+                shown: shown.unwrap_or(name),
+                line: frame.line as usize,
+                column: frame.column as usize,
+            })
         };
         let mut chain: Vec<_> = frames.iter().filter_map(describe).collect();
         // The macro's wrapper around the kernel helps only where nothing else is known.
         if chain.len() > 1 {
-            chain.pop_if(|(function, _)| function.starts_with("__precast_"));
+            chain.pop_if(|call| call.function.starts_with("__precast_"));
         }
         chain
     }
 
-    /// The innermost position of [`Self::chain`].
+    /// The innermost of [`Self::chain`].
+    pub fn call(&self, frames: &[Frame]) -> Option<Call> {
+        self.chain(frames).into_iter().next()
+    }
+
     pub fn location(&self, frames: &[Frame]) -> String {
-        let innermost = self.chain(frames).into_iter().next();
-        innermost.map_or_else(|| "an unknown line".into(), |(_, location)| location)
+        let innermost = self.call(frames);
+        innermost.map_or_else(|| "an unknown line".into(), |call| call.location())
+    }
+
+    /// The package that a file belongs to, with its index, and the file's path within it.
+    fn owner<'f>(&self, file: &'f Path) -> Option<(usize, &SourcePackage, &'f Path)> {
+        let packages = self.packages.iter().enumerate();
+        let owners = packages.filter_map(|(k, p)| Some((k, p, file.strip_prefix(&p.root).ok()?)));
+        owners.max_by_key(|(_, package, _)| package.root.as_os_str().len())
     }
 
     /// `None` for a file of the standard library or of Precast.
     pub fn shorten(&self, file: &Path) -> Option<String> {
-        let owners = self.packages.iter().enumerate();
-        let owners = owners.filter(|(_, package)| file.starts_with(&package.root));
-        let Some((index, package)) = owners.max_by_key(|(_, p)| p.root.as_os_str().len()) else {
+        let Some((index, package, relative)) = self.owner(file) else {
             let in_toolchain = file.iter().any(|part| part == "rustc" || part == "rustlib");
             let name = file.file_name().filter(|_| !in_toolchain)?;
             return Some(name.to_string_lossy().into_owned());
         };
-        let relative = file.strip_prefix(&package.root).ok()?.display();
+        let relative = relative.display();
         match index {
             0 => Some(relative.to_string()),
             _ if package.name == "precast" || package.name == MATH_PACKAGE => None,
             _ => Some(format!("{}/{relative}", package.name)),
         }
     }
+}
+
+/// The frames of an instruction. A variable has none, and takes those of its first use.
+pub fn frames_near<'m>(function: Node<'m>, inst: Node<'m>) -> Vec<Frame> {
+    let users = function.instructions();
+    let users = users.filter(|user| user.operands().contains(&inst));
+    let mut frames = [inst].into_iter().chain(users).map(Node::frames);
+    frames.find(|frames| !frames.is_empty()).unwrap_or_default()
 }

@@ -1,5 +1,7 @@
 //! Changing a program in ways that delete nothing. LLVM's passes sweep up afterwards.
 
+mod memory;
+
 use inkwell::context::AsContextRef;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::{LLVMAttributeRef, LLVMValueRef};
@@ -118,16 +120,16 @@ impl<'m> Editor<'m> {
         self.anchor.related(constant.as_value_ref())
     }
 
-    pub fn call(&self, function: Node<'m>, args: &[Node<'m>]) {
+    pub fn call(&self, function: Node<'m>, args: &[Node<'m>]) -> Node<'m> {
         let mut raw: Vec<LLVMValueRef> = args.iter().map(|arg| arg.0).collect();
         let fits = function
             .params()
             .map(Node::ty)
             .eq(args.iter().map(|arg| arg.ty()));
         let (builder, ty) = (self.builder.as_mut_ptr(), function.signature().raw());
-        checked!(fits => {
+        function.related(checked!(fits => {
             LLVMBuildCall2(builder, ty, function.0, raw.as_mut_ptr(), raw.len() as u32, UNNAMED)
-        });
+        }))
     }
 
     pub fn phi(&self, ty: Ty<'m>) -> Node<'m> {

@@ -125,6 +125,15 @@ impl Races {
         self.order.fence(item);
     }
 
+    /// Whether the address is in a writable argument, and `item`, if it is given, was the last to
+    /// read the element and has not written it since.
+    pub fn may_be_reading(&self, item: Option<ItemIndex>, address: usize) -> bool {
+        self.arrays.iter().any(|array| {
+            let element = array.element_at(address);
+            element.is_some_and(|element| item.is_none() || array.last_reader(element) == item)
+        })
+    }
+
     /// Checks and records an access. Addresses outside the writable arguments can't race.
     pub fn access(
         &mut self,
@@ -134,10 +143,10 @@ impl Races {
         location: &'static Location<'static>,
     ) -> Result<(), Race> {
         let mut arrays = self.arrays.iter_mut();
-        let Some(array) = arrays.find(|array| array.addresses.contains(&address)) else {
+        let found = arrays.find_map(|array| Some((array.element_at(address)?, array)));
+        let Some((element, array)) = found else {
             return Ok(());
         };
-        let element = (address - array.addresses.start) / array.element_bytes;
         array.pass_fences(&mut self.order, item, element, access);
         let (class, time) = (Class::of(access), self.order.now());
         let new = Witness {
@@ -155,11 +164,25 @@ impl Races {
             }
         }
         array.record(&self.order, class, element, new);
+        // Whatever races with the item's own read races with its write too.
+        if class == Class::Write && array.last_reader(element) == Some(item) {
+            *array.witnesses[Class::Read as usize][0].entry(element) = None;
+        }
         Ok(())
     }
 }
 
 impl Array {
+    fn element_at(&self, address: usize) -> Option<usize> {
+        let is_inside = self.addresses.contains(&address);
+        is_inside.then(|| (address - self.addresses.start) / self.element_bytes)
+    }
+
+    fn last_reader(&self, element: usize) -> Option<ItemIndex> {
+        let [latest, _] = &self.witnesses[Class::Read as usize];
+        latest.get(element)?.map(|witness| witness.item)
+    }
+
     fn pass_fences(&mut self, order: &mut Order, item: ItemIndex, element: usize, access: Access) {
         if let Access::AtomicLoad | Access::AtomicUpdate = access
             && let Some(&carried) = self.fences.get(element)

@@ -113,17 +113,26 @@ unsafe fn unpack<'a>(launch: *const Launch, tile: *const Tile) -> (&'a Fake<'a>,
     unsafe { (&*(*(*launch).args).data.cast(), *tile) }
 }
 
+/// # Safety
+///
+/// As for [`unpack`].
 unsafe extern "C" fn prove(launch: *const Launch, tile: *const Tile) -> bool {
     // SAFETY: only the runtime calls this.
     let (fake, tile) = unsafe { unpack(launch, tile) };
     (fake.prove)(&tile)
 }
 
+/// # Safety
+///
+/// As for [`unpack`].
 unsafe extern "C" fn work(launch: *const Launch, tile: *const Tile) -> u64 {
     // SAFETY: only the runtime calls this.
     unsafe { unpack(launch, tile) }.0.work
 }
 
+/// # Safety
+///
+/// As for [`unpack`], and `fault` must be writable.
 unsafe extern "C" fn run<const INTERIOR: bool>(
     launch: *const Launch,
     tile: *const Tile,

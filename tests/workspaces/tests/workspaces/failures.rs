@@ -12,6 +12,7 @@ fn a_type_error_is_reported_once() {
         .failed_with("src/lib.rs:5")
         .stderr;
     assert_eq!(log.matches("mismatched types").count(), 1, "{log}");
+    assert!(log.contains("due to 1 previous error"), "{log}");
     assert!(!log.contains("build script"), "{log}");
 
     workspace.edit("src/lib.rs", "true", "5");
@@ -31,44 +32,16 @@ fn an_error_in_the_device_build_alone_is_reported() {
 }
 
 #[test]
-fn a_feature_that_changes_a_layout_on_the_host_alone_fails_the_build() {
-    let workspace = Workspace::new("layouts");
-    let types = r#"
-        #[cfg(feature = "wide")]
-        pub type Real = f64;
-        #[cfg(not(feature = "wide"))]
-        pub type Real = f32;
-    "#;
-    workspace.library("types", "$NAME-types", "[features]\nwide = []", types);
-    let tables = "types = { package = '$NAME-types', path = '../types' }";
-    workspace.kernel_crate("kernels", "$NAME-kernels", tables, "factor as i32");
-    workspace.edit(
-        "kernels/src/lib.rs",
-        "mut out: V",
-        "factor: types::Real, mut out: V",
-    );
-    workspace.edit("kernels/src/lib.rs", "&mut out", "7.0, &mut out");
-    let tables = "
-        [dependencies]
-        $NAME-kernels = { path = 'kernels' }
-        $NAME-types = { path = 'types' }
-    ";
-    workspace.manifest(".", "$NAME", tables);
-    workspace.print("$NAME_kernels::run()");
-    assert_eq!(workspace.run(), "7");
-
-    let ran = workspace.cargo(&["build", "--features", "layouts-types/wide"]);
-    ran.failed_with("`factor`").failed_with("feature");
-}
-
-#[test]
 fn a_missing_build_script_is_named() {
     let workspace = Workspace::new("scriptless");
     workspace.program("", "0");
     fs::remove_file(workspace.path("build.rs")).unwrap();
     workspace
         .cargo(&["build"])
-        .failed_with("precast_build::compile()");
+        .failed_with("build.rs is missing")
+        .failed_with("--> src/lib.rs:3:9")
+        .failed_with("precast_build::compile()")
+        .failed_with("due to 1 previous error");
 }
 
 #[test]
@@ -98,12 +71,19 @@ fn a_package_that_cannot_have_kernels_is_told_why() {
 fn other_targets_and_versions_are_refused() {
     let workspace = Workspace::new("foreign");
     workspace.program("", "0");
-    for (variable, value, message) in [
-        ("CARGO_CFG_TARGET_ARCH", "aarch64", "x86-64 Linux only"),
+    for (variable, value, parts) in [
+        (
+            "CARGO_CFG_TARGET_ARCH",
+            "aarch64",
+            ["x86-64 Linux only", "but the target is"],
+        ),
         (
             "DEP_PRECAST_0_1_VERSION",
             "0.1.99",
-            "`precast` is version 0.1.99",
+            [
+                "`precast` is version 0.1.99, but `precast-build` is",
+                "cargo update precast precast-build",
+            ],
         ),
     ] {
         let pretend = format!("unsafe {{ std::env::set_var({variable:?}, {value:?}) }};");
@@ -111,6 +91,31 @@ fn other_targets_and_versions_are_refused() {
             "build.rs",
             &format!("fn main() {{ {pretend} precast_build::compile(); }}"),
         );
-        workspace.cargo(&["build"]).failed_with(message);
+        let ran = workspace.cargo(&["build"]);
+        ran.failed_with(parts[0]).failed_with(parts[1]);
+    }
+}
+
+/// No fault is known, so the kernel breaks the contract of one of the compiler's own functions.
+#[test]
+fn an_internal_failure_names_the_kernel_and_the_stage_and_leaves_the_code() {
+    let workspace = Workspace::new("internal");
+    for (query, stage, sign_of_code) in [
+        // The shape of a parameter that is not there, and the id on an axis that is not.
+        ("6, 9, 0", "inline", "call i64 @precast_query(i64 6, i64 9"),
+        ("0, 0, 5", "vectorise", "GlobalId(5)"),
+    ] {
+        let declaration =
+            r#"unsafe extern "C" { safe fn precast_query(a: u64, b: u64, c: u64) -> u64; }"#;
+        workspace.program(
+            "",
+            &format!("{{ {declaration} precast_query({query}) as i32 }}"),
+        );
+        let culprit = format!("failed in the stage \"{stage}\" of kernel `internal::evaluate`: ");
+        let log = workspace.cargo(&["build"]).failed_with(&culprit).stderr;
+        let (_, rest) = log.split_once("report it, and attach ").unwrap();
+        let path = rest.lines().next().unwrap().replace('*', "ir");
+        let code = fs::read_to_string(path).unwrap();
+        assert!(code.contains(sign_of_code), "{code}");
     }
 }

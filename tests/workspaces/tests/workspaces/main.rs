@@ -6,5 +6,8 @@ mod failures;
 mod fixture;
 mod git;
 mod growth;
+mod layouts;
 mod rebuilds;
 mod refusals;
+mod signatures;
+mod toolchains;

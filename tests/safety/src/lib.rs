@@ -1,0 +1,7 @@
+//! Safe kernels that would go wrong if memory changed between two reads.
+
+#![forbid(unsafe_code)]
+
+pub mod messages;
+pub mod racing;
+pub mod references;

@@ -1,0 +1,12 @@
+//! A stray access ends the process here, and `--nocapture` then shows which case was running.
+
+#[allow(dead_code, reason = "the conformance suite uses the rest")]
+#[path = "../../../conformance/tests/conformance/common.rs"]
+mod common;
+#[path = "../../../compiler/tests/compiler/fenced.rs"]
+mod fenced;
+mod lints;
+mod messages;
+mod racing;
+mod references;
+mod stepping;
