@@ -95,7 +95,16 @@ impl Exporter<'_, '_> {
             Op::Call(name) => {
                 self.call(&ty.to_string(), name, &typed) + " nounwind willreturn memory(none)"
             }
-            &Op::Load { align } => self.load(ty, args, align) + &self.alias_tag(args[0]),
+            &Op::Load { align } => {
+                let text = self.load(ty, args, align) + &self.alias_tag(args[0]);
+                let origin = self.origins.of(args[0]);
+                let is_fixed = matches!(origin, Origin::Only(m) if self.signature.is_read_only(m));
+                // LLVM 22 moves a masked load down to a select that uses it, past any store.
+                match args.len() > 1 && !is_fixed {
+                    true => self.frozen(ty, &text),
+                    false => text,
+                }
+            }
             &Op::Store { align } => self.store(args, align) + &self.alias_tag(args[0]),
             &Op::Atomic(op) => self.atomic(op, ty, args, &list),
             Op::Stream => {

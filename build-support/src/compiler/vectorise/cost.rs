@@ -13,8 +13,9 @@ use crate::compiler::split::instructions_in;
 /// How many rounds a loop is assumed to run.
 const ROUNDS: f64 = 16.0;
 
-/// The share of the lanes that still run in a round of a loop that they leave one by one.
-const BUSY_LANES: f64 = 0.7;
+/// The share of the lanes that still run in a round of a loop that they leave one by one shrinks
+/// by this factor when there are twice as many.
+const BUSY_LANES: f64 = 0.89;
 
 /// The share of the lanes that take one side of a branch.
 const TAKING_LANES: f64 = 0.6;
@@ -117,7 +118,7 @@ impl Costs {
             let mut busy = if is_optional {
                 TAKING_LANES
             } else {
-                BUSY_LANES.powi(divergent as i32)
+                BUSY_LANES.powi(divergent as i32 * width.ilog2() as i32)
             };
             if runs_along_memory(body, block) {
                 busy /= width as f64 / 2.0;
@@ -316,7 +317,7 @@ impl Model<'_> {
             Pattern::Interleaved(_) | Pattern::Strided if !masked => (serial, 1.25 * lanes),
             _ => {
                 let apart = match masked {
-                    true => lanes * if is_native && !stores { 3.5 } else { 6.0 },
+                    true => lanes * if stores { 6.0 } else { 3.5 },
                     false => 2.5 * lanes,
                 };
                 match self.offsets.bypass(pointer, ty, ty.bytes(), stores) {

@@ -48,12 +48,12 @@ impl Pattern {
     }
 
     /// Whether an access under a mask is worth a second version, for when all lanes are on.
-    fn gains_unmasked(self, target: Target, ty: Type, is_hot: bool) -> bool {
+    fn gains_unmasked(self, target: Target, stores: bool, is_hot: bool) -> bool {
         match self {
             Self::Uniform | Self::Unshared => false,
             Self::Contiguous | Self::Reversed => is_hot || !target.has_mask_registers,
             Self::Interleaved(_) | Self::Strided => true,
-            Self::Scattered => !target.masks_memory(ty),
+            Self::Scattered => stores && !target.has_mask_registers && is_hot,
         }
     }
 }
@@ -115,12 +115,12 @@ impl Emitter<'_> {
             Some(Bundled::Last(stores)) => {
                 self.each_part(mask, true, |this, part, mask| {
                     match mask {
-                        None => {
+                        Mask::All => {
                             let first = this.b.usize(part * this.lanes.width);
                             let start = this.lane(this.body.f[stores[0]].args[0], first);
                             this.weave(stores, part, start);
                         }
-                        Some(_) => stores.iter().for_each(|&store| {
+                        Mask::Only(_) => stores.iter().for_each(|&store| {
                             let (access, value) = this.stored(store);
                             this.store_part(access, None, value, part, mask);
                         }),
@@ -146,7 +146,7 @@ impl Emitter<'_> {
         let each_part = |this: &mut Self, access: Access, starts: &[Value]| {
             let two_ways = access
                 .pattern
-                .gains_unmasked(this.target, ty, this.body.is_hot);
+                .gains_unmasked(this.target, stores, this.body.is_hot);
             this.each_part(mask, two_ways, |this, part, mask| {
                 let start = starts.get(part).copied();
                 let Some(value) = stored else {
@@ -188,22 +188,17 @@ impl Emitter<'_> {
         &mut self,
         mask: &Mask,
         two_ways: bool,
-        emit: impl Fn(&mut Self, usize, Option<Value>) -> Option<Value>,
+        emit: impl Fn(&mut Self, usize, &Mask) -> Option<Value>,
     ) -> Vec<Value> {
-        let version = |this: &mut Self, masks: Option<&Vec<Value>>| -> Vec<Value> {
+        let version = |this: &mut Self, mask: &Mask| -> Vec<Value> {
             let parts = 0..this.lanes.parts;
-            parts
-                .filter_map(|part| emit(this, part, masks.map(|masks| masks[part])))
-                .collect()
+            parts.filter_map(|part| emit(this, part, mask)).collect()
         };
-        match mask {
-            Mask::All => version(self, None),
-            Mask::Only(masks) if !two_ways => version(self, Some(masks)),
-            Mask::Only(masks) => {
-                let all = self.all(masks);
-                self.either(all, |e| version(e, None), |e| version(e, Some(masks)))
-            }
+        if !two_ways {
+            return version(self, mask);
         }
+        let all = self.all_on(mask);
+        self.either(all, |e| version(e, &Mask::All), |e| version(e, mask))
     }
 
     /// An `if` with an `else`, both of which give values of the same types.
@@ -242,6 +237,22 @@ impl Emitter<'_> {
         })
     }
 
+    /// The address in each lane of a part. A lane that is off borrows that of one that is on.
+    pub(super) fn addresses(&mut self, pointer: Value, part: usize, mask: &Mask) -> Vec<Value> {
+        let Mask::Only(masks) = mask else {
+            return self.scalars(pointer, part);
+        };
+        let (lender, own) = (self.first_active(mask), self.vectors(pointer)[part]);
+        let lent = self.lane(pointer, lender);
+        let lent = self.b.splat(lent, self.lanes.width);
+        let addresses = self.b.select(masks[part], own, lent);
+        let lane = |lane| {
+            let lane = self.b.usize(lane);
+            self.b.extract(addresses, lane)
+        };
+        (0..self.lanes.width).map(lane).collect()
+    }
+
     /// Turns lane order into memory order, or back.
     fn arrange(&mut self, access: Access, vector: Value) -> Value {
         match access.pattern {
@@ -255,7 +266,7 @@ impl Emitter<'_> {
         access: Access,
         start: LinedUp,
         part: usize,
-        mask: Option<Value>,
+        whole_mask: &Mask,
     ) -> Value {
         let Access {
             pointer,
@@ -264,6 +275,9 @@ impl Emitter<'_> {
             pattern,
         } = access;
         let (op, vector) = (Op::Load { align }, ty.with_lanes(self.lanes.width));
+        let mask = whole_mask.part(part);
+        let is_gather =
+            mask.is_some() || pattern == Pattern::Scattered && self.target.has_mask_registers;
         match (pattern, mask) {
             (Pattern::Contiguous | Pattern::Reversed | Pattern::Unshared, _) => {
                 let mask = mask.filter(|_| pattern != Pattern::Unshared);
@@ -277,8 +291,8 @@ impl Emitter<'_> {
                 let pieces = Pieces::new(offsets, ty, false).expect("the steps are whole elements");
                 self.load_pieces(&pieces, pointer, ty, part)
             }
-            (_, None) if pattern != Pattern::Scattered || !self.target.has_mask_registers => {
-                let addresses = self.scalars(pointer, part).into_iter();
+            _ if !is_gather || !self.target.gathers(ty) => {
+                let addresses = self.addresses(pointer, part, whole_mask).into_iter();
                 let lanes: Vec<_> = addresses.map(|at| self.b.load(ty, at, align)).collect();
                 self.b.vector(&lanes)
             }
@@ -298,7 +312,7 @@ impl Emitter<'_> {
         start: LinedUp,
         value: Value,
         part: usize,
-        mask: Option<Value>,
+        mask: &Mask,
     ) {
         let Access {
             pointer,
@@ -307,6 +321,7 @@ impl Emitter<'_> {
             ..
         } = access;
         let mut vector = self.vectors(value)[part];
+        let mask = mask.part(part);
         let args: Vec<Value> = match (pattern, mask) {
             (Pattern::Contiguous, None) if self.position.streamed == Some(pointer) => {
                 let address = self.span(access, start, part);
@@ -314,7 +329,7 @@ impl Emitter<'_> {
                 return;
             }
             (Pattern::Unshared, Some(mask)) => {
-                let old = self.load_part(access, start, part, None);
+                let old = self.load_part(access, start, part, &Mask::All);
                 vector = self.b.select(mask, vector, old);
                 vec![self.span(access, start, part), vector]
             }

@@ -63,6 +63,11 @@ impl Target {
         (ty.bits() as usize * width).div_ceil(self.register_bits)
     }
 
+    /// Whether there is an instruction for a gather, with a mask or without.
+    pub fn gathers(self, ty: Type) -> bool {
+        self.masks_memory(ty) && [4, 8].contains(&ty.bytes())
+    }
+
     pub fn masks_memory(self, ty: Type) -> bool {
         self.narrowest_masked
             .is_some_and(|bytes| ty.bytes() >= bytes)
@@ -227,7 +232,7 @@ pub(super) fn natural_lanes(body: &Body, target: Target) -> Result<Lanes, String
 /// The width of most of the data that varies. Masks are cheapest if they have that width too.
 fn usual_bits(body: &Body) -> usize {
     let f = &body.f;
-    let mut weights = [0.0; 4];
+    let (mut weights, mut is_erratic) = ([0.0; 4], false);
     for &block in body.cfg.order() {
         for &value in &f[block].body {
             let inst = &f[value];
@@ -241,6 +246,7 @@ fn usual_bits(body: &Body) -> usize {
                 weights[ty.bytes().next_power_of_two().ilog2().min(3) as usize] +=
                     frequency(body, block);
             }
+            is_erratic |= inst.op.accesses_memory() && body.is_erratic[inst.args[0]];
         }
     }
     let mut rest = weights.iter().sum::<f64>() / 2.0;
@@ -248,7 +254,9 @@ fn usual_bits(body: &Body) -> usize {
         rest -= weight;
         rest < 0.0
     });
-    median.map_or(32, |log| 8 << log)
+    // More lanes of short data would only make a gather's code longer.
+    let least = if is_erratic { 32 } else { 8 };
+    median.map_or(32, |log| least.max(8 << log))
 }
 
 /// A loop waits for its own last round, so it gets as many parts as the registers hold. Straight

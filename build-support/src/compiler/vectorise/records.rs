@@ -238,23 +238,8 @@ impl<'a> Emitter<'a> {
         self.either(lines_up, whole, apart)
     }
 
-    /// The address of the chunk in each lane of a part. A lane that is off borrows that of one that is on.
     fn chunk_addresses(&mut self, chunk: &Chunk, part: usize, mask: &Mask) -> Vec<Value> {
-        let bases = match mask {
-            Mask::All => self.scalars(chunk.base, part),
-            Mask::Only(masks) => {
-                let (lender, own) = (self.first_active(mask), self.vectors(chunk.base)[part]);
-                let lent = self.lane(chunk.base, lender);
-                let lent = self.b.splat(lent, self.lanes.width);
-                let bases = self.b.select(masks[part], own, lent);
-                let lane = |lane| {
-                    let lane = self.b.usize(lane);
-                    self.b.extract(bases, lane)
-                };
-                (0..self.lanes.width).map(lane).collect()
-            }
-        };
-        bases
+        self.addresses(chunk.base, part, mask)
             .into_iter()
             .map(|base| self.b.ptr_offset(base, chunk.offset))
             .collect()

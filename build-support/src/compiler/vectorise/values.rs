@@ -39,6 +39,13 @@ pub enum Mask {
 }
 
 impl Mask {
+    pub(super) fn part(&self, part: usize) -> Option<Value> {
+        match self {
+            Self::All => None,
+            Self::Only(parts) => Some(parts[part]),
+        }
+    }
+
     /// The first `count` lanes, where `count <= lanes.count()`.
     pub fn first(b: &mut Builder, count: Value, lanes: Lanes, element: Type) -> Self {
         let count = b.resize(Cast::ZExt, count, element);
