@@ -31,6 +31,14 @@ const FOR_LOOPS: &Table<&str> = &[
 /// The same for loops that step at their end, so that they cannot be continued. `^` is a spare name.
 const WHILE_LOOPS: &Table<&str> = &[
     (
+        3,
+        "let (mut @, ^) = (0 as $T, $count as $T);\n~: while @ <= ^ {\n$_\n@ += $c;\n}",
+    ),
+    (
+        2,
+        "let (mut @, ^) = ($count as $T, (n % 3 + 1) as $T);\n~: while @ >= ^ {\n$_\n@ -= 1;\n}",
+    ),
+    (
         4,
         "let (mut @, ^) = (#, # + $count as $T);\n~: while @ < ^ {\n$_\n@ += 1;\n}",
     ),
@@ -40,11 +48,11 @@ const WHILE_LOOPS: &Table<&str> = &[
     ),
     (
         2,
-        "let (mut @, ^) = (#, (# + 3 * $count as $T).min($T::MAX - 9));\n~: while @ <= ^ {\n$_\n@ += $c;\n}",
+        "let (mut @, ^) = (#, (# + 3 * $count as $T).min($T::MAX / 4));\n~: while @ <= ^ {\n$_\n@ += $c;\n}",
     ),
     (
         1,
-        "let (mut @, ^) = (#, (# + 5 * $count as $T).min($T::MAX - 20));\n~: while @ < ^ {\n$_\n@ += n as $T + 3;\n}",
+        "let (mut @, ^) = (#, (# + 5 * $count as $T).min($T::MAX / 4));\n~: while @ < ^ {\n$_\n@ += n as $T + 3;\n}",
     ),
     (
         2,
@@ -149,7 +157,7 @@ impl Generator {
         } else {
             self.one_of(COUNTERS)
         };
-        let (is_for, length) = (self.chance(65), self.some_length());
+        let (is_for, length) = (self.chance(55), self.some_length());
         let template = self.favourite(if is_for { FOR_LOOPS } else { WHILE_LOOPS });
         let [first, counter, spare] = [(); 3].map(|()| self.fresh_name());
         let start = self.one_of(&[

@@ -71,6 +71,18 @@ const WITH_PRIVATE_STATE: &Table<&str> = &[
 /// The same, with an input as in [`GUARDED_LOADS`].
 const WITH_AN_INPUT: &Table<&str> = &[
     (
+        3,
+        "{ let (mut x, y) = (0, $count); while x <= y { sum = sum + sum + @$p + x#; x += $c; } }",
+    ),
+    (
+        2,
+        "{ let (mut x, y) = (0, $count); while x < y { sum = sum + sum + @$p + x#; x += $c; } }",
+    ),
+    (
+        2,
+        "{ let mut x = $count as i32; while x >= 0 { sum = sum + sum + @$p + x as usize#; x -= $c; } }",
+    ),
+    (
         2,
         "{ let (mut x, mut y) = (0, $len); while x < y { let middle = (x + y) / 2; if @middle# < sum { x = middle + 1; } else { y = middle; } } sum += x as $T; }",
     ),
