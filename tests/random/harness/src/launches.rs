@@ -74,7 +74,7 @@ impl Search<'_> {
             let most = if axis == rank {
                 left
             } else {
-                left.isqrt().min(if rank > 2 { 6 } else { 20 })
+                left.isqrt().min(if rank > 2 { 6 } else { 40 })
             };
             let length = if axis == rank {
                 most
@@ -89,7 +89,7 @@ impl Search<'_> {
             });
             left /= length;
         }
-        if self.rng.u8(..6) == 0 {
+        if self.rng.u8(..5) == 0 {
             self.rng.shuffle(&mut extent);
         }
         let mut start: Vec<_> = (0..rank)

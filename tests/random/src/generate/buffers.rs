@@ -34,6 +34,10 @@ const OWN_CELLS: &Table<&str> = &[
     (1, "@ * (n + 1)"),
     (1, "@ ^ 1"),
     (1, "@ ^ 21"),
+    (2, "@ / 4 * 7 + @ % 4"),
+    (1, "@ / 8 * (n + 8) + @ % 8"),
+    (1, "@ ^ 1 << n"),
+    (1, "@ * 2 - @ % (1 << n)"),
     (2, "(@ as u32 + 2) as usize"),
     (
         3,
@@ -199,7 +203,15 @@ impl Generator {
     }
 
     pub fn indices(&mut self, buffer: &Buffer, want: Want) -> Node {
-        let along = |axis| self.index_along(buffer.rank - 1 - axis, &buffer.length(axis), want);
+        let is_transposed = self.chance(12);
+        let along = |axis| {
+            let back = if is_transposed {
+                axis
+            } else {
+                buffer.rank - 1 - axis
+            };
+            self.index_along(back, &buffer.length(axis), want)
+        };
         let indices = Vec::from_iter((0..buffer.rank).map(along));
         Node::new(
             Kind::Fixed,

@@ -127,8 +127,8 @@ impl Generator {
     pub fn choose_groups(&mut self) {
         if self.chance(if self.cooperates { 60 } else { 5 }) {
             let mut group =
-                Vec::from_iter((1..self.kernel.rank).map(|_| self.one_of(&[1, 2, 2, 3, 4])));
-            let row = self.one_of(&[1, 4, 5, 8, 12, 16, 16, 24, 32, 32, 33, 64, 64, 128]);
+                Vec::from_iter((1..self.kernel.rank).map(|_| self.one_of(&[1, 2, 2, 3, 4, 8])));
+            let row = self.one_of(&[1, 2, 4, 4, 5, 8, 8, 12, 16, 16, 24, 32, 32, 33, 64, 64, 128]);
             group.push(row.min(128 / group.iter().product::<usize>()));
             self.kernel.group = Some(group);
         }

@@ -91,6 +91,23 @@ const IRREGULAR: &Table<&str> = &[
     (1, "($index as f64 / $c.5 - 2.0).floor() as usize"),
 ];
 
+/// What keeps neighbouring items at constant distances, or may turn out to.
+const PATTERNED: &Table<&str> = &[
+    (3, "$p / 4 * ($c + 4) + $p % 4"),
+    (2, "$p / 8 * (n + 8) + $p % 8"),
+    (2, "$p / 2 * $c + $index % 2"),
+    (1, "($p + $c) / 2"),
+    (1, "$p % 4 * $wide + $p / 4"),
+    (2, "($p as u32 >> 1) as usize + $c"),
+    (1, "($p as i32 * $c >> 2) as usize"),
+    (1, "($p * $c & !3) + ($p & 1)"),
+    (1, "($p as u8 ^ $c) as usize * 2"),
+    (1, "$len - 1 - $p / 2"),
+    (3, "$p ^ 1 << n"),
+    (2, "$p % (1 << n)"),
+    (2, "$p * 2 - ($p & (1 << n) - 1)"),
+];
+
 /// What depends on data.
 const GATHERS: &Table<&str> = &[
     (3, "$int as u32 as usize % $len"),
@@ -168,7 +185,13 @@ impl Generator {
         if want.depth == 0 || self.chance(25) || !is_free && !spend(&mut self.odd_indices_left) {
             return self.fill(Kind::Value(Type::Usize), "$p", want, []);
         }
-        let table = self.favourite(&[(10, AFFINE), (6, BORDERED), (4, IRREGULAR), (2, GATHERS)]);
+        let table = self.favourite(&[
+            (10, AFFINE),
+            (6, BORDERED),
+            (4, IRREGULAR),
+            (3, PATTERNED),
+            (2, GATHERS),
+        ]);
         self.value_from(
             table,
             Want {
