@@ -6,6 +6,7 @@ mod case;
 pub mod control;
 pub mod forms;
 pub mod indices;
+pub mod large;
 pub mod libraries;
 pub mod messages;
 pub mod numbers;

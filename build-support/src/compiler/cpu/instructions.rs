@@ -117,6 +117,7 @@ impl Exporter<'_, '_> {
                 ) + &self.alias_tag(args[0])
             }
             Op::EndStreaming => self.call("void", "llvm.x86.sse.sfence", &[]),
+            Op::Landmark => self.call("void", "llvm.sideeffect", &[]),
             Op::Fence => "fence seq_cst".into(),
             Op::Print => {
                 let print = self.read(Type::PTR, "%launch", offset_of!(Launch, print));

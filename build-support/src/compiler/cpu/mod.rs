@@ -6,6 +6,7 @@ mod export;
 mod frame;
 mod image;
 mod instructions;
+mod large;
 mod line_table;
 mod masks;
 mod text;
@@ -80,8 +81,8 @@ impl Backend<'_> {
         let mut needs = Needs::default();
         let mut export = |formed: &Formed, part: &str| {
             let symbol = format!("{}.{}.{part}", signature.name, variant.name());
-            let own =
-                export::function(&mut module, &formed.f, &symbol, Role::Run, signature, lines);
+            let f = &large::relieve(&formed.f, Target::of(variant));
+            let own = export::function(&mut module, f, &symbol, Role::Run, signature, lines);
             needs.scratch_bytes = needs.scratch_bytes.max(own.scratch_bytes);
             needs.item_bytes = needs.item_bytes.max(own.item_bytes);
             symbol

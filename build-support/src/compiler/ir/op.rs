@@ -271,6 +271,8 @@ pub enum Op {
     /// `[pointer, operands..]`.
     Atomic(Atomic),
     Fence,
+    /// Becomes no code, but keeps LLVM from removing its block.
+    Landmark,
     /// `[message, length]`.
     Print,
     /// `[pointer, length]`: fills memory with zeros.
@@ -310,7 +312,7 @@ impl Op {
             Self::Store { .. } | Self::Check { .. } | Self::Fence | Self::Zero | Self::Region(_)
         );
         is_plain
-            || matches!(self, Self::Stream | Self::EndStreaming)
+            || matches!(self, Self::Stream | Self::EndStreaming | Self::Landmark)
             || self.is_serial()
             || self.waits()
     }

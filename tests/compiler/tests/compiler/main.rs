@@ -6,6 +6,7 @@ mod cases;
 mod common;
 mod fenced;
 mod forms;
+mod large;
 mod manifest;
 mod messages;
 mod tiles;

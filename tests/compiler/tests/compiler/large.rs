@@ -1,0 +1,26 @@
+use crate::common::*;
+use crate::fenced::Fenced;
+use precast::Device;
+use precast_compiler_tests::large::many_branches;
+
+#[test]
+fn a_large_kernel_touches_only_what_its_active_items_do() {
+    for count in [1, 7, 149] {
+        let (x, places) = (
+            noise(count, u32::MAX),
+            table(count, |i| (3 * i % count) as u32),
+        );
+        let run = |device: &Device| {
+            let [mut input, mut output] = [(); 2].map(|()| Fenced::new(4096));
+            let (x, words) = (input.place(&x, true), output.place(&places, true));
+            let mut bytes = vec![0; count];
+            many_branches(device, count, &*x, &places, &mut *words, &mut bytes).unwrap();
+            (words.to_vec(), bytes)
+        };
+        let expected = run(&Device::checked());
+        assert_ne!(expected.0, places);
+        for device in cpu_devices() {
+            assert_eq!(run(&device), expected, "{:?}", device.variant());
+        }
+    }
+}
