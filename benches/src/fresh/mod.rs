@@ -4,6 +4,7 @@ mod set1;
 mod set2;
 mod set3;
 mod set4;
+mod set5;
 
 use std::collections::BTreeSet;
 use std::ptr;
@@ -12,7 +13,7 @@ use std::sync::atomic::AtomicU32;
 use crate::array::{Array, Noise};
 use crate::rows::Row;
 
-pub const SETS: &[Set] = &[set1::SET, set2::SET, set3::SET, set4::SET];
+pub const SETS: &[Set] = &[set1::SET, set2::SET, set3::SET, set4::SET, set5::SET];
 
 pub struct Set {
     pub name: &'static str,
