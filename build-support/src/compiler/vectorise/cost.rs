@@ -73,6 +73,8 @@ pub struct Costs {
     pub vector: f64,
     /// The same if some of its lanes are off from the start.
     pub masked: f64,
+    /// The share of `vector` that plain loads and stores take.
+    pub memory_share: f64,
     /// What takes the most of `vector`.
     pub heaviest: Expense,
 }
@@ -167,9 +169,13 @@ impl Costs {
             }
         }
         let heaviest = expenses.iter().max_by(|a, b| a.1.total_cmp(b.1));
+        let vector: f64 = expenses.values().sum();
         Self {
             scalar,
-            vector: expenses.values().sum(),
+            vector,
+            memory_share: expenses
+                .get(&Expense::Memory)
+                .map_or(0.0, |own| own / vector),
             masked,
             heaviest: heaviest.map_or(Expense::Shared, |(&expense, _)| expense),
         }

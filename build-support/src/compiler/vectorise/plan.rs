@@ -2,6 +2,7 @@
 
 use precast_abi::Variant;
 
+use super::bundles::split;
 use super::cost::{Costs, chases, frequency};
 use super::memory::Pattern;
 use super::offsets::OffsetTable;
@@ -21,6 +22,9 @@ const MOST_INSTRUCTIONS: usize = 640;
 
 /// Enough rows for a cache line of bytes.
 pub const TALLEST_BAND: usize = 64;
+
+/// A light body that moves more than this in one round runs ahead of the prefetcher.
+const STREAMED_BITS: usize = 1024;
 
 /// A body that does more for each vector does not wait for memory.
 const MOST_STREAMED_WORK: f64 = 40.0;
@@ -117,11 +121,16 @@ impl Plan {
             Ok(lanes) => lanes,
             Err(reason) => return Self::scalar(reason, 0.0),
         };
+        let natural = Costs::new(body, target, widest.width);
         if goes_down {
             widest.parts = 1;
-            if Costs::new(body, target, widest.width).heaviest.is_serial() {
+            if natural.heaviest.is_serial() {
                 widest.width = widest.width.min(CACHE_WAYS);
             }
+        } else if target.register_bits == 8 * CACHE_LINE as usize && is_bare_stencil(body, &natural)
+        {
+            // Nearly every access would straddle two cache lines.
+            (widest.width, widest.parts) = (widest.width / 2, (2 * widest.parts).min(4));
         }
         let Lanes { width, parts } = widest;
         let (single, costs) = (Lanes { width, parts: 1 }, Costs::new(body, target, width));
@@ -278,8 +287,8 @@ fn parts_in_flight(body: &Body, target: Target, width: usize) -> usize {
         .headers()
         .map(|header| target.registers / registers_across(body, header, target, width));
     let parts = per_loop.min().unwrap_or(match costs.vector {
-        ..12.0 => 4,
-        _ if waits_for_itself(body) => target.registers / 8,
+        ..12.0 => (STREAMED_BITS / target.register_bits).min(4),
+        _ if waits_for_itself(body) => 4,
         _ => 2,
     });
     let affordable = MOST_INSTRUCTIONS / body.f.instructions().count().max(1);
@@ -359,6 +368,19 @@ fn contiguous_store(body: &Body) -> Option<(Value, Type)> {
         .filter(|&v| matches!(body.f[v].op, Op::Store { .. }));
     let mut targets = stores.map(|store| (body.f[store].args[0], body.f.ty(body.f[store].args[1])));
     targets.find(|&(pointer, ty)| Pattern::of(body, pointer, ty) == Pattern::Contiguous)
+}
+
+/// Whether the body does little but load neighbours along the row, which cannot all be aligned.
+fn is_bare_stencil(body: &Body, costs: &Costs) -> bool {
+    let f = &body.f;
+    let loads_neighbour = |load: Value| {
+        matches!(f[load].op, Op::Load { .. })
+            && Pattern::of(body, f[load].args[0], f.ty(load)) == Pattern::Contiguous
+            && split(f, f[load].args[0]).1 % i128::from(CACHE_LINE) != 0
+    };
+    costs.vector < MOST_STREAMED_WORK
+        && costs.memory_share > 1.0 / 3.0
+        && f.instructions().any(loads_neighbour)
 }
 
 fn needs_aligned_ids(body: &Body, width: usize) -> bool {
