@@ -3,9 +3,9 @@
 use precast_abi::Code;
 
 use super::bundles::Bundled;
+use super::lanes::MOST_LANES;
 use super::offsets::{Bypass, Offsets};
 use super::pieces::Pieces;
-use super::plan::MOST_LANES;
 use super::{Body, Emitter, Mask, Target};
 use crate::compiler::analysis::{Origin, Shape};
 use crate::compiler::ir::{Memory, Op, Type, Value};

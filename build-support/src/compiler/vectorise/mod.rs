@@ -12,6 +12,7 @@ mod control;
 mod convert;
 mod cost;
 mod divide;
+mod lanes;
 mod lining_up;
 mod memory;
 mod offsets;
@@ -22,12 +23,14 @@ mod records;
 mod region_plan;
 mod runs;
 mod serial;
+mod target;
 mod values;
 
 pub use account::Account;
-pub use plan::{Plan, Stage, TALLEST_BAND, Target};
+pub use plan::{Plan, Stage, TALLEST_BAND};
 pub use position::Position;
 pub use region_plan::{RegionPlan, RegionShape};
+pub use target::Target;
 pub use values::Mask;
 
 use super::analysis::{Cfg, Divergence, Nest, Origin, Origins, Spread, address_parts};

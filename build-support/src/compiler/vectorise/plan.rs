@@ -1,30 +1,17 @@
-//! Chooses how many items run together, and what happens at the end of a row.
-
-use precast_abi::Variant;
+//! Fits the lanes to the rows of a tile, and chooses what happens at their ends.
 
 use super::bundles::split;
-use super::cost::{Costs, chases, frequency};
+use super::cost::Costs;
+use super::lanes::natural_lanes;
 use super::memory::Pattern;
 use super::offsets::OffsetTable;
-use super::{Body, Lanes};
+use super::{Body, Lanes, Target};
 use crate::compiler::analysis::{Divergence, Origin, Shape, Spread};
-use crate::compiler::ir::{Block, Map, Memory, Op, Owner, Type, Value};
+use crate::compiler::ir::{Memory, Op, Type, Value};
 use crate::compiler::kernel::Signature;
-
-/// A mask of all lanes has to fit an integer.
-pub(super) const MOST_LANES: usize = 64;
-
-/// Beyond this, the lanes' private memory would push each other out of the caches.
-const MOST_PRIVATE_BYTES: usize = 256 << 10;
-
-/// More parts would make a body longer than this, which costs build time and gains little.
-const MOST_INSTRUCTIONS: usize = 640;
 
 /// Enough rows for a cache line of bytes.
 pub const TALLEST_BAND: usize = 64;
-
-/// A light body that moves more than this in one round runs ahead of the prefetcher.
-const STREAMED_BITS: usize = 1024;
 
 /// A body that does more for each vector does not wait for memory.
 const MOST_STREAMED_WORK: f64 = 40.0;
@@ -35,48 +22,6 @@ const CACHE_LINE: u64 = 64;
 
 /// The first cache holds no more lines than this if they lie a multiple of a page apart.
 const CACHE_WAYS: usize = 8;
-
-/// What the vectoriser needs to know of a processor.
-#[derive(Clone, Copy)]
-pub struct Target {
-    pub register_bits: usize,
-    registers: usize,
-    /// Whether every instruction can be masked at no cost.
-    pub has_mask_registers: bool,
-    /// The narrowest element that can be loaded and stored under a mask.
-    narrowest_masked: Option<usize>,
-}
-
-impl Target {
-    pub fn of(variant: Variant) -> Self {
-        let (register_bits, registers, narrowest_masked) = match variant {
-            Variant::X86_64 => (128, 16, None),
-            Variant::X86_64V3 => (256, 16, Some(4)),
-            Variant::X86_64V4 => (512, 32, Some(1)),
-        };
-        Self {
-            register_bits,
-            registers,
-            has_mask_registers: variant == Variant::X86_64V4,
-            narrowest_masked,
-        }
-    }
-
-    /// How many registers a vector of `width` lanes takes.
-    pub fn registers_for(self, ty: Type, width: usize) -> usize {
-        (ty.bits() as usize * width).div_ceil(self.register_bits)
-    }
-
-    /// Whether there is an instruction for a gather, with a mask or without.
-    pub fn gathers(self, ty: Type) -> bool {
-        self.masks_memory(ty) && [4, 8].contains(&ty.bytes())
-    }
-
-    pub fn masks_memory(self, ty: Type) -> bool {
-        self.narrowest_masked
-            .is_some_and(|bytes| ty.bytes() >= bytes)
-    }
-}
 
 /// One loop along a row. Each takes the items that the ones before have left.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -117,21 +62,10 @@ pub struct Plan {
 impl Plan {
     pub fn new(body: &Body, signature: &Signature, target: Target) -> Self {
         let (hot, goes_down) = (body.is_hot, crosses_rows(body, signature.last_axis()));
-        let mut widest = match natural_lanes(body, target) {
-            Ok(lanes) => lanes,
+        let widest = match natural_lanes(body, target) {
+            Ok(lanes) => fit_to_cache(body, target, lanes, goes_down),
             Err(reason) => return Self::scalar(reason, 0.0),
         };
-        let natural = Costs::new(body, target, widest.width);
-        if goes_down {
-            widest.parts = 1;
-            if natural.heaviest.is_serial() {
-                widest.width = widest.width.min(CACHE_WAYS);
-            }
-        } else if target.register_bits == 8 * CACHE_LINE as usize && is_bare_stencil(body, &natural)
-        {
-            // Nearly every access would straddle two cache lines.
-            (widest.width, widest.parts) = (widest.width / 2, (2 * widest.parts).min(4));
-        }
         let Lanes { width, parts } = widest;
         let (single, costs) = (Lanes { width, parts: 1 }, Costs::new(body, target, width));
         let speedup = costs.scalar * width as f64 / costs.vector;
@@ -214,121 +148,17 @@ impl Plan {
     }
 }
 
-/// The lanes that suit the body in a long row, or why none do.
-pub(super) fn natural_lanes(body: &Body, target: Target) -> Result<Lanes, String> {
-    let width = (target.register_bits / usual_bits(body)).min(MOST_LANES);
-    let own = body
-        .f
-        .used_slots()
-        .filter(|(_, slot)| slot.owner == Owner::Lane);
-    let private_bytes: usize = own.map(|(_, slot)| slot.size).sum();
-    if private_bytes * width > MOST_PRIVATE_BYTES {
-        return Err(format!("each item keeps {private_bytes} bytes in memory"));
-    }
-    let mut parts = if body.is_hot {
-        parts_in_flight(body, target, width)
-    } else {
-        1
+fn fit_to_cache(body: &Body, target: Target, lanes: Lanes, goes_down: bool) -> Lanes {
+    let (Lanes { width, parts }, costs) = (lanes, || Costs::new(body, target, lanes.width));
+    let fills_a_line = target.register_bits == 8 * CACHE_LINE as usize;
+    let (width, parts) = match goes_down {
+        true if costs().heaviest.is_serial() => (width.min(CACHE_WAYS), 1),
+        true => (width, 1),
+        // Nearly every access would straddle two lines.
+        false if fills_a_line && is_bare_stencil(body, &costs()) => (width / 2, (2 * parts).min(4)),
+        false => return lanes,
     };
-    while parts > 1
-        && (parts * width > MOST_LANES || parts * width * private_bytes > MOST_PRIVATE_BYTES / 8)
-    {
-        parts /= 2;
-    }
-    Ok(Lanes { width, parts })
-}
-
-/// The width of most of the data that varies. Masks are cheapest if they have that width too.
-fn usual_bits(body: &Body) -> usize {
-    let f = &body.f;
-    let (mut weights, mut is_erratic) = ([0.0; 4], false);
-    for &block in body.cfg.order() {
-        for &value in &f[block].body {
-            let inst = &f[value];
-            let ty = match inst.op {
-                Op::Store { .. } => f.ty(inst.args[1]),
-                Op::Compare(_) | Op::PtrAdd | Op::Check { .. } => continue,
-                _ if body.in_address[value] && inst.op.is_pure() => continue,
-                _ => inst.ty,
-            };
-            if body.divergence.shape(value) == Shape::Varying && !ty.is_bool() {
-                weights[ty.bytes().next_power_of_two().ilog2().min(3) as usize] +=
-                    frequency(body, block);
-            }
-            is_erratic |= inst.op.accesses_memory() && body.is_erratic[inst.args[0]];
-        }
-    }
-    let mut rest = weights.iter().sum::<f64>() / 2.0;
-    let median = weights.iter().position(|weight| {
-        rest -= weight;
-        rest < 0.0
-    });
-    // More lanes of short data would only make a gather's code longer.
-    let least = if is_erratic { 32 } else { 8 };
-    median.map_or(32, |log| least.max(8 << log))
-}
-
-/// A loop waits for its own last round, so it gets as many parts as the registers hold. Straight
-/// code overlaps with the next round only as far as the processor looks ahead, so it gets two parts.
-fn parts_in_flight(body: &Body, target: Target, width: usize) -> usize {
-    let costs = Costs::new(body, target, width);
-    let mut blocks = body.cfg.order().iter();
-    let waits = blocks.any(|&block| {
-        body.f[block]
-            .body
-            .iter()
-            .any(|&value| chases(body, block, value))
-    });
-    if costs.heaviest.is_serial() && !waits {
-        return 1;
-    }
-    let per_loop = body
-        .cfg
-        .headers()
-        .map(|header| target.registers / registers_across(body, header, target, width));
-    let parts = per_loop.min().unwrap_or(match costs.vector {
-        ..12.0 => (STREAMED_BITS / target.register_bits).min(4),
-        _ if waits_for_itself(body) => 4,
-        _ => 2,
-    });
-    let affordable = MOST_INSTRUCTIONS / body.f.instructions().count().max(1);
-    1 << parts.min(affordable).clamp(1, 8).ilog2()
-}
-
-/// Whether the body is mostly one long chain of arithmetic, such as a polynomial, of which two
-/// cannot keep the processor busy.
-fn waits_for_itself(body: &Body) -> bool {
-    const LATENCY: usize = 4;
-    let f = &body.f;
-    let usual = body
-        .cfg
-        .order()
-        .iter()
-        .filter(|&&block| !body.is_rare[block]);
-    let code = usual.flat_map(|&block| &f[block].body);
-    let varying = code.filter(|&&value| body.divergence.shape(value) == Shape::Varying);
-    let mut ready: Map<Value, usize> = Map::default();
-    let (mut count, mut longest) = (0, 0);
-    for &value in varying {
-        let inputs = f[value].args.iter().map(|&arg| ready[arg]).max();
-        ready[value] = inputs.unwrap_or(0) + if f.ty(value).is_float() { LATENCY } else { 1 };
-        (count, longest) = (count + 1, longest.max(ready[value]));
-    }
-    longest > count
-}
-
-/// The vector registers that one part holds from one round of a loop to the next, and one to work
-/// in. A divergent loop also holds its mask and a result.
-fn registers_across(body: &Body, header: Block, target: Target, width: usize) -> usize {
-    let params = body.f[header].params.iter();
-    let varying = params.filter(|&&param| body.divergence.shape(param) == Shape::Varying);
-    let carried = varying.map(|&param| target.registers_for(body.f.ty(param), width));
-    carried.sum::<usize>()
-        + if body.divergence.is_divergent_loop(header) {
-            3
-        } else {
-            1
-        }
+    Lanes { width, parts }
 }
 
 /// Whether some access jumps along the last axis but creeps along the one before, as one side of

@@ -2,7 +2,8 @@
 //! they may divide the row, or make `local_id / 4` the same in all of them.
 
 use super::cost::Costs;
-use super::plan::{ONE_ITEM, natural_lanes};
+use super::lanes::natural_lanes;
+use super::plan::ONE_ITEM;
 use super::{Body, Lanes, Plan, Stage, Target};
 use crate::compiler::ir::Function;
 use crate::compiler::kernel::Signature;

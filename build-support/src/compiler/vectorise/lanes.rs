@@ -1,0 +1,135 @@
+//! Chooses how many items run together.
+
+use super::cost::{Costs, chases, frequency};
+use super::{Body, Lanes, Target};
+use crate::compiler::analysis::Shape;
+use crate::compiler::ir::{Block, Map, Op, Owner, Value};
+
+/// A mask of all lanes has to fit an integer.
+pub(super) const MOST_LANES: usize = 64;
+
+/// Beyond this, the lanes' private memory would push each other out of the caches.
+const MOST_PRIVATE_BYTES: usize = 256 << 10;
+
+/// More parts would make a body longer than this, which costs build time and gains little.
+const MOST_INSTRUCTIONS: usize = 640;
+
+/// A light body that moves more than this in one round runs ahead of the prefetcher.
+const STREAMED_BITS: usize = 1024;
+
+/// The lanes that suit the body in a long row, or why none do.
+pub(super) fn natural_lanes(body: &Body, target: Target) -> Result<Lanes, String> {
+    let width = (target.register_bits / usual_bits(body)).min(MOST_LANES);
+    let own = body
+        .f
+        .used_slots()
+        .filter(|(_, slot)| slot.owner == Owner::Lane);
+    let private_bytes: usize = own.map(|(_, slot)| slot.size).sum();
+    if private_bytes * width > MOST_PRIVATE_BYTES {
+        return Err(format!("each item keeps {private_bytes} bytes in memory"));
+    }
+    let mut parts = if body.is_hot {
+        parts_in_flight(body, target, width)
+    } else {
+        1
+    };
+    while parts > 1
+        && (parts * width > MOST_LANES || parts * width * private_bytes > MOST_PRIVATE_BYTES / 8)
+    {
+        parts /= 2;
+    }
+    Ok(Lanes { width, parts })
+}
+
+/// The width of most of the data that varies. Masks are cheapest if they have that width too.
+fn usual_bits(body: &Body) -> usize {
+    let f = &body.f;
+    let (mut weights, mut is_erratic) = ([0.0; 4], false);
+    for &block in body.cfg.order() {
+        for &value in &f[block].body {
+            let inst = &f[value];
+            let ty = match inst.op {
+                Op::Store { .. } => f.ty(inst.args[1]),
+                Op::Compare(_) | Op::PtrAdd | Op::Check { .. } => continue,
+                _ if body.in_address[value] && inst.op.is_pure() => continue,
+                _ => inst.ty,
+            };
+            if body.divergence.shape(value) == Shape::Varying && !ty.is_bool() {
+                weights[ty.bytes().next_power_of_two().ilog2().min(3) as usize] +=
+                    frequency(body, block);
+            }
+            is_erratic |= inst.op.accesses_memory() && body.is_erratic[inst.args[0]];
+        }
+    }
+    let mut rest = weights.iter().sum::<f64>() / 2.0;
+    let median = weights.iter().position(|weight| {
+        rest -= weight;
+        rest < 0.0
+    });
+    // More lanes of short data would only make a gather's code longer.
+    let least = if is_erratic { 32 } else { 8 };
+    median.map_or(32, |log| least.max(8 << log))
+}
+
+/// A loop waits for its own last round, so it gets as many parts as the registers hold. Straight
+/// code overlaps with the next round only as far as the processor looks ahead, so it gets two parts.
+fn parts_in_flight(body: &Body, target: Target, width: usize) -> usize {
+    let costs = Costs::new(body, target, width);
+    let mut blocks = body.cfg.order().iter();
+    let waits = blocks.any(|&block| {
+        body.f[block]
+            .body
+            .iter()
+            .any(|&value| chases(body, block, value))
+    });
+    if costs.heaviest.is_serial() && !waits {
+        return 1;
+    }
+    let per_loop = body
+        .cfg
+        .headers()
+        .map(|header| target.registers / registers_across(body, header, target, width));
+    let parts = per_loop.min().unwrap_or(match costs.vector {
+        ..12.0 => (STREAMED_BITS / target.register_bits).min(4),
+        _ if waits_for_itself(body) => 4,
+        _ => 2,
+    });
+    let affordable = MOST_INSTRUCTIONS / body.f.instructions().count().max(1);
+    1 << parts.min(affordable).clamp(1, 8).ilog2()
+}
+
+/// Whether the body is mostly one long chain of arithmetic, such as a polynomial, of which two
+/// cannot keep the processor busy.
+fn waits_for_itself(body: &Body) -> bool {
+    const LATENCY: usize = 4;
+    let f = &body.f;
+    let usual = body
+        .cfg
+        .order()
+        .iter()
+        .filter(|&&block| !body.is_rare[block]);
+    let code = usual.flat_map(|&block| &f[block].body);
+    let varying = code.filter(|&&value| body.divergence.shape(value) == Shape::Varying);
+    let mut ready: Map<Value, usize> = Map::default();
+    let (mut count, mut longest) = (0, 0);
+    for &value in varying {
+        let inputs = f[value].args.iter().map(|&arg| ready[arg]).max();
+        ready[value] = inputs.unwrap_or(0) + if f.ty(value).is_float() { LATENCY } else { 1 };
+        (count, longest) = (count + 1, longest.max(ready[value]));
+    }
+    longest > count
+}
+
+/// The vector registers that one part holds from one round of a loop to the next, and one to work
+/// in. A divergent loop also holds its mask and a result.
+fn registers_across(body: &Body, header: Block, target: Target, width: usize) -> usize {
+    let params = body.f[header].params.iter();
+    let varying = params.filter(|&&param| body.divergence.shape(param) == Shape::Varying);
+    let carried = varying.map(|&param| target.registers_for(body.f.ty(param), width));
+    carried.sum::<usize>()
+        + if body.divergence.is_divergent_loop(header) {
+            3
+        } else {
+            1
+        }
+}

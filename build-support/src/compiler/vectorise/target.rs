@@ -1,0 +1,46 @@
+//! What the vectoriser needs to know of a processor.
+
+use precast_abi::Variant;
+
+use crate::compiler::ir::Type;
+
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub register_bits: usize,
+    pub(super) registers: usize,
+    /// Whether every instruction can be masked at no cost.
+    pub has_mask_registers: bool,
+    /// The narrowest element that can be loaded and stored under a mask.
+    narrowest_masked: Option<usize>,
+}
+
+impl Target {
+    pub fn of(variant: Variant) -> Self {
+        let (register_bits, registers, narrowest_masked) = match variant {
+            Variant::X86_64 => (128, 16, None),
+            Variant::X86_64V3 => (256, 16, Some(4)),
+            Variant::X86_64V4 => (512, 32, Some(1)),
+        };
+        Self {
+            register_bits,
+            registers,
+            has_mask_registers: variant == Variant::X86_64V4,
+            narrowest_masked,
+        }
+    }
+
+    /// How many registers a vector of `width` lanes takes.
+    pub fn registers_for(self, ty: Type, width: usize) -> usize {
+        (ty.bits() as usize * width).div_ceil(self.register_bits)
+    }
+
+    /// Whether there is an instruction for a gather, with a mask or without.
+    pub fn gathers(self, ty: Type) -> bool {
+        self.masks_memory(ty) && [4, 8].contains(&ty.bytes())
+    }
+
+    pub fn masks_memory(self, ty: Type) -> bool {
+        self.narrowest_masked
+            .is_some_and(|bytes| ty.bytes() >= bytes)
+    }
+}
