@@ -10,4 +10,10 @@ pub fn expecting(it: Item<1>, x: &[u32], mut y: ViewMut<u32>) {
     let before = byte.checked_sub(1).expect(&y[i].to_string());
     let message = format!("item {i} overflows");
     y[i] = before.checked_mul(2).expect(&message).into();
+    y[i] = other_than_six(y[i]).unwrap();
+}
+
+fn other_than_six(value: u32) -> Result<u32, String> {
+    let kept = Some(value).filter(|&value| value != 6);
+    kept.ok_or(format!("{value} is unlucky"))
 }

@@ -12,7 +12,7 @@ use precast_abi::intrinsics::QUERY;
 use super::declarations::Entry;
 use super::link::{Linked, is_of_core};
 use super::sources::Sources;
-use super::{cooperation, growth, math, panics, references};
+use super::{cooperation, growth, math, messages, panics, references};
 use crate::compiler::Error;
 use crate::compiler::llvm::{Editor, Node, Program};
 
@@ -82,7 +82,7 @@ pub fn run(linked: &mut Linked, entries: &mut [Entry], sources: &Sources) -> Res
     let failed = Error::internal::<String>("inline");
     state_contracts(&linked.program, entries);
     cooperation::forbid_copies(&linked.program);
-    panics::let_unread_messages_go(&linked.program);
+    messages::make_removable(&linked.program);
     let mut roots: HashMap<String, Progress> = entries
         .iter()
         .map(|entry| entry.function(&linked.program).name().to_owned())

@@ -8,6 +8,7 @@ mod growth;
 mod import;
 mod link;
 mod math;
+mod messages;
 mod panics;
 mod references;
 mod sources;

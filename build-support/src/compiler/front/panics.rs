@@ -31,28 +31,6 @@ pub fn is_panic_function(function: Node) -> bool {
     }
 }
 
-/// Keeps the making of a `String` as one call, which LLVM drops unless something reads the result.
-/// So `expect(&format!(..))` leaves nothing behind once its panic is marked. Any call that stays
-/// is refused as an allocation.
-pub fn let_unread_messages_go(program: &Program) {
-    // Demangling every symbol would be slow.
-    let functions = program.functions();
-    let of_alloc: Vec<Node> = functions.filter(|f| f.name().contains("alloc")).collect();
-    for (index, function) in of_alloc.into_iter().enumerate() {
-        let path = demangle(function.name());
-        let makes = path == "alloc::fmt::format" || path.ends_with("ToString>::to_string");
-        if !makes && path.replace("::<", "<") != "core::ptr::drop_in_place<alloc::string::String>" {
-            continue;
-        }
-        let stand_in = program.function_like(&format!("{path}.{index}"), function);
-        match makes {
-            true => stand_in.declare_constructor(),
-            false => stand_in.declare_pure(),
-        }
-        function.replace_uses(stand_in);
-    }
-}
-
 pub fn mark(program: &Program, entry: &mut Entry, sources: &Sources) {
     let marker = program
         .function(PANIC_SYMBOL)

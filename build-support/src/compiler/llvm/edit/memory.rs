@@ -82,6 +82,19 @@ impl<'m> Editor<'m> {
         variable.related(store).limit_align(align);
     }
 
+    /// Copies so many words, each without its highest bit.
+    pub fn copy_without_signs(&self, to: Node<'m>, from: Node<'m>, words: usize) {
+        let (builder, mask) = (self.builder.as_mut_ptr(), self.usize(usize::MAX >> 1));
+        for index in 0..words {
+            let (ty, mut index) = (mask.ty().raw(), self.usize(index).0);
+            checked!(to.is_pointer() && from.is_pointer() => {
+                let mut place = |of: Node| LLVMBuildGEP2(builder, ty, of.0, &mut index, 1, UNNAMED);
+                let word = LLVMBuildLoad2(builder, ty, place(from), UNNAMED);
+                LLVMBuildStore(builder, LLVMBuildAnd(builder, word, mask.0, UNNAMED), place(to))
+            });
+        }
+    }
+
     pub fn copy_bytes(&self, to: Node<'m>, from: Node<'m>, bytes: usize, align: usize) {
         let (builder, bytes, align) = (self.builder.as_mut_ptr(), self.usize(bytes), align as u32);
         checked!(to.is_pointer() && from.is_pointer() && align.is_power_of_two() => {
