@@ -2,6 +2,8 @@
 
 #![forbid(unsafe_code)]
 
+pub mod idioms;
 pub mod messages;
 pub mod racing;
 pub mod references;
+pub mod rounding;

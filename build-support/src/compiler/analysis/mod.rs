@@ -8,6 +8,7 @@ mod fixed;
 mod nest;
 mod origins;
 mod shape;
+mod steering;
 
 pub use addressing::address_parts;
 pub use bits::trailing_zeros;
@@ -17,3 +18,4 @@ pub use fixed::{fixed_values, following_from};
 pub use nest::Nest;
 pub use origins::{Origin, Origins};
 pub use shape::{Shape, Spread};
+pub use steering::steering_values;

@@ -11,8 +11,8 @@ pub enum Spread<'a> {
     /// Neighbours along an axis. Their local ids start at a multiple of `aligned`, a power of two,
     /// and if that is above 1, there are no more of them than that.
     Lanes { axis: usize, aligned: usize },
-    /// All of a group. They don't run at the same time, so only loads that are `steady` give them
-    /// one value for one address.
+    /// All of a group. They don't run at the same time, so only values that are `steady` give them
+    /// one result for the same operands.
     Group { steady: &'a Map<Value, bool> },
 }
 
@@ -39,7 +39,7 @@ impl Spread<'_> {
             (_, Op::Leaf(RunLane(_)) | Op::InRun { .. }) => Some(Shape::Varying),
             (Self::Lanes { .. }, _) => None,
             (Self::Group { steady }, op) => match op {
-                Op::Load { .. } if !steady[value] => Some(Shape::Varying),
+                _ if !op.is_floating() && !steady[value] => Some(Shape::Varying),
                 Op::Leaf(GlobalId(_) | LocalId(_) | LocalLinearId | Leader) => Some(Shape::Varying),
                 &Op::Leaf(Address(Memory::Private(slot))) if f.slots[slot].owner == Owner::Lane => {
                     Some(Shape::Varying)

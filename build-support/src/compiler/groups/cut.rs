@@ -71,8 +71,11 @@ pub fn recomputable(
             _ => !from_data && !inst.ty.is_float() && f.is_speculatable(value),
         };
         let size = |&arg: &Value| {
-            if is_carried(arg) || f[arg].op.is_floating() {
+            if f[arg].op.is_floating() {
                 Some(0)
+            } else if is_carried(arg) {
+                // The skeleton's copy of a float may differ from the one that an item has checked.
+                (!f.ty(arg).is_float() || matches!(f[arg].op, Op::Load { .. })).then_some(0)
             } else {
                 sizes[arg]
             }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use precast_abi::FloatMode;
 
 use super::cut::recomputable;
-use crate::compiler::analysis::{Cfg, Divergence, Nest, Origin, Origins, Spread};
+use crate::compiler::analysis::{Cfg, Divergence, Nest, Origin, Origins, Spread, steering_values};
 use crate::compiler::ir::{Block, Cast, Exit, Function, Map, Memory, Op, Owner, Value};
 use crate::compiler::kernel::Signature;
 
@@ -128,6 +128,7 @@ impl<'a> Sharing<'a> {
 fn find_steady(f: &Function, cfg: &Cfg, signature: &Signature) -> Map<Value, bool> {
     let origins = Origins::new(f, cfg);
     let written = find_written(f, cfg, &origins);
+    let steers = steering_values(f, cfg, &origins, |value| !f.ty(value).is_float());
     let mut steady: Map<Value, bool> = Map::default();
     for &block in cfg.order() {
         for &value in &f[block].body {
@@ -146,7 +147,7 @@ fn find_steady(f: &Function, cfg: &Cfg, signature: &Signature) -> Map<Value, boo
                     _ => false,
                 },
                 // Two copies of a sum may be fused differently, and then must not decide anything.
-                _ if signature.float != FloatMode::Strict && !inst.ty.is_float() => {
+                _ if signature.float != FloatMode::Strict && steers[value] => {
                     let is_exact = |arg: Value| {
                         matches!(
                             f[arg].op,

@@ -5,8 +5,10 @@
 mod common;
 #[path = "../../../compiler/tests/compiler/fenced.rs"]
 mod fenced;
+mod idioms;
 mod lints;
 mod messages;
 mod racing;
 mod references;
+mod rounding;
 mod stepping;

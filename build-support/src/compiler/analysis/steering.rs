@@ -1,0 +1,59 @@
+//! The values on which memory safety rests, and of which there must not be two versions.
+
+use super::{Cfg, Origins};
+use crate::compiler::ir::{Block, Function, Map, Op, Value};
+
+/// The values that may decide an address, a branch or a check, or make an instruction trap.
+/// Only values that `count` are followed.
+pub fn steering_values(
+    f: &Function,
+    cfg: &Cfg,
+    origins: &Origins,
+    count: impl Fn(Value) -> bool,
+) -> Map<Value, bool> {
+    let mut incoming: Map<Value, Vec<Value>> = Map::default();
+    let mut work: Vec<Value> = Vec::new();
+    for &block in cfg.order() {
+        // Such as the branch of a math function to its rare path, if floats don't count.
+        let join = idle_join(f, cfg, block);
+        if join.is_none_or(|join| f[join].params.iter().any(|&param| count(param))) {
+            work.extend(f[block].exit.operands());
+        }
+        for edge in f[block].exit.edges() {
+            for (&param, &arg) in f[edge.target].params.iter().zip(&edge.args) {
+                incoming[param].push(arg);
+            }
+        }
+        for &value in &f[block].body {
+            let args = &f[value].args;
+            work.extend(match f[value].op {
+                // A variable can have any type, and so stand for a check that it has passed.
+                Op::Store { .. } if origins.of(args[0]).may_be_private() => args,
+                Op::Store { .. } | Op::Atomic(_) | Op::Check { .. } => &args[..1],
+                _ if f.is_speculatable(value) => &[],
+                _ => args,
+            });
+        }
+    }
+    let mut steers: Map<Value, bool> = Map::default();
+    while let Some(value) = work.pop() {
+        if count(value) && !std::mem::replace(&mut steers[value], true) {
+            work.extend(f[value].args.iter().chain(&incoming[value]));
+        }
+    }
+    steers
+}
+
+/// Where all ways on from a block meet, if they do nothing but compute until then.
+fn idle_join(f: &Function, cfg: &Cfg, block: Block) -> Option<Block> {
+    let is_idle = |arm: Block| {
+        cfg.predecessors(arm).len() == 1 && f[arm].body.iter().all(|&v| f.is_speculatable(v))
+    };
+    let targets = f[block].exit.edges().iter().map(|edge| edge.target);
+    let mut ends = targets.map(|target| match is_idle(target) {
+        true => idle_join(f, cfg, target),
+        false => Some(target),
+    });
+    let first = ends.next()??;
+    ends.all(|end| end == Some(first)).then_some(first)
+}
