@@ -28,7 +28,7 @@ fn a_tree_of_calls_that_explodes_is_refused() {
         .failed_with(" instructions once its calls are inlined; the limit is 500000")
         .failed_with("called from src/tree.rs:11:43, in `level_10`")
         .failed_with("called from src/tree.rs:1:41, in `level_0`")
-        .failed_with("called from src/lib.rs:5:35, in `evaluate`")
+        .failed_with("--> src/lib.rs:5:35, in `evaluate`")
         .failed_with("make repeated calls from one place in a loop");
 }
 
