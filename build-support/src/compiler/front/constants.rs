@@ -98,6 +98,13 @@ fn address<'m>(program: &Program, pointer: Node<'m>) -> Option<Address<'m>> {
     Some((symbol, offset.wrapping_add(index.wrapping_mul(size))))
 }
 
+/// The offence of using `pointer`, if it points into a static that can change.
+pub fn mutable_static(program: &Program, pointer: Node) -> Option<Offence> {
+    let (symbol, _) = address(program, pointer)?;
+    let can_change = symbol.is_variable() && symbol.constant_contents().is_none();
+    can_change.then(|| Offence::MutableStatic(demangle(symbol.name())))
+}
+
 /// The constants that kernels refer to, each once.
 #[derive(Default)]
 pub struct Tables<'m> {

@@ -7,7 +7,7 @@ use object::read::archive::ArchiveFile;
 use object::{Object, ObjectSection};
 
 use super::sources::MATH_PACKAGE;
-use super::{demangle, math, panics};
+use super::{demangle, math, panics, stand_ins};
 use crate::compiler::Input;
 use crate::compiler::llvm::{Context, Machine, Node, Program};
 
@@ -124,13 +124,8 @@ impl<'a> Linked<'a> {
         self.program.link(support, |_| true)?;
         self.program
             .run_passes("function(lower-invoke)", self.machine)?;
+        stand_ins::apply(&self.program);
         for function in self.program.functions() {
-            if let Some(stand_in) =
-                stand_in(function).map(|name| self.program.function_like(&name, function))
-                && stand_in.signature() == function.signature()
-            {
-                function.replace_uses(stand_in);
-            }
             if math::is_pure(function) {
                 function.declare_pure();
             }
@@ -178,31 +173,4 @@ fn bitcode_in(member: &[u8]) -> Option<&[u8]> {
     }
     let object = object::File::parse(member).ok()?;
     object.section_by_name(".llvmbc")?.data().ok()
-}
-
-/// What replaces a function that asks the host's processor what it can do, or that is less exact
-/// than a kernel's must be.
-fn stand_in(function: Node) -> Option<String> {
-    let symbol = function.name();
-    if symbol.contains("__is_feature_detected") {
-        return Some("precast.no_feature".into());
-    }
-    // Demangling every symbol would be slow.
-    let is_candidate = ["libm", "binary16", "3std3f32", "3std3f64"]
-        .iter()
-        .any(|part| symbol.contains(part));
-    let path = is_candidate.then(|| demangle(symbol))?;
-    let (module, name) = path.rsplit_once("::")?;
-    let suffix = if module.contains("f32") { "f" } else { "" };
-    match name {
-        "sqrt" | "sqrtf" | "fma" | "fmaf" if module.starts_with("libm::math::") => {
-            Some(format!("precast.{name}"))
-        }
-        "f16_to_f32" if module == "half::binary16::arch" => Some(math::HALF_TO_FLOAT.into()),
-        "f32_to_f16" if module == "half::binary16::arch" => Some(math::FLOAT_TO_HALF.into()),
-        _ if !symbol.contains("3std3f") => None,
-        "asinh" | "acosh" | "atanh" => Some(format!("{name}{suffix}")),
-        "log" => Some(format!("log_base{suffix}")),
-        _ => None,
-    }
 }

@@ -12,6 +12,7 @@ mod messages;
 mod panics;
 mod references;
 mod sources;
+mod stand_ins;
 
 use super::error::{Error, Offence, Refusal};
 use super::kernel::{Kernel, Unit};

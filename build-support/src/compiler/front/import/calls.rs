@@ -3,10 +3,10 @@
 use precast_abi::Query;
 use precast_abi::intrinsics::QUERY;
 
-use super::super::flatten::{as_query, is_builtin};
-use super::super::{cooperation, demangle, math, panics};
+use super::super::flatten::as_query;
+use super::super::{cooperation, math, panics};
+use super::floats::{fraction_and_exponent, integer_power, is_of_class, saturate, scale};
 use super::{Imported, Importer, unsupported};
-use crate::compiler::error::Offence;
 use crate::compiler::ir::{self, Arith, Builder, Cast, Leaf, Op, Overflow, Predicate, Type, Value};
 use crate::compiler::llvm::{Node, TyKind};
 
@@ -21,43 +21,6 @@ const HINTS: &[&str] = &[
     "llvm.sideeffect",
     "llvm.x86.sse2.pause",
 ];
-
-/// Why a kernel may not call this, if it may not.
-pub fn offence(callee: Node) -> Option<Offence> {
-    if callee.is_assembly() {
-        // `black_box` is an empty statement.
-        return (!callee.assembly_is_empty()).then_some(Offence::Assembly);
-    }
-    if !callee.is_function() {
-        return Some(Offence::IndirectCall);
-    }
-    if is_builtin(callee) {
-        return None;
-    }
-    let path = demangle(callee.name());
-    let mentions = |parts: &[&str]| parts.iter().any(|part| path.contains(part));
-    Some(if callee.is_defined() {
-        Offence::Recursion(path)
-    } else if mentions(&[
-        "__rust_alloc",
-        "__rust_realloc",
-        "__rust_dealloc",
-        "__rust_no_alloc",
-        "alloc::",
-    ]) {
-        Offence::Allocation
-    } else if mentions(&[
-        "std::io::",
-        "std::fs::",
-        "std::net::",
-        "std::env::",
-        "std::sys::",
-    ]) {
-        Offence::InputOutput(path)
-    } else {
-        Offence::UnresolvedCall(path)
-    })
-}
 
 /// The name of an intrinsic without the types that it is overloaded on.
 fn base_name(mut name: &str) -> &str {
@@ -140,6 +103,12 @@ impl<'m> Importer<'_, 'm> {
                 self.lanewise(call, &args, |b, a, ty| saturate(b, a[0], ty, false))
             }
             "llvm.is.fpclass" => self.lanewise(call, &args, |b, a, _| is_of_class(b, a[0], a[1])),
+            "llvm.frexp" => {
+                let x = self.scalar(args[0])?;
+                Ok(fraction_and_exponent(&mut self.b, x).into())
+            }
+            // LLVM makes this of `exp2` of an integer.
+            "llvm.ldexp" => self.lanewise(call, &args, |b, a, _| scale(b, a[0], a[1])),
             "llvm.powi" => self.lanewise(call, &args, |b, a, _| integer_power(b, a[0], a[1])),
             _ if name.starts_with("llvm.x86.") => self.x86_intrinsic(call, name),
             _ => match name.strip_prefix("llvm.vector.reduce.") {
@@ -206,94 +175,4 @@ fn ordering(b: &mut Builder, less: Predicate, args: &[Value], ty: Type) -> Value
         b.cast(Cast::ZExt, holds, ty)
     });
     b.sub(above, below)
-}
-
-/// Rust's `as` from a float to an integer, in a form that has vector instructions.
-fn saturate(b: &mut Builder, x: Value, ty: Type, signed: bool) -> Value {
-    let (float, value_bits) = (b.ty(x), ty.bits() - u32::from(signed));
-    let limit = 2f64.powi(value_bits as i32);
-    let low = b.float(float, if signed { -limit } else { 0.0 });
-    let mut x = x;
-    if signed {
-        let (is_nan, zero) = (b.compare(Predicate::Unordered, x, x), b.float(float, 0.0));
-        x = b.select(is_nan, zero, x);
-    }
-    // In this order, the two are one instruction, which also turns a NaN into `low`.
-    let is_above = b.compare(Predicate::FLt, low, x);
-    let x = b.select(is_above, x, low);
-    if ty.bits() < 32 {
-        let high = b.float(float, limit - 1.0);
-        let is_below = b.compare(Predicate::FLt, x, high);
-        let clamped = b.select(is_below, x, high);
-        let wide = b.cast(Cast::FloatToSigned, clamped, Type::I32);
-        return b.cast(Cast::Trunc, wide, ty);
-    }
-    let cast = if signed {
-        Cast::FloatToSigned
-    } else {
-        Cast::FloatToUnsigned
-    };
-    let (converted, high) = (b.cast(cast, x, ty), b.float(float, limit));
-    let overflows = b.compare(Predicate::FLe, high, x);
-    let greatest = b.constant(ty, ty.ones() >> u32::from(signed));
-    b.select(overflows, greatest, converted)
-}
-
-/// `classes` has a bit each for signalling and quiet NaN, then for the negative infinity, normals,
-/// subnormals and zero, then for the positive ones in the opposite order.
-fn is_of_class(b: &mut Builder, x: Value, classes: Value) -> Value {
-    let (ty, classes) = (b.ty(x), b.f.constant(classes).unwrap_or(0));
-    let fraction_bits = if ty == Type::F32 {
-        f32::MANTISSA_DIGITS
-    } else {
-        f64::MANTISSA_DIGITS
-    } - 1;
-    let (sign, normal) = (1i128 << (ty.bits() - 1), 1i128 << fraction_bits);
-    let (infinity, quiet) = (sign - normal, sign - normal / 2);
-    let bits = b.as_bits(x);
-    let magnitude = b.arith_with(Arith::And, bits, sign - 1);
-    let nans = [infinity + 1..quiet, quiet..sign].map(|range| (magnitude, range));
-    let positive = [0..1, 1..normal, normal..infinity, infinity..infinity + 1];
-    let negative = positive
-        .iter()
-        .rev()
-        .map(|range| sign + range.start..sign + range.end);
-    let numbers = negative.chain(positive.clone()).map(|range| (bits, range));
-    let mut result = b.bool(false);
-    for (class, (value, range)) in nans.into_iter().chain(numbers).enumerate() {
-        if classes >> class & 1 == 1 {
-            let above = b.arith_with(Arith::Sub, value, range.start);
-            let inside = b.compare_with(Predicate::ULt, above, range.end - range.start);
-            result = b.or(result, inside);
-        }
-    }
-    result
-}
-
-/// `powi`, by the same repeated squaring as in plain Rust.
-fn integer_power(b: &mut Builder, x: Value, exponent: Value) -> Value {
-    let ty = b.ty(x);
-    let Some(power) = b.f.signed_constant(exponent) else {
-        let function = if ty == Type::F32 {
-            "__powisf2"
-        } else {
-            "__powidf2"
-        };
-        return b.push(Op::Call(function.into()), ty, &[x, exponent]);
-    };
-    let (mut square, mut product, mut rest) = (x, None, power.unsigned_abs());
-    while rest != 0 {
-        if rest & 1 == 1 {
-            product =
-                Some(product.map_or(square, |product| b.arith(Arith::FMul, &[product, square])));
-        }
-        (square, rest) = (b.arith(Arith::FMul, &[square, square]), rest >> 1);
-    }
-    let one = b.float(ty, 1.0);
-    let product = product.unwrap_or(one);
-    if power < 0 {
-        b.arith(Arith::FDiv, &[one, product])
-    } else {
-        product
-    }
 }

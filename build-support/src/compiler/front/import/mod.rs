@@ -5,6 +5,8 @@
 
 mod calls;
 mod cooperation;
+mod floats;
+mod forbidden;
 mod memory;
 mod operations;
 mod x86;
@@ -78,11 +80,8 @@ fn import<'m>(
     signature: Option<&Signature>,
     shared: &mut Shared<'m, '_>,
 ) -> Result<(Function, Lines), Refused<'m>> {
-    // Forbidden calls come first: they name the cause better than what they leave around them.
-    for call in function.instructions() {
-        if let Some(offence) = call.callee().and_then(calls::offence) {
-            return Err((offence, call));
-        }
+    if let Some(refused) = forbidden::first(program, function) {
+        return Err(refused);
     }
     let mut importer = Importer {
         program,
