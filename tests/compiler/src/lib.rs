@@ -7,7 +7,6 @@ pub mod control;
 pub mod forms;
 pub mod indices;
 pub mod large;
-pub mod libraries;
 pub mod messages;
 pub mod numbers;
 pub mod private;

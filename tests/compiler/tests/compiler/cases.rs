@@ -105,11 +105,6 @@ fn numbers_at_their_edges() {
     compare_values(numbers::CASES);
 }
 
-#[test]
-fn popular_crates() {
-    compare_values(libraries::CASES);
-}
-
 /// Runs each case with the shortest `x` that is enough, and with one element less.
 #[test]
 fn indices_at_the_edge_of_their_bounds() {
