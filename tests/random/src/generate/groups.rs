@@ -1,7 +1,7 @@
-//! Barriers, collectives and local memory.
+//! Barriers and local memory, and where items may meet.
 
 use super::buffers::{COMMUTING, Owned};
-use super::scope::{Level, Sharing, Use};
+use super::scope::{Level, Sharing};
 use super::statements::Maker;
 use super::template::Want;
 use super::{Generator, Table};
@@ -20,97 +20,6 @@ const SUB_GROUPS: &Table<Option<usize>> = &[
     (4, Some(16)),
     (3, None),
     (1, Some(64)),
-];
-
-/// Each with the level of its result. `$_` is an index that all items agree on.
-const OF_GROUPS: &Table<(&str, Level)> = &[
-    (4, ("it.group_sum($same)", Level::Group)),
-    (1, ("it.group_min($same) + 0 as $T", Level::Group)),
-    (1, ("it.group_max($same) + 0 as $T", Level::Group)),
-    (
-        1,
-        (
-            "it.group_reduce(($int as u16, $int as u8), (0, 0), |x, y| (x.0 ^ y.0, x.1.max(y.1))).0 as $T",
-            Level::Group,
-        ),
-    ),
-    (
-        2,
-        (
-            "it.group_scan($same, 0 as $T, |x, y| x + y) + 0 as $T",
-            Level::Item,
-        ),
-    ),
-    (
-        1,
-        (
-            "it.group_scan_exclusive($same, 0 as $T, |x, y| x + y) + 0 as $T",
-            Level::Item,
-        ),
-    ),
-    (
-        1,
-        (
-            "it.group_scan(($int as u32 | 1, $int as u32), (1, 0), |x, y| (x.0 * y.0, x.1 * y.0 + y.1)).1 as $T",
-            Level::Item,
-        ),
-    ),
-    (4, ("it.group_broadcast($same, $_)", Level::Item)),
-];
-
-const OF_SUB_GROUPS: &Table<(&str, Level)> = &[
-    (3, ("it.sub_group().shuffle($same, $index)", Level::Item)),
-    (
-        1,
-        (
-            "it.sub_group().shuffle($same, $int as usize & 31)",
-            Level::Item,
-        ),
-    ),
-    (
-        1,
-        ("it.sub_group().shuffle(($bool, $same), $_).1", Level::Item),
-    ),
-    (2, ("it.sub_group().shuffle_up($same, $count)", Level::Item)),
-    (
-        2,
-        ("it.sub_group().shuffle_down($same, $count)", Level::Item),
-    ),
-    (
-        2,
-        ("it.sub_group().shuffle_xor($same, $count)", Level::Item),
-    ),
-    (
-        2,
-        (
-            "(it.sub_group().ballot($bool) % 251) as $T",
-            Level::SubGroup,
-        ),
-    ),
-    (
-        1,
-        ("u8::from(it.sub_group().any($bool)) as $T", Level::SubGroup),
-    ),
-    (
-        1,
-        ("u8::from(it.sub_group().all($bool)) as $T", Level::SubGroup),
-    ),
-    (2, ("it.sub_group().sum($same)", Level::SubGroup)),
-    (1, ("it.sub_group().max($same) + 0 as $T", Level::SubGroup)),
-    (
-        1,
-        (
-            "it.sub_group().scan_exclusive($same, 0 as $T, |x, y| x + y) + 0 as $T",
-            Level::Item,
-        ),
-    ),
-    (
-        1,
-        (
-            "it.sub_group().scan(($int as u8 | 1, $int as u8), (1, 0), |x, y| (x.0 * y.0, x.1 * y.0 + y.1)).1 as $T",
-            Level::Item,
-        ),
-    ),
 ];
 
 const COOPERATION: &Table<Maker> = &[
@@ -185,6 +94,12 @@ impl Generator {
         ])
     }
 
+    pub fn id_of_sub_group(&mut self) -> String {
+        // The compiler cannot tell that the items agree on the second.
+        let hidden = "((it.local_linear_id() as f32 / it.sub_group().width() as f32) as usize)";
+        self.one_of(&["it.sub_group().id()", hidden]).into()
+    }
+
     pub fn id_of_group(&mut self, axis: usize) -> String {
         self.favourite(&[
             (6, format!("it.group_id()[{axis}]")),
@@ -235,26 +150,41 @@ impl Generator {
     }
 
     /// Whether the items of this level may wait for one another here.
-    fn may_meet(&mut self, level: Level) -> Option<()> {
+    pub fn may_meet(&mut self, level: Level) -> Option<()> {
         (self.scope.control <= level || self.kernel.may_diverge && self.chance(70)).then_some(())
     }
 
     pub fn cooperate(&mut self) -> Option<Node> {
         let maker = self.favourite(COOPERATION);
-        if self.kernel.may_diverge && self.chance(40) {
-            let statement = self.nested(Level::Item, maker)?;
-            let template = self.one_of(&[
-                "if $bool $_",
-                "if $bool $_ else { it.barrier(); }",
-                "for _ in 0..$count $_",
-            ]);
-            return Some(self.statement_from(
-                template,
-                self.want(Type::Bool),
-                [Node::block([statement])],
-            ));
+        if self.chance(55) {
+            return maker(self);
         }
-        maker(self)
+        let (level, maker) = match self.rng.u8(..3) {
+            _ if self.kernel.may_diverge => (Level::Item, maker),
+            0 => (Level::SubGroup, Self::sub_group_collective as Maker),
+            _ => (Level::Group, maker),
+        };
+        self.may_meet(level)?;
+        let body = self.nested(level, |this| {
+            let outer = this.scope.variables.len();
+            let first = maker(this)?;
+            Some(Node::block(
+                [vec![first], this.use_variables(outer)].concat(),
+            ))
+        })?;
+        let others = match level {
+            Level::Group => "it.barrier();",
+            _ => "it.sub_group().barrier();",
+        };
+        let template = self.one_of(&[
+            "if $bool $_",
+            "if $p % 3 != 1 $_",
+            "if $bool $_ else { @ }",
+            "for _ in 0..$count $_",
+            "for _ in 0..$p % 3 $_",
+        ]);
+        let want = self.want(Type::Bool).at_level(level);
+        Some(self.statement_from(&template.replace('@', others), want, [body]))
     }
 
     fn barrier(&mut self) -> Option<Node> {
@@ -371,25 +301,6 @@ impl Generator {
             barrier(),
         ];
         Some(Node::statement("$", [Node::block(statements)]))
-    }
-
-    fn group_collective(&mut self) -> Option<Node> {
-        self.collective(Level::Group, OF_GROUPS)
-    }
-
-    fn sub_group_collective(&mut self) -> Option<Node> {
-        self.collective(Level::SubGroup, OF_SUB_GROUPS)
-    }
-
-    fn collective(&mut self, among: Level, table: &Table<(&str, Level)>) -> Option<Node> {
-        self.may_meet(among)?;
-        let ((template, level), ty) = (self.favourite(table), self.number());
-        let want = self.want(ty);
-        let source = self.index(want.at_level(Level::Group));
-        let value = self.fill(Kind::Value(ty), template, want, [source]);
-        self.work += 20 * 4usize.pow(self.scope.loops);
-        let name = self.declare(ty, level, Use::Plain);
-        Some(Node::statement(format!("let {name} = $;"), [value]))
     }
 
     /// Between two barriers, these become the bounds of the loops over the items.

@@ -164,6 +164,44 @@ impl Generator {
         Some(self.statement_from(template, want, []))
     }
 
+    /// A loop that loads the same for neighbouring rows, as a matrix product or a filter does.
+    pub fn product(&mut self) -> Option<Node> {
+        (self.kernel.rank > 1 && !self.kernel.starts_anywhere).then_some(())?;
+        let factors = [["j", "x"], ["x", "i"]].map(|[row, column]| {
+            let input = self.input();
+            let (_, field) = self.one_of(&input.element.fields());
+            let index = match input.rank {
+                1 => format!("{row} * $c + {column}"),
+                2 => format!("[{row}, {column}]"),
+                _ => format!("[k, {row}, {column}]"),
+            };
+            format!("{}[{index}]{field} as $T", input.name)
+        });
+        let [left, right] = factors;
+        let rounds = self.one_of(&["n", "a.min(12)", "i % 3 + n"]);
+        let template = format!("for x in 0..{rounds} {{ sum += {left} * {right}; }}");
+        self.work += 30 * 4usize.pow(self.scope.loops);
+        Some(self.statement_from(&template, self.want(self.usual), []))
+    }
+
+    /// The test with which a kernel starts if its range is rounded up.
+    pub fn entry_guard(&mut self) -> Node {
+        let test = self.one_of(&[
+            "$p >= a",
+            "$p >= a",
+            "$p + $c > $len",
+            "$p == 0 || $p >= b",
+            "$p < a",
+            "$p >= a || i >= b",
+        ]);
+        let length = self.some_length();
+        let want = Want {
+            length: &length,
+            ..self.want(self.usual)
+        };
+        self.statement_from(&format!("if {test} {{ return; }}"), want, [])
+    }
+
     /// Chooses between two references or two slices, and then reads.
     pub fn read_either(&mut self) -> Option<Node> {
         let (one, other) = (self.input(), self.input());

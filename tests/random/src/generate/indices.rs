@@ -22,7 +22,9 @@ const AFFINE: &Table<&str> = &[
     (1, "$index + $wide - $index"),
     (3, "$len - 1 - $index"),
     (1, "a - $index"),
-    (1, "if a > $c { $index } else { $index }"),
+    (2, "if a > $c { $index + 1 } else { $p + n }"),
+    (1, "if a > $c { $p * 2 } else { $len - 1 - $p }"),
+    (1, "(($p as i32 * 3 * n as i32) as isize + $c) as usize"),
     (2, "($index as u32 * $c + a as u32) as usize"),
     (2, "($index as i32 + n as i32 - 1) as usize"),
     (1, "($index as u32 + $index as u32) as usize"),
@@ -56,6 +58,11 @@ const BORDERED: &Table<&str> = &[
     (2, "if $p + $c < $len { $p + $c } else { 0 }"),
     (1, "if $p < a { $index } else { $p - a }"),
     (1, "$index.abs_diff(a)"),
+    (
+        2,
+        "(($p as i32 + n as i32 - 2) / (a as i32 + 1) + 2) as usize",
+    ),
+    (2, "(($p as isize - n as isize) % 100 + 9) as usize"),
 ];
 
 /// What repeats, wraps or jumps.
@@ -89,6 +96,7 @@ const IRREGULAR: &Table<&str> = &[
     (1, "if $bool { $index } else { $index }"),
     (2, "($index as f32 * 0.$wide) as usize"),
     (1, "($index as f64 / $c.5 - 2.0).floor() as usize"),
+    (1, "(($p as isize - a as isize) as f32 * 0.5) as usize"),
 ];
 
 /// What keeps neighbouring items at constant distances, or may turn out to.
@@ -167,7 +175,7 @@ impl Generator {
         let asks_for_group = self.chance(if has_groups { 40 } else { 4 });
         match want.level {
             Level::Item if asks_for_group => self.id_in_group(axis),
-            Level::SubGroup if self.chance(70) => "it.sub_group().id()".into(),
+            Level::SubGroup if self.chance(70) => self.id_of_sub_group(),
             Level::Group | Level::SubGroup if asks_for_group => self.id_of_group(axis),
             Level::Group | Level::SubGroup => self.one_of(&["n", "n", "1usize", "(a % 8)"]).into(),
             Level::Item if want.axis >= ids.len() && self.chance(80) => "(n % 4)".into(),

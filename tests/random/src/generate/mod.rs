@@ -7,7 +7,9 @@
 //! A kernel is free of races, and ends, by construction. Items write only cells of their own, every
 //! loop has a small bound, and the [scope] knows which items agree on a value or a path.
 
+mod accesses;
 mod buffers;
+mod collectives;
 mod control;
 mod groups;
 mod idioms;
@@ -129,10 +131,15 @@ impl Generator {
         self.statements_left = size + usize::from(self.cooperates);
         self.loads_left = self.rng.usize(1..=size + 1);
         self.odd_indices_left = self.rng.usize(..=size).max(usize::from(!self.cooperates));
-        let mut body = vec![Node::statement("let mut sum = $;", [first])];
+        let mut body = Vec::from_iter(self.chance(10).then(|| self.entry_guard()));
+        body.push(Node::statement("let mut sum = $;", [first]));
         self.declare_as("sum", self.usual, Level::Item, Use::Mutable);
         body.extend(self.statements(usize::MAX));
         self.loads_left = 0;
+        // Arithmetic alone is cheap to build.
+        if self.chance(50) {
+            body.extend(self.assign());
+        }
         body.push(self.store_sum());
         Kernel {
             body: Node::block(body),

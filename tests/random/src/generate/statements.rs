@@ -29,6 +29,7 @@ const STATEMENTS: &Table<Maker> = &[
     (8, Generator::conditional_exit),
     (1, Generator::assertion),
     (9, Generator::idiom),
+    (6, Generator::product),
     (1, Generator::read_either),
     (4, Generator::exchange),
 ];
@@ -64,10 +65,17 @@ impl Generator {
                 None => self.statements_left += usize::from(has_room),
             }
         }
-        for variable in self.scope.variables.split_off(outer) {
-            statements.push(self.add_to_sum(&variable));
-        }
+        statements.extend(self.use_variables(outer));
         statements
+    }
+
+    /// Ends the scope of all variables but the first so many, and adds them to `sum`.
+    pub fn use_variables(&mut self, outer: usize) -> Vec<Node> {
+        let variables = self.scope.variables.split_off(outer);
+        variables
+            .iter()
+            .map(|variable| self.add_to_sum(variable))
+            .collect()
     }
 
     /// The statements of a branch or a loop. `own` are variables that its head declares.
@@ -174,7 +182,7 @@ impl Generator {
         ))
     }
 
-    fn assign(&mut self) -> Option<Node> {
+    pub fn assign(&mut self) -> Option<Node> {
         let (control, is_fresh) = (self.scope.control, self.chance(60));
         let is_mutable =
             |v: &Variable| matches!(v.usage, Use::Mutable | Use::Array(_)) && v.level >= control;
