@@ -3,7 +3,7 @@
 use crate::fixture::Workspace;
 
 /// A kernel's name, the `u32` that its helper computes from `n`, the cause and the remedy.
-const OFFENCES: [[&str; 4]; 14] = [
+const OFFENCES: [[&str; 4]; 15] = [
     [
         "allocates",
         "Vec::from_iter(0..n)[7]",
@@ -57,6 +57,12 @@ const OFFENCES: [[&str; 4]; 14] = [
         "thread_local!(static LAST: std::cell::Cell<u32> = const { std::cell::Cell::new(0) }); LAST.replace(n)",
         "LAST`, a thread-local",
         "as an argument",
+    ],
+    [
+        "delays",
+        "static LATE: std::sync::LazyLock<u32> = std::sync::LazyLock::new(|| 3); *LATE + n",
+        "LATE`, a static that can change",
+        "make it a `const`",
     ],
     [
         "links",
