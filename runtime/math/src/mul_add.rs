@@ -45,6 +45,7 @@ impl MulAdd for Fused {
 #[derive(Clone, Copy)]
 pub struct CompilersChoice;
 
+// SAFETY: the kernel compiler defines them for all arguments.
 #[cfg(precast_device)]
 unsafe extern "C" {
     safe fn precast_mul_add_f32(a: f32, b: f32, c: f32) -> f32;

@@ -5,6 +5,7 @@
 pub fn rare_path() {
     #[cfg(precast_device)]
     {
+        // SAFETY: the kernel compiler removes the call.
         unsafe extern "C" {
             safe fn precast_rare_path();
         }
@@ -16,6 +17,7 @@ pub fn rare_path() {
 /// lane. They never fuse, so they give the same bits on every CPU.
 macro_rules! huge_angle_functions {
     ($($name:ident: $function:ident),*) => {$(
+        // SAFETY: this is the signature of the safe function below.
         #[cfg(precast_device)]
         unsafe extern "C" {
             pub safe fn $name(x: f64) -> f64;

@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 fn kernel(name: &str) -> Value {
-    let manifest: Value = serde_json::from_str(include_str!(env!("PRECAST_MANIFEST"))).unwrap();
+    let json = std::fs::read(env!("PRECAST_MANIFEST")).unwrap();
+    let manifest: Value = serde_json::from_slice(&json).unwrap();
     let mut kernels = manifest["kernels"].as_array().unwrap().iter();
     let suffix = format!("::{name}");
     let found = kernels.find(|kernel| kernel["name"].as_str().unwrap().ends_with(&suffix));
