@@ -42,3 +42,14 @@ fn dead_calls_and_unoptimised_bulk_do_not_count() {
     workspace.edit("src/tree.rs", "{ x + 1 }", bulky);
     assert_eq!(workspace.run(), (5 + (1 << 10)).to_string());
 }
+
+#[test]
+fn a_long_chain_of_calls_is_inlined() {
+    let workspace = Workspace::new("chain");
+    with_tree(&workspace, 300, "tree::level_0(it.global_id()[0] as i32)");
+    for level in 1..=300 {
+        let inner = format!("(level_{level}(x))");
+        workspace.edit("src/tree.rs", &inner, "(x ^ 1) + 2");
+    }
+    assert_eq!(workspace.run(), (99 + 1 + 2 * 300).to_string());
+}
