@@ -1,7 +1,6 @@
 //! Appends instructions to a function, folding and sharing them as it goes.
 
-use std::collections::HashMap;
-
+use super::available::Available;
 use super::fold::fold;
 use super::{
     Arith, Block, Cast, Edge, Exit, Function, Inst, Leaf, Line, Op, Predicate, Type, Value,
@@ -12,8 +11,7 @@ pub struct Builder {
     /// Where the next instructions come from.
     pub line: Option<Line>,
     block: Block,
-    /// The pure instructions of the current block.
-    available: HashMap<Inst, Value>,
+    available: Available,
 }
 
 impl Default for Builder {
@@ -37,7 +35,7 @@ impl Builder {
             f,
             line: None,
             block: Function::ENTRY,
-            available: HashMap::new(),
+            available: Available::default(),
         }
     }
 
@@ -55,7 +53,7 @@ impl Builder {
     pub fn switch_to(&mut self, block: Block) {
         if block != self.block {
             self.block = block;
-            self.available.clear();
+            self.available.forget_before(self.f.next_value());
         }
     }
 
@@ -70,7 +68,7 @@ impl Builder {
         let inst = Inst { op, ty, args };
         let next = self.f.next_value();
         if inst.op.is_pure() {
-            let value = *self.available.entry(inst.clone()).or_insert(next);
+            let value = self.available.find_or_add(&self.f, &inst);
             if value != next {
                 return value;
             }

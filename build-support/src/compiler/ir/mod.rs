@@ -5,6 +5,7 @@
 //! such as an oversized shift, gives some value, so that lanes which are switched off can compute
 //! rubbish safely. Only memory accesses and integer division can trap.
 
+mod available;
 mod builder;
 mod copy;
 mod fold;
