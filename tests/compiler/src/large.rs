@@ -1,4 +1,4 @@
-//! A kernel that is large enough for the back end to treat it differently.
+//! Kernels that are large enough for the compiler to treat them differently.
 
 use precast::prelude::*;
 
@@ -36,4 +36,21 @@ pub fn many_branches(
         step();
         four_times!(step());
     }));
+}
+
+/// Once one of the 128 loops is empty, so are all that follow, and LLVM gives each a way past them.
+#[kernel]
+pub fn many_loops(it: Item<1>, x: &[f32], mut y: ViewMut<f32>) {
+    let (mut sum, mut weight, mut start) = (0.0, y[it.global_id()], 0);
+    let mut step = || {
+        for at in start..x.len() {
+            sum = sum * 0.5 + x[x.len() - 1 - at] * weight;
+        }
+        (weight, start) = (weight - sum * 0.001, start + 1);
+    };
+    four_times!(four_times!(four_times!({
+        step();
+        step();
+    })));
+    y[it.global_id()] = sum + weight;
 }

@@ -196,6 +196,27 @@ impl Cfg {
         self.subtrees[a].contains(&self.subtrees[b].start)
     }
 
+    /// Whether more than `most` other blocks, on average, wait to be reached from the code that a
+    /// block dominates. These are its dominance frontier.
+    pub fn has_wide_frontiers(&self, most: usize) -> bool {
+        let mut budget = most * self.order.len();
+        let mut visitor: Map<Block, Option<Block>> = Map::default();
+        for &target in &self.order {
+            for from in self.entries(target) {
+                let above = std::iter::successors(Some(from.block), |&b| self.dominators[b]);
+                let passed = above.take_while(|&block| {
+                    Some(block) != self.dominators[target]
+                        && visitor[block].replace(target) != Some(target)
+                });
+                let Some(left) = budget.checked_sub(passed.count()) else {
+                    return true;
+                };
+                budget = left;
+            }
+        }
+        false
+    }
+
     pub fn is_header(&self, block: Block) -> bool {
         self.innermost_loops[block] == Some(block)
     }

@@ -1,4 +1,4 @@
-//! Spares LLVM the two things that take it quadratic time in a very large function.
+//! Spares LLVM what takes it quadratic time in a very large function.
 
 use std::borrow::Cow;
 
@@ -9,8 +9,12 @@ use crate::compiler::ir::{
 use crate::compiler::vectorise::Target;
 
 /// Up to these, a function is left as it is.
-const MOST_BLOCKS_IN_A_LOOP: usize = 1000;
+const MOST_BLOCKS: usize = 1000;
 const MOST_BRANCHING_ACCESSES: usize = 128;
+
+pub fn has_many_blocks(f: &Function) -> bool {
+    f.block_order().len() > MOST_BLOCKS
+}
 
 /// The result is only fit to be exported: it may have cycles that are no loops.
 pub fn relieve(f: &Function, target: Target) -> Cow<'_, Function> {
@@ -19,7 +23,7 @@ pub fn relieve(f: &Function, target: Target) -> Cow<'_, Function> {
     for header in cfg.order().iter().flat_map(|&b| cfg.loops_around(b)) {
         sizes[header] += 1;
     }
-    let large_loops = cfg.headers().filter(|&h| sizes[h] > MOST_BLOCKS_IN_A_LOOP);
+    let large_loops = cfg.headers().filter(|&h| sizes[h] > MOST_BLOCKS);
     let large_loops: Vec<_> = large_loops.collect();
     let branching = f.instructions().filter(|&v| would_branch(f, v, target));
     let branches_often = branching.count() > MOST_BRANCHING_ACCESSES;

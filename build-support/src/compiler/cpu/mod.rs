@@ -17,6 +17,7 @@ use object::{Object, ObjectSection, SectionKind};
 use precast_abi::Variant;
 use precast_abi::manifest;
 
+use super::ir::Function;
 use super::kernel::{Kernel, Signature, Table};
 use super::lines::Lines;
 use super::llvm::{Context, FileType, Machine, Program};
@@ -37,7 +38,8 @@ const VECTOR_PASSES: &str = "\
         loop-mssa(licm),adce,simplifycfg\
     )";
 
-/// Scalar code gets all of LLVM, which may still vectorise an item's own loops.
+/// Scalar code gets all of LLVM, which may still vectorise an item's own loops. That takes
+/// quadratic time, so a large function goes without.
 const SCALAR_PASSES: &str = "default<O3>";
 
 const PROOF_PASSES: &str = "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg)";
@@ -104,8 +106,8 @@ impl Backend<'_> {
             .iter()
             .chain([&bodies.edge])
             .map(|formed| &formed.f);
-        let has_vectors = functions.any(|f| f.values().any(|value| f.ty(value).is_vector()));
-        let passes = if has_vectors {
+        let has_vectors = |f: &Function| f.values().any(|value| f.ty(value).is_vector());
+        let passes = if functions.any(|f| has_vectors(f) || large::has_many_blocks(f)) {
             VECTOR_PASSES
         } else {
             SCALAR_PASSES

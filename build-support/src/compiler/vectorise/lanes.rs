@@ -14,12 +14,18 @@ const MOST_PRIVATE_BYTES: usize = 256 << 10;
 /// More parts would make a body longer than this, which costs build time and gains little.
 const MOST_INSTRUCTIONS: usize = 640;
 
+/// Each block hands on the lanes of every edge that waits, so the code grows with the product.
+const MOST_WAITING_EDGES: usize = 32;
+
 /// A light body that moves more than this in one round runs ahead of the prefetcher.
 const STREAMED_BITS: usize = 1024;
 
 /// The lanes that suit the body in a long row, or why none do.
 pub(super) fn natural_lanes(body: &Body, target: Target) -> Result<Lanes, String> {
     let width = (target.register_bits / usual_bits(body)).min(MOST_LANES);
+    if body.cfg.has_wide_frontiers(MOST_WAITING_EDGES) {
+        return Err("too many of its branches meet again only much later".into());
+    }
     let own = body
         .f
         .used_slots()

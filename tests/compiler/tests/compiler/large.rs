@@ -1,7 +1,7 @@
 use crate::common::*;
 use crate::fenced::Fenced;
 use precast::Device;
-use precast_compiler_tests::large::many_branches;
+use precast_compiler_tests::large::*;
 
 #[test]
 fn a_large_kernel_touches_only_what_its_active_items_do() {
@@ -22,5 +22,19 @@ fn a_large_kernel_touches_only_what_its_active_items_do() {
         for device in cpu_devices() {
             assert_eq!(run(&device), expected, "{:?}", device.variant());
         }
+    }
+}
+
+#[test]
+fn a_kernel_may_leave_its_many_loops_at_any_one() {
+    for len in [0, 1, 70, 130] {
+        let x = table(len, |at| 1.0 / (at + 1) as f32);
+        let run = |device: &Device| {
+            let mut y = table(21, |i| i as f32);
+            many_loops(device, y.len(), &x, &mut y).unwrap();
+            y
+        };
+        let expected = run(&Device::checked());
+        cpu_devices().for_each(|device| assert_eq!(run(&device), expected));
     }
 }

@@ -16,6 +16,7 @@ fn a_kernel_that_stays_scalar_has_a_reason() {
     for (name, cause) in [
         ("over_256_kib", "280000 bytes"),
         ("unsigned_128", "long integers"),
+        ("many_loops", "meet again only much later"),
     ] {
         for variant in kernel(name)["variants"].as_array().unwrap() {
             assert_eq!(variant["vectorised"], false, "{name}: {variant}");
