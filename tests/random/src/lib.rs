@@ -19,7 +19,7 @@ pub use tally::Tally;
 use anyhow::{Context, Result};
 use batch::{Failure, Module, Outcome};
 use kernel::Kernel;
-use std::ops::Range;
+
 use std::path::PathBuf;
 
 /// A larger batch saves no more time, and takes longer to build again if one kernel stops it.
@@ -28,13 +28,14 @@ const KERNELS_IN_A_BATCH: usize = 100;
 /// Runs the kernels of these seeds, and reports each failure as the source of a regression test.
 pub fn run_seeds(
     batch: &Batch,
-    seeds: Range<u64>,
+    seeds: impl IntoIterator<Item = u64>,
     shrinks: bool,
     mut report: impl FnMut(&str),
 ) -> Result<Tally> {
     let mut tally = Tally::default();
-    for first in seeds.clone().step_by(KERNELS_IN_A_BATCH) {
-        let kernels = Vec::from_iter((first..seeds.end).take(KERNELS_IN_A_BATCH).map(generate));
+    let mut seeds = seeds.into_iter().peekable();
+    while seeds.peek().is_some() {
+        let kernels = Vec::from_iter(seeds.by_ref().take(KERNELS_IN_A_BATCH).map(generate));
         for (mut kernel, outcome) in run_kernels(batch, kernels)? {
             tally.add(&outcome);
             let Some(mut failure) = outcome.failure else {

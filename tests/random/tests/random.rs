@@ -1,12 +1,23 @@
 //! The fixed set of random kernels, and those that failed once.
 
-use precast_random::{Batch, checkout, run_files, run_seeds};
-use std::ops::Range;
+use precast_random::{Batch, checkout, generate, run_files, run_seeds};
+
+use std::collections::BTreeSet;
 use std::path::Path;
 
-const SEEDS: Range<u64> = 0..40;
+/// Few kernels have barriers, and fewer diverge, so more of those are sought out.
+fn seeds() -> BTreeSet<u64> {
+    let with = |text| (35..).filter(move |&seed| generate(seed).source().contains(text));
+    let mut seeds = BTreeSet::from_iter(0..35);
+    seeds.extend(
+        with("barrier")
+            .take(15)
+            .chain(with("may_diverge: true").take(8)),
+    );
+    seeds
+}
 
-/// The tests of users' workspaces have built the compiler's dependencies in this target folder.
+/// The tests of users' workspaces have the same target folder, so that dependencies are built once.
 fn batch() -> Batch {
     let temporary = Path::new(env!("CARGO_TARGET_TMPDIR"));
     let target = temporary.join("workspaces/target");
@@ -15,16 +26,18 @@ fn batch() -> Batch {
 
 #[test]
 fn random_kernels_give_what_their_source_gives() {
-    let tally = run_seeds(&batch(), SEEDS, false, |failure| println!("{failure}")).unwrap();
+    let tally = run_seeds(&batch(), seeds(), false, |failure| println!("{failure}")).unwrap();
     println!("{tally}");
     assert_eq!(tally.get("kernels that failed"), 0);
 
     // Otherwise the comparison would say little.
     let [kernels, launches] = ["kernels", "launches"].map(|what| tally.get(what));
-    assert_eq!(kernels, SEEDS.count());
+    assert_eq!(kernels, seeds().len());
+    assert!(tally.get("kernels cut at barriers") > kernels / 5);
     assert!(tally.get("kernels vectorised for x86-64-v3") > kernels * 2 / 3);
     assert!(tally.get("launches that succeeded") > launches / 2);
     assert!(tally.get("launches that panicked") > launches / 10);
+    assert!(tally.get("launches that diverged") > 0);
 }
 
 #[test]

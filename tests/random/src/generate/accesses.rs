@@ -40,12 +40,16 @@ impl Generator {
         self.fill(Kind::Fixed, &owned.index, want, [cell])
     }
 
-    fn owned(&mut self) -> Owned {
-        let local = self
-            .buffers
+    /// The local memory, if the items share it in this way here.
+    pub fn local_if(&self, sharing: Sharing) -> Option<Owned> {
+        self.buffers
             .local
             .clone()
-            .filter(|_| self.scope.sharing == Sharing::Own);
+            .filter(|_| self.scope.sharing == sharing)
+    }
+
+    fn owned(&mut self) -> Owned {
+        let local = self.local_if(Sharing::Own);
         // The first output is mostly overwritten at the end.
         let skipped = usize::from(self.chance(70));
         let choices = [&self.buffers.outputs[skipped..], local.as_slice()].concat();
@@ -64,11 +68,7 @@ impl Generator {
     }
 
     fn read_element(&mut self, want: Want) -> (Element, Node) {
-        let shared = self
-            .buffers
-            .local
-            .clone()
-            .filter(|_| self.scope.sharing == Sharing::Reading);
+        let shared = self.local_if(Sharing::Reading);
         let (buffer, index) = match shared {
             Some(Owned { buffer, .. }) if !want.in_index && self.chance(70) => {
                 let index = self.local_index(&buffer, want);

@@ -199,11 +199,7 @@ impl Generator {
     /// Items write their cells, and then all use all cells, between two barriers.
     fn share(&mut self) -> Option<Node> {
         self.may_meet(Level::Group)?;
-        let local = self
-            .buffers
-            .local
-            .clone()
-            .filter(|_| self.scope.sharing == Sharing::Own)?;
+        let local = self.local_if(Sharing::Own)?;
         let mut statements = Vec::from_iter(self.chance(85).then(|| self.store_to(&local)));
         let mut phases = vec![Sharing::Reading];
         if matches!(local.buffer.element, Element::Number(ty) if ty.has_atomics())
@@ -226,11 +222,7 @@ impl Generator {
 
     /// Items read one another's cells within a sub-group, or in global memory.
     fn pass_on(&mut self) -> Option<Node> {
-        let local = self
-            .buffers
-            .local
-            .clone()
-            .filter(|_| self.scope.sharing == Sharing::Own)?;
+        let local = self.local_if(Sharing::Own)?;
         let (owned, among, first, size) = match self.chance(50) {
             true => (
                 local,
@@ -272,11 +264,7 @@ impl Generator {
 
     fn reduce_in_a_tree(&mut self) -> Option<Node> {
         self.may_meet(Level::Group)?;
-        let local = self
-            .buffers
-            .local
-            .clone()
-            .filter(|_| self.scope.sharing == Sharing::Own)?;
+        let local = self.local_if(Sharing::Own)?;
         (local.buffer.rank == 1).then_some(())?;
         let (ty, field) = self.one_of(&local.buffer.element.fields());
         let (store, step) = (self.store_to(&local), self.fresh_name());
