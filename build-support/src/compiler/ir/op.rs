@@ -177,7 +177,7 @@ pub enum RunOp {
 pub enum Memory {
     /// The argument at this index.
     Arg(usize),
-    /// A constant, by its index among the crate's tables.
+    /// A constant, by its index among the crate's tables, or the kernel's once it is detached.
     Table(usize),
     /// One of the function's [`Slot`](super::Slot)s.
     Private(usize),
