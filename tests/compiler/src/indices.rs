@@ -17,7 +17,7 @@ cases! {
     rounded { u64::from(x[(i + a) & !3] + x[i & 15]) }
     halved { digest([(i as i32 / 2) as usize, (i + 1) / 4 * 3, i / 8 * a + i % 8].map(|at| x[at].into())) }
     shuffled_ids { digest([i ^ 5, i & !3 | (i + 3) & 3, i | 2, i / 2].map(|at| x[at].into())) }
-    lined_up_or_not { u64::from(x[i ^ a]) + if x[i] % 4 == 0 { 0 } else { u64::from(x[i | b]) } }
+    lined_up_or_not { u64::from(x[i ^ a]) + if x[i].is_multiple_of(4) { 0 } else { u64::from(x[i | b]) } }
     unsigned_32 { x[(i as u32 * 2 + a as u32 - b as u32) as usize].into() }
     signed_32 { x[(a as i32 - i as i32 * b as i32) as usize].into() }
     wrapped_byte { x[(i as u8 + a as u8) as usize].into() }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::checks::Shortcut;
 use super::memory::Pattern;
 use super::offsets::{Bypass, OffsetTable};
+use super::shares::find_shares;
 use super::{Body, Target, convert, divide};
 use crate::compiler::analysis::Shape;
 use crate::compiler::ir::{Arith, Block, Cast, Exit, Op, Type, Value};
@@ -16,9 +17,6 @@ const ROUNDS: f64 = 16.0;
 /// The share of the lanes that still run in a round of a loop that they leave one by one shrinks
 /// by this factor when there are twice as many.
 const BUSY_LANES: f64 = 0.89;
-
-/// The share of the lanes that take one side of a branch.
-const TAKING_LANES: f64 = 0.6;
 
 /// What scalar code waits for a load on which the next round of its loop depends.
 const LOAD_LATENCY: f64 = 25.0;
@@ -110,25 +108,22 @@ impl Costs {
             },
         );
         let (mut scalar, mut masked) = (0.0, 2.0);
-        let mut expenses = BTreeMap::new();
+        let (mut expenses, shares) = (BTreeMap::new(), find_shares(body));
         for &block in body.cfg.order() {
             let frequency = frequency(body, block);
             let loops = body.cfg.loops_around(block);
             let divergent = loops.filter(|&header| body.divergence.is_divergent_loop(header));
-            let divergent = divergent.count();
-            let is_optional = divergent == 0 && body.divergence.is_partial(block);
-            let mut busy = if is_optional {
-                TAKING_LANES
-            } else {
-                BUSY_LANES.powi(divergent as i32 * width.ilog2() as i32)
-            };
+            let halvings = divergent.count() as i32 * width.ilog2() as i32;
+            let mut busy = shares[block] * BUSY_LANES.powi(halvings);
+            // A vector skips a block only if no lane takes it.
+            let entered = frequency * (1.0 - (1.0 - shares[block]).powi(width as i32));
             if runs_along_memory(body, block) {
                 busy /= width as f64 / 2.0;
             }
             let mut add = |one: f64, (expense, vector): (Expense, f64), with_mask: f64| {
                 scalar += one * frequency * busy;
-                masked += with_mask * frequency;
-                *expenses.entry(expense).or_insert(0.0) += vector * frequency;
+                masked += with_mask * entered;
+                *expenses.entry(expense).or_insert(0.0) += vector * entered;
             };
             for &value in &f[block].body {
                 // Address modes and induction variables absorb these.

@@ -23,6 +23,7 @@ mod records;
 mod region_plan;
 mod runs;
 mod serial;
+mod shares;
 mod target;
 mod values;
 
