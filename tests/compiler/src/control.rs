@@ -104,11 +104,13 @@ cases! {
     /// Either side of the `zip` may end first, during the skip or during a step.
     skipping_a_zip {
         let pairs = || x.iter().zip((a..x[i] as usize % 40).filter(|_| true));
-        let value = |(&x, k): (&u32, usize)| digest([x.into(), k as u64, i as u64]);
+        let value = |(&x, k): (&u32, usize)| u64::from(x) + k as u64;
         digest([
             digest(pairs().skip(i % 9).step_by(37).map(value)),
             digest(pairs().step_by(b + 1).map(value)),
             pairs().nth(i).map_or(0, value),
+            // This makes vectors pay on every variant.
+            digest((0..a).map(|k| digest((0..b).map(|j| (i ^ j ^ k) as u64)))),
         ])
     }
 

@@ -28,7 +28,7 @@ pub fn find_shares(body: &Body) -> Map<Block, f64> {
             let stays = |target| own_loop.is_none_or(|header| cfg.is_in_loop(target, header));
             let parts = matches!(exit, Exit::Branch(on, _) if !body.divergence.is_uniform(*on));
             match outside(from.block) {
-                Some(header) => TAKING_LANES * shares[header],
+                Some(header) => shares[header],
                 None if parts && exit.edges().iter().all(|edge| stays(edge.target)) => {
                     TAKING_LANES * shares[from.block]
                 }
