@@ -128,6 +128,8 @@ pub struct Code {
     pub step: usize,
     /// Tiles run best with a multiple of this many rows.
     pub rows: usize,
+    /// Not 0 if each tile ends by adding what it has combined to memory that threads share.
+    pub flushes: usize,
 }
 
 impl Code {

@@ -8,8 +8,8 @@ use precast_abi::{self as abi, Code, Image, Text, Variant};
 use super::frame::Needs;
 use super::text::{Module, emit, global, quoted, table_symbol};
 use crate::compiler::kernel::{Kernel, Signature, Table};
+use crate::compiler::loops::Formed;
 use crate::compiler::placement::Placement;
-use crate::compiler::vectorise::Plan;
 
 const WORD: usize = size_of::<usize>();
 
@@ -58,15 +58,16 @@ pub fn code(
     symbol: &str,
     [interior, edge]: [&str; 2],
     needs: Needs,
-    plan: &Plan,
+    hot: &Formed,
 ) {
     let mut words = Words::default();
     words.address(offset_of!(Code, interior), &global(interior));
     words.address(offset_of!(Code, edge), &global(edge));
     words.number(offset_of!(Code, scratch_bytes), needs.scratch_bytes);
     words.number(offset_of!(Code, item_bytes), needs.item_bytes);
-    let lanes = plan.widest();
-    words.number(offset_of!(Code, rows), plan.rows);
+    let lanes = hot.plan.widest();
+    words.number(offset_of!(Code, rows), hot.plan.rows);
+    words.number(offset_of!(Code, flushes), hot.flushes.into());
     words.number(offset_of!(Code, lanes), lanes.width);
     words.number(offset_of!(Code, step), lanes.count());
     words.define(module, &global(symbol), "hidden", size_of::<Code>());

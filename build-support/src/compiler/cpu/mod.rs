@@ -94,13 +94,7 @@ impl Backend<'_> {
             .interior
             .as_ref()
             .map_or(edge.clone(), |f| export(f, "interior"));
-        image::code(
-            &mut module,
-            &name,
-            [&interior, &edge],
-            needs,
-            &bodies.hot().plan,
-        );
+        image::code(&mut module, &name, [&interior, &edge], needs, bodies.hot());
         let mut functions = bodies
             .interior
             .iter()

@@ -4,7 +4,7 @@ pub mod groups;
 mod row;
 pub mod tiles;
 
-use super::ir::{self, Builder, Exit, Function, Leaf, Owner, Value};
+use super::ir::{self, Builder, Exit, Function, Leaf, Op, Owner, Value};
 use super::vectorise::{Account, Plan};
 
 pub struct Formed {
@@ -13,6 +13,8 @@ pub struct Formed {
     pub plan: Plan,
     /// One for each part.
     pub accounts: Vec<Account>,
+    /// See [`precast_abi::Code::flushes`].
+    pub flushes: bool,
 }
 
 /// What runs before and after the loops.
@@ -46,6 +48,7 @@ fn finish(mut b: Builder, around: &Surroundings, plan: Plan, accounts: Vec<Accou
         f: ir::simplify(&b.f),
         plan,
         accounts,
+        flushes: around.after.has(Op::is_serial),
     }
 }
 

@@ -23,6 +23,8 @@ const SHORTEST_CHUNK: u64 = MICROSECOND;
 const LONGEST_CHUNK: u64 = 1000 * MICROSECOND;
 /// Enough to even out uneven items and slow threads.
 const CHUNKS_PER_THREAD: usize = 32;
+/// Fewer, if each ends with hundreds of contended atomics.
+const FLUSHING_CHUNKS_PER_THREAD: usize = 4;
 
 /// What an item is taken to cost, where that depends on the data.
 const GUESSED_WORK: u64 = 256;
@@ -158,7 +160,11 @@ fn chunk_size(job: &Job, grain: Grain, cost: Cost, threads: usize) -> (usize, us
     let time = cost.time(job);
     let mut count = (time / SHORTEST_CHUNK) as usize;
     if count > threads {
-        count = threads * CHUNKS_PER_THREAD.min(count / threads);
+        let most = match job.code.flushes {
+            0 => CHUNKS_PER_THREAD,
+            _ => FLUSHING_CHUNKS_PER_THREAD,
+        };
+        count = threads * most.min(count / threads);
     }
     count = count.max((time / LONGEST_CHUNK) as usize);
     if cost.guessed {

@@ -111,6 +111,18 @@ fn a_stencil_gets_its_whole_interior_from_few_proofs_in_chunks_that_fit_the_cach
 }
 
 #[test]
+fn a_kernel_that_flushes_atomics_gets_fewer_chunks() {
+    let device = Device::cpu_with_threads(2);
+    for (flushes, chunks) in [(false, 64), (true, 8)] {
+        let fake = Fake {
+            flushes,
+            ..Fake::PLAIN
+        };
+        assert_eq!(fake.calls(&device, 1 << 22).len(), chunks);
+    }
+}
+
+#[test]
 fn an_interior_is_found_away_from_the_centre() {
     let device = Device::cpu_with_threads(1);
     for (start, end) in [(0, 1234), (90_001, 100_000), (20_000, 30_000), (77, 77_777)] {

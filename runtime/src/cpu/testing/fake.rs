@@ -30,6 +30,7 @@ pub struct Fake<'a> {
     pub scratch_bytes: usize,
     pub item_bytes: usize,
     pub whole_groups: bool,
+    pub flushes: bool,
 }
 
 static SITES: [Site; 2] = [
@@ -57,6 +58,7 @@ impl Fake<'_> {
         scratch_bytes: 0,
         item_bytes: 0,
         whole_groups: false,
+        flushes: false,
     };
 
     pub fn launch<const N: usize>(
@@ -72,6 +74,7 @@ impl Fake<'_> {
             lanes: self.lanes,
             step: self.step,
             rows: self.rows,
+            flushes: self.flushes.into(),
         };
         let image = Image {
             prove,
