@@ -19,6 +19,10 @@ fn suffix(ty: Type) -> String {
     }
 }
 
+fn is_pointer_vector(ty: Type) -> bool {
+    ty.is_vector() && ty.element() == Type::PTR
+}
+
 impl Exporter<'_, '_> {
     pub fn instruction(&mut self, value: Value) {
         self.move_to_line_of(value);
@@ -60,6 +64,17 @@ impl Exporter<'_, '_> {
                     text
                 }
             }
+            Op::Compare(predicate) if is_pointer_vector(self.f.ty(args[0])) => {
+                let [x, y] = [args[0], args[1]].map(|pointers| {
+                    let addresses = self.opaque_addresses(pointers);
+                    self.temporary(&addresses)
+                });
+                format!(
+                    "{} {} {x}, {y}",
+                    predicate.name(),
+                    Type::I64.with_lanes(self.f.ty(args[0]).lanes)
+                )
+            }
             Op::Compare(predicate) => format!("{} {}", predicate.name(), pair()),
             Op::Overflows(op) => {
                 let operand = self.f.ty(args[0]);
@@ -83,6 +98,9 @@ impl Exporter<'_, '_> {
                 };
                 let halves = self.temporary(&format!("{first} {list} to {half}"));
                 format!("{second} {half} {halves} to {ty}")
+            }
+            Op::Cast(Cast::PtrToInt) if ty.is_vector() && ty.bits() == 64 => {
+                self.opaque_addresses(args[0])
             }
             Op::Cast(cast) => format!("{} {list} to {ty}", cast.name()),
             // Or LLVM would turn some back into the branches that it could not predict.
@@ -201,6 +219,19 @@ impl Exporter<'_, '_> {
     /// Our IR has no poison, but this instruction of LLVM's can make some.
     fn frozen(&mut self, ty: Type, instruction: &str) -> String {
         format!("freeze {ty} {}", self.temporary(instruction))
+    }
+
+    /// A vector of pointers as integers, behind a fence that costs no instruction. If LLVM 22 sees
+    /// two such vectors with one base compared or subtracted, it may put a vector in place of a
+    /// scalar pointer that they come from.
+    fn opaque_addresses(&mut self, pointers: Value) -> String {
+        let lanes = self.f.ty(pointers).lanes;
+        let [ints, floats] = [Type::I64, Type::F64].map(|ty| ty.with_lanes(lanes));
+        let bits = self.temporary(&format!("ptrtoint {} to {ints}", self.typed(pointers)));
+        let bits = self.temporary(&format!("bitcast {ints} {bits} to {floats}"));
+        let fence = format!("llvm.arithmetic.fence.{}", suffix(floats));
+        let fenced = self.call(&floats.to_string(), &fence, &[format!("{floats} {bits}")]);
+        format!("bitcast {floats} {} to {ints}", self.temporary(&fenced))
     }
 
     fn float_flags(&self, ty: Type) -> &'static str {

@@ -65,7 +65,6 @@ impl Emitter<'_> {
         let steps = self.b.vector(&steps);
         let pairs = starts.iter().zip(self.vectors(pointer));
         let strays = pairs.map(|(&start, addresses)| {
-            // LLVM 22 breaks the code if it sees vectors of pointers with one base compared.
             let [start, addresses] = [start, addresses].map(|pointer| self.b.as_bits(pointer));
             let start = self.b.splat(start, width);
             let expected = self.b.add(start, steps);
