@@ -1,13 +1,20 @@
-//! Tells the build scripts of kernel crates where this copy of the runtime is.
+//! Tells the build scripts of kernel crates where this copy of the runtime is, and its features.
 
 use std::env;
 
 fn main() -> Result<(), env::VarError> {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(precast_device)");
+    println!("cargo::rustc-check-cfg=cfg(precast_device, offload)");
+    if ["CARGO_FEATURE_OPENCL", "CARGO_FEATURE_CUDA"]
+        .into_iter()
+        .any(|name| env::var_os(name).is_some())
+    {
+        println!("cargo::rustc-cfg=offload");
+    }
     for (key, variable) in [
         ("root", "CARGO_MANIFEST_DIR"),
         ("scratch", "OUT_DIR"),
+        ("features", "CARGO_CFG_FEATURE"),
         ("version", "CARGO_PKG_VERSION"),
     ] {
         println!("cargo::metadata={key}={}", env::var(variable)?);

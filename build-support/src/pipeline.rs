@@ -48,7 +48,7 @@ pub fn run(options: &Build) -> Result<()> {
     };
     match inner::build(&request)? {
         Outcome::Built(bitcode) => {
-            let output = compile(&script, &identity, bitcode)?;
+            let output = compile(&script, &runtime, &identity, bitcode)?;
             link::archive(&output.objects, &identity.symbol_prefix)?;
             let layouts = link::write_layouts(&output, &script.out_dir)?;
             let paths = [
@@ -74,7 +74,12 @@ fn apply_options(options: &Build) -> Result<()> {
     variables.try_for_each(|(name, value)| directives::set_variable(name, value))
 }
 
-fn compile(script: &Script, identity: &Identity, bitcode: Bitcode) -> Result<compiler::Output> {
+fn compile(
+    script: &Script,
+    runtime: &Runtime,
+    identity: &Identity,
+    bitcode: Bitcode,
+) -> Result<compiler::Output> {
     let out_dir = script.out_dir.join("precast");
     make_empty(&out_dir)?;
     directives::watch_variable(precast_abi::manifest::KEEP_VARIABLE)?;
@@ -86,6 +91,7 @@ fn compile(script: &Script, identity: &Identity, bitcode: Bitcode) -> Result<com
         packages: &bitcode.packages,
         out_dir: &out_dir,
         cache_dir: &script.out_dir.join("precast-cache"),
+        languages: &runtime.languages,
         jobs: script.jobs,
         debug: script.debug,
     })

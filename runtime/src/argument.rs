@@ -1,6 +1,46 @@
 //! What a launcher takes for a slice or a view.
 
+use crate::axes::widen;
+use crate::device::DeviceId;
+use crate::view::Raw;
 use crate::{Device, Error, View, ViewMut};
+use precast_abi::Arg;
+use std::marker::PhantomData;
+
+/// What a launch passes for a view of the type `V`, whose elements may lie on a device.
+pub struct Lent<V> {
+    arg: Arg,
+    /// The device whose memory it is.
+    home: Option<DeviceId>,
+    borrow: PhantomData<V>,
+}
+
+impl<V> Lent<V> {
+    /// `raw` is what a `V` would hold, but on a device that is its `home`, it has no address.
+    #[inline(always)]
+    pub(crate) fn new<T, const N: usize>(raw: Raw<T, N>, home: Option<DeviceId>) -> Self {
+        let arg = Arg {
+            data: raw.data.cast_mut().cast(),
+            shape: widen(raw.shape, 0),
+            is_resident: home.is_some(),
+        };
+        let borrow = PhantomData;
+        Self { arg, home, borrow }
+    }
+
+    #[inline(always)]
+    pub(crate) fn checked_for(self, device: &Device) -> Result<Self, Error> {
+        self.home
+            .map_or(Ok(()), |home| device.check_owns(home))
+            .map(|()| self)
+    }
+
+    /// It borrows what `self` does.
+    #[inline(always)]
+    pub fn lower(&self) -> Arg {
+        self.arg
+    }
+}
 
 /// What a launcher takes for a `View<T, N>`, and with `N = 1` for a `&[T]`.
 #[diagnostic::on_unimplemented(
@@ -15,6 +55,12 @@ pub trait AsView<T, const N: usize = 1> {
     ///
     /// [`InvalidLaunch`](crate::ErrorKind::InvalidLaunch) if that device can't use them.
     fn view_on(&self, device: &Device) -> Result<View<'_, T, N>, Error>;
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn lend(&self, device: &Device) -> Result<Lent<View<'_, T, N>>, Error> {
+        Ok(Lent::new(self.view_on(device)?.raw, None))
+    }
 }
 
 /// What a launcher takes for a `ViewMut<T, N>`.
@@ -32,6 +78,12 @@ pub trait AsViewMut<T, const N: usize = 1> {
     ///
     /// [`InvalidLaunch`](crate::ErrorKind::InvalidLaunch) if that device can't use them.
     fn view_mut_on(&mut self, device: &Device) -> Result<ViewMut<'_, T, N>, Error>;
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn lend_mut(&mut self, device: &Device) -> Result<Lent<ViewMut<'_, T, N>>, Error> {
+        Ok(Lent::new(self.view_mut_on(device)?.raw, None))
+    }
 }
 
 /// Implements a trait for host memory, which every device takes.

@@ -1,8 +1,12 @@
 //! Arrays that stay on a device.
 
-use crate::axes::check_length;
+use crate::argument::Lent;
+use crate::axes::{check_length, element_count};
 use crate::cpu::Memory;
 use crate::device::DeviceId;
+#[cfg(offload)]
+use crate::offload::Resident;
+use crate::view::Raw;
 use crate::{AsView, AsViewMut, Device, Error, View, ViewMut};
 use bytemuck::Pod;
 use std::fmt;
@@ -20,19 +24,39 @@ use std::fmt;
 /// # Ok::<(), precast::Error>(())
 /// ```
 pub struct Buffer<T, const N: usize = 1> {
-    memory: Memory<T>,
+    storage: Storage<T>,
     shape: [usize; N],
     device: DeviceId,
 }
 
+enum Storage<T> {
+    Host(Memory<T>),
+    #[cfg(offload)]
+    Device(Resident),
+}
+
 impl<T: Pod, const N: usize> Buffer<T, N> {
-    pub(crate) fn zeros(device: DeviceId, shape: [usize; N]) -> Result<Self, Error> {
-        let memory = Memory::zeroed(crate::axes::element_count(shape)?)?;
-        Ok(Self {
-            memory,
+    /// It has a copy of `data`, whose length matches the shape, or else zeros.
+    pub(crate) fn new(
+        device: &Device,
+        shape: [usize; N],
+        data: Option<&[T]>,
+    ) -> Result<Self, Error> {
+        let count = element_count(shape)?;
+        let buffer = |storage| Self {
+            storage,
             shape,
-            device,
-        })
+            device: device.id(),
+        };
+        #[cfg(offload)]
+        if let Some(device) = device.as_offload() {
+            let pattern = data.map_or(&[0][..], bytemuck::cast_slice);
+            let memory = Resident::new(device, count.saturating_mul(size_of::<T>()), pattern)?;
+            return Ok(buffer(Storage::Device(memory)));
+        }
+        let mut memory = Memory::zeroed(count)?;
+        data.inspect(|data| memory.copy_from_slice(data));
+        Ok(buffer(Storage::Host(memory)))
     }
 
     /// The extent along each axis.
@@ -42,12 +66,12 @@ impl<T: Pod, const N: usize> Buffer<T, N> {
 
     /// The number of elements.
     pub fn len(&self) -> usize {
-        self.memory.len()
+        self.shape.iter().product()
     }
 
     /// Whether there are no elements.
     pub fn is_empty(&self) -> bool {
-        self.memory.is_empty()
+        self.shape.contains(&0)
     }
 
     /// Copies the elements to the host, in row-major order.
@@ -56,17 +80,28 @@ impl<T: Pod, const N: usize> Buffer<T, N> {
     ///
     /// On a device that queues launches, the error of an earlier one.
     pub fn to_vec(&self) -> Result<Vec<T>, Error> {
-        Ok(self.memory.to_vec())
+        match &self.storage {
+            Storage::Host(memory) => Ok(memory.to_vec()),
+            #[cfg(offload)]
+            Storage::Device(_) => {
+                let mut elements = vec![T::zeroed(); self.len()];
+                self.read_into(&mut elements).map(|()| elements)
+            }
+        }
     }
 
     /// Copies the elements into `destination`.
     ///
     /// # Errors
     ///
-    /// [`InvalidLaunch`](crate::ErrorKind::InvalidLaunch) if the lengths differ.
+    /// [`InvalidLaunch`](crate::ErrorKind::InvalidLaunch) if the lengths differ, and as for [`Self::to_vec`].
     pub fn read_into(&self, destination: &mut [T]) -> Result<(), Error> {
         check_length(self.shape, destination.len())?;
-        destination.copy_from_slice(&self.memory);
+        match &self.storage {
+            Storage::Host(memory) => destination.copy_from_slice(memory),
+            #[cfg(offload)]
+            Storage::Device(memory) => memory.read(bytemuck::cast_slice_mut(destination))?,
+        }
         Ok(())
     }
 
@@ -77,7 +112,11 @@ impl<T: Pod, const N: usize> Buffer<T, N> {
     /// [`InvalidLaunch`](crate::ErrorKind::InvalidLaunch) if the lengths differ.
     pub fn copy_from(&mut self, source: &[T]) -> Result<(), Error> {
         check_length(self.shape, source.len())?;
-        self.memory.copy_from_slice(source);
+        match &mut self.storage {
+            Storage::Host(memory) => memory.copy_from_slice(source),
+            #[cfg(offload)]
+            Storage::Device(memory) => memory.fill(bytemuck::cast_slice(source))?,
+        }
         Ok(())
     }
 
@@ -85,37 +124,74 @@ impl<T: Pod, const N: usize> Buffer<T, N> {
     ///
     /// # Errors
     ///
-    /// On a device that queues launches, the error of an earlier one.
+    /// If the device's driver fails.
     pub fn fill(&mut self, value: T) -> Result<(), Error> {
-        self.memory.fill(value);
+        match &mut self.storage {
+            Storage::Host(memory) => memory.fill(value),
+            #[cfg(offload)]
+            Storage::Device(memory) => memory.fill(bytemuck::bytes_of(&value))?,
+        }
         Ok(())
     }
 
+    /// The elements as a launch takes them, and the device that they lie on if the host can't
+    /// reach them.
     #[inline]
-    fn check_device(&self, device: &Device) -> Result<(), Error> {
-        if self.device == device.id() {
-            return Ok(());
-        }
-        Err(Error::invalid(format_args!(
-            "the buffer belongs to another device; each constructor call makes a new device, \
-             and only clones share buffers"
-        )))
+    fn raw(&self) -> (Raw<T, N>, Option<DeviceId>) {
+        let (data, home) = match &self.storage {
+            Storage::Host(memory) => (memory.start().cast_const(), None),
+            #[cfg(offload)]
+            Storage::Device(memory) => (memory.name().cast_const().cast(), Some(self.device)),
+        };
+        let shape = self.shape;
+        (Raw { data, shape }, home)
     }
+}
+
+#[cfg(offload)]
+fn out_of_reach() -> Error {
+    Error::invalid(format_args!(
+        "the buffer lies in its device's memory; copy it with `to_vec` or `read_into`"
+    ))
 }
 
 impl<T: Pod, const N: usize> AsView<T, N> for &Buffer<T, N> {
     #[inline]
     fn view_on(&self, device: &Device) -> Result<View<'_, T, N>, Error> {
-        self.check_device(device)?;
-        View::new(&self.memory, self.shape)
+        device.check_owns(self.device)?;
+        match &self.storage {
+            Storage::Host(memory) => View::new(memory, self.shape),
+            #[cfg(offload)]
+            Storage::Device(_) => Err(out_of_reach()),
+        }
+    }
+
+    #[inline]
+    fn lend(&self, device: &Device) -> Result<Lent<View<'_, T, N>>, Error> {
+        let (raw, home) = self.raw();
+        device
+            .check_owns(self.device)
+            .map(|()| Lent::new(raw, home))
     }
 }
 
 impl<T: Pod, const N: usize> AsViewMut<T, N> for &mut Buffer<T, N> {
     #[inline]
     fn view_mut_on(&mut self, device: &Device) -> Result<ViewMut<'_, T, N>, Error> {
-        self.check_device(device)?;
-        ViewMut::new(&mut self.memory, self.shape)
+        device.check_owns(self.device)?;
+        match &mut self.storage {
+            Storage::Host(memory) => ViewMut::new(memory, self.shape),
+            #[cfg(offload)]
+            Storage::Device(_) => Err(out_of_reach()),
+        }
+    }
+
+    #[inline]
+    fn lend_mut(&mut self, device: &Device) -> Result<Lent<ViewMut<'_, T, N>>, Error> {
+        let (raw, home) = self.raw();
+        device
+            .check_owns(self.device)
+            .map(|()| Lent::new(raw, home))
     }
 }
 

@@ -2,14 +2,18 @@
 
 use crate::axes::check_length;
 use crate::cpu::{self, Cpu};
-use crate::{Buffer, Error, PerAxis, settings};
+#[cfg(offload)]
+use crate::offload::{self, Offload};
+use crate::{Buffer, DeviceInfo, Error, PerAxis, settings};
 use bytemuck::Pod;
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+const KINDS: [&str; 4] = ["cpu", "checked", "opencl", "cuda"];
+
 /// Runs kernels and holds [`Buffer`]s. Many threads can use one at once.
 ///
-/// Clones share their threads and buffers. Each constructor call makes a new device.
+/// Clones share their threads, queue and buffers. Each constructor call makes a new device.
 #[derive(Clone)]
 pub struct Device {
     id: DeviceId,
@@ -25,6 +29,14 @@ enum Backend {
     Cpu(Result<Cpu, Error>),
     #[cfg(feature = "checked")]
     Checked,
+    #[cfg(offload)]
+    Offload(Offload),
+}
+
+pub(crate) fn not_built_in(kind: &str) -> Error {
+    Error::device(format_args!(
+        "the device `{kind}` is not built in; turn on the `{kind}` feature of `precast`"
+    ))
 }
 
 impl Device {
@@ -80,29 +92,87 @@ impl Device {
         Self::new(Backend::Checked)
     }
 
-    /// The device that `PRECAST_DEVICE` names: `cpu`, which is the default, or `checked`.
+    /// An OpenCL device, which runs the kernels' SPIR-V.
+    ///
+    /// It is the first GPU that takes SPIR-V, or else the first device that does. `PRECAST_OPENCL`
+    /// narrows the choice to those with that text in the name of their platform or their own.
     ///
     /// # Errors
     ///
-    /// If that device is unknown, not built in or misconfigured.
-    pub fn from_env() -> Result<Self, Error> {
-        let named = settings::read("PRECAST_DEVICE", Self::named)?;
-        let device = named.unwrap_or_else(Self::cpu);
-        device.check_usable()?;
-        Ok(device)
+    /// If there is no driver or no such device.
+    #[cfg(feature = "opencl")]
+    pub fn opencl() -> Result<Self, Error> {
+        Self::open("opencl", None)
     }
 
-    fn named(name: &str) -> Result<Self, Error> {
-        let problem = match name {
-            "cpu" => return Ok(Self::cpu()),
+    /// The NVIDIA GPU with this number, which runs the kernels' PTX.
+    ///
+    /// # Errors
+    ///
+    /// If there is no driver or no such GPU, or its compute capability is below 7.0.
+    #[cfg(feature = "cuda")]
+    pub fn cuda(ordinal: usize) -> Result<Self, Error> {
+        Self::open("cuda", Some(ordinal))
+    }
+
+    /// The device that `PRECAST_DEVICE` names: `cpu`, which is the default, `checked`, `opencl` or
+    /// `cuda`.
+    ///
+    /// # Errors
+    ///
+    /// If that device is unknown, not built in, missing or misconfigured.
+    pub fn from_env() -> Result<Self, Error> {
+        let named = settings::read("PRECAST_DEVICE", |kind| Self::open(kind, None))?;
+        named.map_or_else(|| Self::open("cpu", None), Ok)
+    }
+
+    /// The devices that are built in and present, also those that can't run kernels. This loads
+    /// the drivers.
+    ///
+    /// ```
+    /// for info in precast::Device::all() {
+    ///     println!("{info}");
+    /// }
+    /// ```
+    pub fn all() -> Vec<DeviceInfo> {
+        let all = [Self::cpu().info()].into_iter();
+        #[cfg(feature = "checked")]
+        let all = all.chain([Self::checked().info()]);
+        #[cfg(offload)]
+        let all = all.chain(offload::all());
+        all.collect()
+    }
+
+    #[cfg_attr(not(offload), expect(unused_variables))]
+    pub(crate) fn open(kind: &str, ordinal: Option<usize>) -> Result<Self, Error> {
+        let device = match kind {
+            "cpu" => Self::cpu(),
             #[cfg(feature = "checked")]
-            "checked" => return Ok(Self::checked()),
-            #[cfg(not(feature = "checked"))]
-            "checked" => "is not built in; turn on the `checked` feature of `precast`",
-            "rayon" | "opencl" | "cuda" => "is not part of this release",
-            _ => "is unknown; the devices are `cpu` and `checked`",
+            "checked" => Self::checked(),
+            #[cfg(offload)]
+            "opencl" | "cuda" => {
+                let name = settings::read("PRECAST_OPENCL", |name| Ok(name.to_owned()))?;
+                let name = name.filter(|_| kind == "opencl" && ordinal.is_none());
+                Self::new(Backend::Offload(Offload::open(
+                    kind,
+                    ordinal,
+                    &name.unwrap_or_default(),
+                )?))
+            }
+            _ if KINDS.contains(&kind) => return Err(not_built_in(kind)),
+            "rayon" => {
+                return Err(Error::device(format_args!(
+                    "the device `{kind}` is not part of this release"
+                )));
+            }
+            _ => {
+                return Err(Error::device(format_args!(
+                    "the device `{kind}` is unknown; the devices are `{}`",
+                    KINDS.join("`, `")
+                )));
+            }
         };
-        Err(Error::device(format_args!("the device `{name}` {problem}")))
+        device.check_usable().map(|()| device)
     }
 
     fn new(backend: Backend) -> Self {
@@ -113,10 +183,30 @@ impl Device {
 
     /// The kind of device, as `PRECAST_DEVICE` would name it.
     pub fn name(&self) -> &str {
-        match self.backend {
+        match &self.backend {
             Backend::Cpu(_) => "cpu",
             #[cfg(feature = "checked")]
             Backend::Checked => "checked",
+            #[cfg(offload)]
+            Backend::Offload(device) => device.info().kind,
+        }
+    }
+
+    /// Its own name, its limits and its abilities.
+    pub fn info(&self) -> DeviceInfo {
+        match &self.backend {
+            Backend::Cpu(_) => {
+                let name = format!(
+                    "{}, {} threads",
+                    self.variant().unwrap_or("CPU"),
+                    self.threads()
+                );
+                DeviceInfo::of_host("cpu", name, self.check_usable().err())
+            }
+            #[cfg(feature = "checked")]
+            Backend::Checked => DeviceInfo::of_host("checked", "the kernels' source".into(), None),
+            #[cfg(offload)]
+            Backend::Offload(device) => device.info().clone(),
         }
     }
 
@@ -143,9 +233,8 @@ impl Device {
     ) -> Result<Buffer<T, N>, Error> {
         let shape = shape.per_axis();
         check_length(shape, data.len())?;
-        let mut buffer = self.zeros(shape)?;
-        buffer.copy_from(data)?;
-        Ok(buffer)
+        self.check_usable()?;
+        Buffer::new(self, shape, Some(data))
     }
 
     /// A buffer of this shape, filled with zeros.
@@ -158,15 +247,19 @@ impl Device {
         shape: impl PerAxis<N>,
     ) -> Result<Buffer<T, N>, Error> {
         self.check_usable()?;
-        Buffer::zeros(self.id, shape.per_axis())
+        Buffer::new(self, shape.per_axis(), None)
     }
 
     /// Waits for queued launches. The CPU queues none: each has finished when it returns.
     ///
     /// # Errors
     ///
-    /// The error of a queued launch, or of a misconfigured device.
+    /// The error of the first queued launch that has failed since the last one was told, or of a misconfigured device.
     pub fn sync(&self) -> Result<(), Error> {
+        #[cfg(offload)]
+        if let Some(device) = self.as_offload() {
+            return device.sync();
+        }
         self.check_usable()
     }
 
@@ -182,13 +275,34 @@ impl Device {
         self.id
     }
 
+    /// Whether a buffer that was made on the device `home` may be used here.
+    #[inline]
+    pub(crate) fn check_owns(&self, home: DeviceId) -> Result<(), Error> {
+        if home == self.id {
+            return Ok(());
+        }
+        Err(Error::invalid(format_args!(
+            "the buffer belongs to another device; each constructor call makes a new device, \
+             and only clones share buffers"
+        )))
+    }
+
+    #[cfg(offload)]
+    #[inline]
+    pub(crate) fn as_offload(&self) -> Option<&Offload> {
+        match &self.backend {
+            Backend::Offload(device) => Some(device),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub(crate) fn as_cpu(&self) -> Result<&Cpu, Error> {
         match &self.backend {
             Backend::Cpu(cpu) => cpu.as_ref().map_err(Error::clone),
-            #[cfg(feature = "checked")]
-            Backend::Checked => Err(Error::device(format_args!(
-                "the checked device runs no compiled code"
+            #[cfg(any(feature = "checked", offload))]
+            _ => Err(Error::device(format_args!(
+                "the device runs no code of the CPU"
             ))),
         }
     }

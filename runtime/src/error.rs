@@ -1,5 +1,6 @@
 //! The one error type.
 
+use precast_abi::{Fault, Site, SiteKind};
 use std::fmt;
 
 /// Why a launch, or an operation on a device, buffer or view, failed.
@@ -68,6 +69,24 @@ impl Error {
                  the live items of a group or sub-group must reach the same barriers and collectives"
             ),
         )
+    }
+
+    /// What compiled code has reported.
+    #[cold]
+    pub(crate) fn of_fault(kernel: &str, sites: &[Site], fault: &Fault, rank: usize) -> Self {
+        let (site, item) = (&sites[fault.site], &fault.item[..rank]);
+        let location = String::from_utf8_lossy(site.location.as_slice());
+        if site.kind == SiteKind::Divergence {
+            return Self::divergence(kernel, &location, item, "others wait elsewhere");
+        }
+        let mut message = String::new();
+        for character in String::from_utf8_lossy(site.message.as_slice()).chars() {
+            match fault.values.get(character as usize) {
+                Some(value) => message += &value.to_string(),
+                None => message.push(character),
+            }
+        }
+        Self::panic(kernel, &location, item, &message)
     }
 
     #[cfg(feature = "checked")]

@@ -97,9 +97,7 @@ impl<const N: usize> Item<N> {
             Query::Start => grid.start[axis],
             Query::Extent => grid.extent[axis],
             Query::GroupSize => grid.group[axis],
-            Query::Shape | Query::LocalLinearId | Query::SubGroupWidth | Query::Lane => {
-                unreachable!("only compiled code asks for {query:?}")
-            }
+            _ => unreachable!("only compiled code asks for {query:?}"),
         })
     }
 }

@@ -29,15 +29,19 @@ mod cooperation;
 mod cpu;
 mod device;
 mod error;
+mod info;
 mod item;
 mod local;
 #[cfg(precast_device)]
 mod lowered;
+#[cfg(offload)]
+mod offload;
 mod print;
 mod range;
 mod settings;
 #[cfg(not(precast_device))]
 mod source;
+mod tiles;
 #[cfg(any(precast_device, not(feature = "checked")))]
 mod untracked;
 mod view;
@@ -58,6 +62,7 @@ pub use buffer::Buffer;
 pub use cooperation::{Atomic, AtomicInteger, AtomicNumber, Number, SubGroup};
 pub use device::Device;
 pub use error::{Error, ErrorKind};
+pub use info::DeviceInfo;
 pub use item::Item;
 pub use precast_macros::kernel;
 pub use range::NdRange;

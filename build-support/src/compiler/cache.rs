@@ -5,12 +5,14 @@
 //! damaged or half-written file costs a compilation and no more.
 
 use std::collections::HashSet;
-use std::fmt::Write;
+use std::fmt::{Debug, Write};
 use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
 use std::{fs, io};
 
-use super::cpu::Backend;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use super::job::Compiled;
 use super::kernel::Kernel;
 use super::llvm;
@@ -23,7 +25,7 @@ pub struct Cache<'a> {
 
 impl<'a> Cache<'a> {
     /// Drops the files of all kernels but those with these stems.
-    pub fn open(folder: &'a Path, backend: &Backend, stems: &HashSet<&str>) -> io::Result<Self> {
+    pub fn open(folder: &'a Path, settings: impl Debug, stems: &HashSet<&str>) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
         for file in fs::read_dir(folder)? {
             let file = file?;
@@ -35,16 +37,21 @@ impl<'a> Cache<'a> {
         // Cargo links the build script again whenever Precast's code changes.
         let script = fs::metadata(std::env::current_exe()?)?;
         let identity = (script.len(), script.modified()?, llvm::version());
-        let compiler = format!("{identity:?}\n{backend:?}\n");
+        let compiler = format!("{identity:?}\n{settings:?}\n");
         Ok(Self { folder, compiler })
     }
 
-    pub fn load(&self, stem: &str, kernel: &Kernel) -> Option<Compiled> {
+    pub fn load<R: DeserializeOwned>(&self, stem: &str, kernel: &Kernel) -> Option<Compiled<R>> {
         let file = fs::read(self.folder.join(stem)).ok()?;
         decode(file.strip_prefix(self.key(kernel).as_bytes())?)
     }
 
-    pub fn store(&self, stem: &str, kernel: &Kernel, compiled: &Compiled) -> io::Result<()> {
+    pub fn store(
+        &self,
+        stem: &str,
+        kernel: &Kernel,
+        compiled: &Compiled<impl Serialize>,
+    ) -> io::Result<()> {
         let file = [self.key(kernel).into_bytes(), encode(compiled)?].concat();
         fs::write(self.folder.join(stem), file)
     }
@@ -74,11 +81,11 @@ fn checksum(bytes: &[u8]) -> [u8; 8] {
     hasher.finish().to_le_bytes()
 }
 
-/// The report and each object, after their lengths, and then the checksum.
-fn encode(compiled: &Compiled) -> io::Result<Vec<u8>> {
+/// The report and each file, after their lengths, and then the checksum.
+fn encode(compiled: &Compiled<impl Serialize>) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let report = serde_json::to_vec(&compiled.report)?;
-    for part in [&report].into_iter().chain(&compiled.objects) {
+    for part in [&report].into_iter().chain(&compiled.files) {
         bytes.extend_from_slice(&part.len().to_le_bytes());
         bytes.extend_from_slice(part);
     }
@@ -86,7 +93,7 @@ fn encode(compiled: &Compiled) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn decode(bytes: &[u8]) -> Option<Compiled> {
+fn decode<R: DeserializeOwned>(bytes: &[u8]) -> Option<Compiled<R>> {
     let (mut rest, _) = bytes
         .split_last_chunk()
         .filter(|&(rest, &sum)| checksum(rest) == sum)?;
@@ -96,6 +103,6 @@ fn decode(bytes: &[u8]) -> Option<Compiled> {
     });
     Some(Compiled {
         report: serde_json::from_slice(parts.next()?).ok()?,
-        objects: parts.map(Vec::from).collect(),
+        files: parts.map(Vec::from).collect(),
     })
 }

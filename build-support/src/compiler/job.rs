@@ -18,15 +18,15 @@ pub struct Job<'a> {
     pub kernel: &'a Kernel,
     /// How the names of its files start.
     pub stem: &'a str,
-    backend: &'a Backend<'a>,
+    pub backend: &'a Backend<'a>,
     dumps: &'a Dumps<'a>,
 }
 
 /// All that a job makes.
-pub struct Compiled {
-    pub report: manifest::Kernel,
-    /// One for each variant, and one with the proof.
-    pub objects: Vec<Vec<u8>>,
+pub struct Compiled<R = manifest::Kernel> {
+    pub report: R,
+    /// For the CPU, an object for each variant, and one with the proof.
+    pub files: Vec<Vec<u8>>,
 }
 
 /// A body, ready for its loops.
@@ -53,7 +53,7 @@ struct Prepared {
     edge: Part,
 }
 
-fn checks_in(f: &Function) -> usize {
+pub fn checks_in(f: &Function) -> usize {
     f.instructions()
         .filter(|&value| matches!(f[value].op, Op::Check { .. }))
         .count()
@@ -97,9 +97,7 @@ impl<'a> Job<'a> {
         );
         let body = self.stage("checks", || {
             self.check("imported", &self.kernel.body)?;
-            let body = transform::branches_to_checks(&self.kernel.body);
-            let body = transform::generalise_special_cases(&transform::skip_counting_loops(body));
-            let mut body = transform::fix_conditional_steps(&body);
+            let mut body = transform::normalise(&self.kernel.body);
             if !in_groups {
                 body = groups::without_runs(&body, signature);
                 body = tiling::choose_axis(&body, signature).unwrap_or(body);
@@ -246,19 +244,23 @@ impl<'a> Job<'a> {
                 .map_or(prepared.checks, checks_in),
             kept: kept.collect(),
             variants,
+            offload: manifest::Offload::default(),
         };
         objects.push(self.stage("proof", || {
             self.backend
                 .proof(self.stem, &prepared.signature, &prepared.split)
         })?);
-        Ok(Compiled { report, objects })
+        Ok(Compiled {
+            report,
+            files: objects,
+        })
     }
 
-    fn check(&self, stage: &str, f: &Function) -> Result<(), String> {
+    pub fn check(&self, stage: &str, f: &Function) -> Result<(), String> {
         self.dumps.check(self.stem, stage, f, &self.kernel.lines)
     }
 
-    fn stage<T>(
+    pub fn stage<T>(
         &self,
         stage: &'static str,
         run: impl FnOnce() -> Result<T, String>,

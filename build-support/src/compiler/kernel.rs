@@ -1,15 +1,25 @@
 //! What the front end hands to the other stages.
 
 use precast_abi::layouts::{self, Layout};
+use precast_abi::offload::Input;
 use precast_abi::{FloatMode, ParamKind, SiteKind};
 
 use super::ir::{Builder, Function, Leaf, Memory, Op, Value};
 use super::lines::Lines;
 
 /// All that a crate's kernels consist of.
+#[derive(Default)]
 pub struct Unit {
     pub kernels: Vec<Kernel>,
     pub tables: Vec<Table>,
+}
+
+/// How the items of a group run. Collectives and the math library differ between the two.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Schedule {
+    /// On the CPU.
+    InOrder,
+    Concurrent,
 }
 
 /// One instance of a kernel.
@@ -92,6 +102,18 @@ impl Signature {
         b.add(start, before)
     }
 
+    /// The start of the kernel's own name, in ASCII letters, digits and underscores.
+    pub fn short_name(&self) -> String {
+        let path = self.name.split('<').next().unwrap_or_default();
+        let short = path.rsplit("::").next().unwrap_or_default().chars();
+        let short = short.filter(|&c| c.is_ascii_alphanumeric() || c == '_');
+        short.take(64).collect()
+    }
+
+    pub fn fixed_items(&self) -> Option<usize> {
+        Some(self.group.as_ref()?.iter().product())
+    }
+
     /// Whether runs of `width` items, counted through the group, never straddle two rows.
     pub fn rows_hold_runs(&self, width: usize) -> bool {
         let fits = |group: &Vec<usize>| {
@@ -106,6 +128,7 @@ impl Signature {
             Memory::Arg(index) => self.params[index].kind.is_read_only(),
             Memory::Table(_) => true,
             Memory::Private(_) => false,
+            Memory::Provided(input) => input == Input::Overflow,
         }
     }
 

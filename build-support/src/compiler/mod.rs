@@ -4,6 +4,8 @@
 //! [`split`] into an interior and an edge body, which [`groups`] cuts into regions if its items work
 //! together, and [`tiling`] fits to its loops if they don't. For each CPU variant, [`loops`] runs the bodies over a tile with the help of
 //! [`vectorise`], and [`cpu`] makes the objects. The [`cache`] keeps them, apart from the kernel's [`placement`].
+//!
+//! For other devices, [`offload`] makes SPIR-V and PTX of what a second run of the front end reads.
 
 mod analysis;
 mod cache;
@@ -18,8 +20,10 @@ mod kernel;
 mod lines;
 mod llvm;
 mod loops;
+mod offload;
 mod placement;
 mod split;
+mod text;
 mod threads;
 mod tiling;
 mod transform;
@@ -28,12 +32,17 @@ mod vectorise;
 use std::path::{Path, PathBuf};
 
 use precast_abi::manifest::Manifest;
+use precast_abi::offload::Language;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use cache::Cache;
-use cpu::Backend;
+use cpu::{Backend, Offloaded};
 use dumps::Dumps;
 pub use error::Error;
 use job::{Compiled, Job};
+use kernel::{Kernel, Schedule};
+use placement::Placement;
 
 /// So many kernels for each thread are in work at once, which bounds the memory.
 const BATCH: usize = 16;
@@ -51,6 +60,8 @@ pub struct Input<'a> {
     pub out_dir: &'a Path,
     /// A folder that lasts from build to build.
     pub cache_dir: &'a Path,
+    /// What to embed for other devices.
+    pub languages: &'a [Language],
     pub jobs: usize,
     /// Whether the profile has debug information.
     pub debug: bool,
@@ -80,29 +91,64 @@ pub fn compile(input: &Input) -> Result<Output, Error> {
         keeps_text: dumps.keeps_all,
         has_lines: dumps.keeps_all || input.debug,
     };
-    let mut unit = threads::with_large_stack(|| front::read(input, &dumps))?;
+    let batches = Batches {
+        input,
+        backend: &backend,
+        dumps: &dumps,
+    };
+    let mut schedules = vec![Schedule::InOrder];
+    schedules.extend(input.languages.first().map(|_| Schedule::Concurrent));
+    let read = |&schedule: &Schedule| front::read(input, &dumps, schedule);
+    let mut units: Vec<_> = threads::try_map(&schedules, input.jobs, read)?;
+    let (mut unit, mut twin) = (units.remove(0), units.pop().unwrap_or_default());
+    let tables = offload::gather_tables(&mut twin);
     // What is kept for people to read shows the real lines, and only a full run makes it.
-    let placements = placement::detach(&mut unit.kernels, input.symbol_prefix, dumps.keeps_all);
-    let placed = || unit.kernels.iter().zip(&placements);
-    let jobs: Vec<_> = placed()
-        .map(|(kernel, placement)| Job::new(&placement.stem, kernel, &backend, &dumps))
-        .collect();
-    let stems = jobs.iter().map(|job| job.stem).collect();
-    let cache = (!dumps.keeps_all).then(|| Cache::open(input.cache_dir, &backend, &stems));
-    let cache = cache.transpose().map_err(Error::internal("cache"))?;
+    let [placements, twin_placements] = [&mut unit, &mut twin]
+        .map(|unit| placement::detach(&mut unit.kernels, input.symbol_prefix, dumps.keeps_all));
 
     let (mut objects, mut kernels) = (Vec::new(), Vec::new());
-    let batch = BATCH * input.jobs.max(1);
-    for (jobs, placements) in jobs.chunks(batch).zip(placements.chunks(batch)) {
-        let compiled = load_or_run(jobs, cache.as_ref(), input.jobs)?;
-        for (mut compiled, placement) in compiled.into_iter().zip(placements) {
-            let written = backend.write(placement, compiled.objects);
-            objects.extend(written.map_err(Error::internal("objects"))?);
-            placement.restore(&mut compiled.report);
+    let compile = |jobs: &[&Job]| job::run(jobs, input.jobs);
+    batches.run(
+        "cpu",
+        &unit.kernels,
+        &placements,
+        compile,
+        |index, mut compiled| {
+            objects.extend(backend.write(&placements[index], compiled.files)?);
+            placements[index].restore(&mut compiled.report);
             kernels.push(compiled.report);
-        }
-    }
-    let constants = backend.constants(placed().zip(&kernels), &unit.tables);
+            Ok(())
+        },
+    )?;
+    let compile = |jobs: &[&Job]| {
+        threads::try_map(jobs, input.jobs, |job| {
+            offload::compile(job, input.languages)
+        })
+    };
+    batches.run(
+        "offload",
+        &twin.kernels,
+        &twin_placements,
+        compile,
+        |index, compiled| {
+            objects.push(offload::write(
+                &backend,
+                &placements[index].stem,
+                &compiled,
+            )?);
+            kernels[index].offload = compiled.report;
+            Ok(())
+        },
+    )?;
+
+    let placed = || unit.kernels.iter().zip(&placements);
+    let twins = twin.kernels.iter().zip(&twin_placements).zip(&tables);
+    let twins = twins.map(|((kernel, placement), tables)| Offloaded {
+        kernel,
+        placement,
+        tables,
+    });
+    let constants = backend.constants(placed().zip(&kernels), &Vec::from_iter(twins), &unit.tables);
     objects.extend(constants.map_err(Error::internal("constants"))?);
 
     let manifest = input.out_dir.join("manifest.json");
@@ -118,18 +164,56 @@ pub fn compile(input: &Input) -> Result<Output, Error> {
     })
 }
 
-fn load_or_run(
+/// Takes kernels through one kind of job, some at a time.
+struct Batches<'a> {
+    input: &'a Input<'a>,
+    backend: &'a Backend<'a>,
+    dumps: &'a Dumps<'a>,
+}
+
+impl Batches<'_> {
+    /// Hands each kernel's index and results to `take`, in order. Only those that the cache of this
+    /// `kind` lacks get to `compile`.
+    fn run<R: Serialize + DeserializeOwned>(
+        &self,
+        kind: &str,
+        kernels: &[Kernel],
+        placements: &[Placement],
+        compile: impl Fn(&[&Job]) -> Result<Vec<Compiled<R>>, Error>,
+        mut take: impl FnMut(usize, Compiled<R>) -> Result<(), String>,
+    ) -> Result<(), Error> {
+        let jobs: Vec<_> = (kernels.iter().zip(placements))
+            .map(|(kernel, placement)| Job::new(&placement.stem, kernel, self.backend, self.dumps))
+            .collect();
+        let stems = jobs.iter().map(|job| job.stem).collect();
+        let (folder, settings) = (
+            self.input.cache_dir.join(kind),
+            (self.backend, self.input.languages),
+        );
+        let cache = (!self.dumps.keeps_all).then(|| Cache::open(&folder, settings, &stems));
+        let cache = cache.transpose().map_err(Error::internal("cache"))?;
+        let batch = BATCH * self.input.jobs.max(1);
+        for (start, jobs) in (0..).step_by(batch).zip(jobs.chunks(batch)) {
+            for (index, compiled) in (start..).zip(load_or_run(jobs, cache.as_ref(), &compile)?) {
+                take(index, compiled).map_err(Error::internal("objects"))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn load_or_run<R: Serialize + DeserializeOwned>(
     jobs: &[Job],
     cache: Option<&Cache>,
-    threads: usize,
-) -> Result<Vec<Compiled>, Error> {
+    compile: impl Fn(&[&Job]) -> Result<Vec<Compiled<R>>, Error>,
+) -> Result<Vec<Compiled<R>>, Error> {
     let mut compiled: Vec<_> = jobs
         .iter()
         .map(|job| cache?.load(job.stem, job.kernel))
         .collect();
     let slots = jobs.iter().zip(&mut compiled);
     let (missing, slots): (Vec<_>, Vec<_>) = slots.filter(|(_, slot)| slot.is_none()).unzip();
-    for ((job, slot), made) in missing.iter().zip(slots).zip(job::run(&missing, threads)?) {
+    for ((job, slot), made) in missing.iter().zip(slots).zip(compile(&missing)?) {
         if let Some(cache) = cache {
             let stored = cache.store(job.stem, job.kernel, &made);
             stored.map_err(Error::internal("cache"))?;

@@ -10,7 +10,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use precast_abi::manifest::{self, Kept, Region};
 
 use super::ir::{self, Function, Leaf, Line, Memory, Op};
-use super::kernel::{Kernel, Site};
+use super::kernel::{Kernel, Signature, Site};
 use super::lines::Numbering;
 
 pub struct Placement {
@@ -33,7 +33,7 @@ pub fn detach(kernels: &mut [Kernel], symbol_prefix: &str, keeps_lines: bool) ->
         let name = &kernel.signature.name;
         let count = namesakes.entry(name.clone()).or_default();
         *count += 1;
-        let stem = stem(name, *count);
+        let stem = stem(&kernel.signature, *count);
         let lasting_symbol = format!("{symbol_prefix}.{stem}");
         Placement {
             stem,
@@ -46,14 +46,10 @@ pub fn detach(kernels: &mut [Kernel], symbol_prefix: &str, keeps_lines: bool) ->
     kernels.iter_mut().map(detach).collect()
 }
 
-fn stem(name: &str, occurrence: usize) -> String {
-    let path = name.split('<').next().unwrap_or_default();
-    let short = path.rsplit("::").next().unwrap_or_default().chars();
-    let short = short.filter(|&c| c.is_ascii_alphanumeric() || c == '_');
+fn stem(signature: &Signature, occurrence: usize) -> String {
     let mut hasher = DefaultHasher::new();
-    (name, occurrence).hash(&mut hasher);
-    let short: String = short.take(64).collect();
-    format!("{short}-{:016x}", hasher.finish())
+    (&signature.name, occurrence).hash(&mut hasher);
+    format!("{}-{:016x}", signature.short_name(), hasher.finish())
 }
 
 fn detach_tables(f: &mut Function) -> Vec<usize> {

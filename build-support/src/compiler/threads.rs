@@ -1,8 +1,7 @@
 //! Runs the compiler's independent jobs on several threads.
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
-use std::thread::{Scope, ScopedJoinHandle};
 
 /// Several passes recurse as deep as a kernel's calls, its dominator tree or its longest expression.
 const STACK_BYTES: usize = 256 << 20;
@@ -23,24 +22,12 @@ pub fn try_map<I: Sync, O: Send, E: Send, C: FromIterator<O>>(
                     *output = Some(job(input));
                 }
             };
-            spawn(scope, work);
+            let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+            let started = thread.spawn_scoped(scope, work);
+            started.expect("the system starts a thread");
         }
     });
     outputs.into_iter().flatten().collect()
-}
-
-pub fn with_large_stack<T: Send>(job: impl FnOnce() -> T + Send) -> T {
-    let outcome = std::thread::scope(|scope| spawn(scope, job).join());
-    outcome.unwrap_or_else(|payload| resume_unwind(payload))
-}
-
-fn spawn<'s, T: Send + 's>(
-    scope: &'s Scope<'s, '_>,
-    job: impl FnOnce() -> T + Send + 's,
-) -> ScopedJoinHandle<'s, T> {
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-    let started = thread.spawn_scoped(scope, job);
-    started.expect("the system starts a thread")
 }
 
 /// Turns a broken assumption of the compiler into a message.

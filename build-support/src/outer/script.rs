@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use precast_abi::env::VERSION;
+use precast_abi::offload::Language;
 use std::collections::BTreeSet;
 use std::env;
 use std::path::PathBuf;
@@ -68,6 +69,8 @@ pub struct Runtime {
     pub root: PathBuf,
     /// A folder that all kernel crates of the build share.
     pub scratch: PathBuf,
+    /// What its features ask to be embedded.
+    pub languages: Vec<Language>,
 }
 
 impl Runtime {
@@ -89,7 +92,10 @@ impl Runtime {
                  ask for the same version of both, and run `cargo update precast precast-build`"
             )));
         }
+        let features: Vec<String> = list(&format!("{prefix}FEATURES"), ',')?;
+        let is_on = |language: &Language| features.iter().any(|on| on == language.feature());
         Ok(Some(Self {
+            languages: Language::ALL.into_iter().filter(is_on).collect(),
             root: metadata("ROOT")?.into(),
             scratch: metadata("SCRATCH")?.into(),
         }))

@@ -169,7 +169,8 @@ impl Expansion<'_> {
         };
         let lowered = match param.form {
             Form::Local { .. } => quote!(#support::lower_local(#argument)),
-            _ => quote!(#support::Param::lower(&#argument)),
+            Form::Value => quote!(#support::Param::lower(&#argument)),
+            _ => quote!(#argument.lower()),
         };
         (binding, lowered)
     }

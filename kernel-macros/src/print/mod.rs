@@ -18,7 +18,7 @@ pub fn encode(input: TokenStream) -> Result<TokenStream> {
     let mut tokens = Vec::new();
     for piece in &pieces {
         tokens.push(match piece {
-            Piece::Text(text) => quote!(#module::Token::Text(#text)),
+            Piece::Text(text) => quote!(#module::Token::text(#text)),
             Piece::Field(field) => line.field(field)?,
         });
     }

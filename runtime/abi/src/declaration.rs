@@ -24,6 +24,11 @@ impl<T> List<T> {
         }
     }
 
+    /// Where it starts, and its length. Unlike its items, these can be read in device code's lists.
+    pub fn range(&self) -> (usize, usize) {
+        (self.data.addr(), self.len)
+    }
+
     pub const fn as_slice(&self) -> &'static [T] {
         // SAFETY: the parts come from `new`, or from the compiler, which emits a constant array.
         unsafe { std::slice::from_raw_parts(self.data, self.len) }
@@ -125,15 +130,19 @@ pub enum Query {
     GroupSize,
     /// The extent of the view at index `param`.
     Shape,
-    /// It has no axis, nor have the next two.
+    /// It has no axis, nor have the rest.
     LocalLinearId,
+    /// The items of a group, padding included.
+    GroupItems,
+    /// Not 0 if one run of a concurrent group can work alone at no cost.
+    HasRuns,
     SubGroupWidth,
     /// The local linear id modulo `param`, which is a power of two.
     Lane,
 }
 
 impl Query {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 12] = [
         Self::GlobalId,
         Self::LocalId,
         Self::GroupId,
@@ -142,6 +151,8 @@ impl Query {
         Self::GroupSize,
         Self::Shape,
         Self::LocalLinearId,
+        Self::GroupItems,
+        Self::HasRuns,
         Self::SubGroupWidth,
         Self::Lane,
     ];

@@ -1,5 +1,8 @@
 //! The compiled form of a kernel, and how the runtime calls it.
 
+use std::mem::offset_of;
+
+use crate::offload::Offload;
 use crate::{Axes, List, Text};
 
 /// A level of the instruction set for which kernels are compiled.
@@ -35,6 +38,8 @@ pub struct Arg {
     pub data: *mut u8,
     /// A view's extents, each at most `isize::MAX`.
     pub shape: Axes,
+    /// Whether `data` is no address, but a driver's name for memory on its device.
+    pub is_resident: bool,
 }
 
 /// What is the same for all items of a launch.
@@ -69,6 +74,16 @@ pub struct Fault {
     pub values: [u64; Site::VALUES],
     /// The global id of the item.
     pub item: Axes,
+}
+
+impl Fault {
+    /// Where its words lie: the site, the values, and the id along each axis.
+    pub fn word_offsets() -> impl Iterator<Item = usize> {
+        let words = |start: usize, count| (start..).step_by(size_of::<u64>()).take(count);
+        words(offset_of!(Self, site), 1)
+            .chain(words(offset_of!(Self, values), Site::VALUES))
+            .chain(words(offset_of!(Self, item), crate::MAX_RANK))
+    }
 }
 
 #[repr(usize)]
@@ -165,4 +180,6 @@ pub struct Image {
     /// Not 0 if a group's items work together. Every tile, proved or run, is then made of whole
     /// groups, apart from their padding.
     pub whole_groups: usize,
+    /// `None` unless a feature of `precast` asks for SPIR-V or PTX.
+    pub offload: Option<&'static Offload>,
 }

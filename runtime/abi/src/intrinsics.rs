@@ -10,6 +10,10 @@
 /// `fn(query: Query, param: usize, axis: usize) -> usize`, with constant arguments.
 pub const QUERY: &str = "precast_query";
 
+/// `fn() -> bool`: whether the code is for a device that runs a group's items at the same time.
+/// It is a constant before anything is inlined.
+pub const IS_CONCURRENT: &str = "precast_is_concurrent";
+
 /// `fn(site: usize)`: waits for the group's live items, and orders their memory.
 pub const BARRIER: &str = "precast_barrier";
 
@@ -32,8 +36,18 @@ pub const SHUFFLES: [&str; 4] = [
     "precast_shuffle_u64",
 ];
 
-/// `fn() -> usize`: the local linear id of the first item that was live at the last barrier.
+/// `fn() -> usize`, on the CPU: the local linear id of the first item that was live at the last
+/// barrier.
 pub const LEADER: &str = "precast_leader";
+
+/// `fn(site: usize) -> u32`, in concurrent code: 0 if all items of the group are live, and
+/// otherwise one more than the local linear id of the first that is. It may be a barrier.
+pub const CENSUS: &str = "precast_census";
+
+/// `fn(bytes: usize, align: usize) -> *mut u8`, in concurrent code and with constant arguments: so
+/// many bytes for each slot of a [per-item array](crate::offload::SLOT_MULTIPLE). All calls give
+/// the same memory.
+pub const SCRATCH: &str = "precast_scratch";
 
 /// `fn(bytes: usize, align: usize) -> *mut u8`, with constant arguments: memory that the group
 /// shares, different for each chain of call sites. Its contents start unspecified.

@@ -11,6 +11,7 @@ pub mod intrinsics;
 pub mod layouts;
 #[cfg(feature = "manifest")]
 pub mod manifest;
+pub mod offload;
 
 pub use declaration::{Declaration, FloatMode, List, Param, ParamKind, Query, Text};
 pub use image::{

@@ -33,6 +33,43 @@ pub struct Kernel {
     /// What each item of a full group keeps in memory across barriers.
     pub kept: Vec<Kept>,
     pub variants: Vec<Variant>,
+    pub offload: Offload,
+}
+
+/// A kernel as SPIR-V and PTX, so far as features ask for them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Offload {
+    /// Of those for one body and device, the first that the device can run is the best.
+    pub modules: Vec<Module>,
+    /// Why there are none.
+    pub refusal: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Module {
+    /// `opencl` or `cuda`.
+    pub device: String,
+    pub is_interior: bool,
+    /// Its name, beside the manifest.
+    pub file: String,
+    pub code_bytes: usize,
+    /// The ways to panic that are left in it.
+    pub checks: usize,
+    pub meeting: Meeting,
+    /// The width of the device's sub-groups that it uses.
+    pub sub_group: Option<usize>,
+}
+
+/// How the items of a group are brought to their barriers and collectives, from cheap to costly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Meeting {
+    /// All get there by themselves.
+    Direct,
+    /// Items that are no longer live follow the branches that all take alike.
+    Following,
+    /// Items compare where they wait.
+    Comparing,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -100,18 +137,22 @@ pub struct Location {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Summary {
     pub name: String,
-    /// Each variant's name and bytes of code.
+    /// Each variant's name and bytes of code, and then the same for `opencl` and `cuda`.
     pub variants: Vec<(String, usize)>,
 }
 
 impl Kernel {
     pub fn summary(&self) -> Summary {
         let variants = self.variants.iter();
+        let variants = variants.map(|variant| (variant.name.clone(), variant.code_bytes));
+        let devices = self.offload.modules.chunk_by(|a, b| a.device == b.device);
+        let devices = devices.map(|modules| {
+            let bytes = modules.iter().map(|module| module.code_bytes).sum();
+            (modules[0].device.clone(), bytes)
+        });
         Summary {
             name: self.name.clone(),
-            variants: variants
-                .map(|variant| (variant.name.clone(), variant.code_bytes))
-                .collect(),
+            variants: variants.chain(devices).collect(),
         }
     }
 }

@@ -146,7 +146,7 @@ def constants():
     with mp.workprec(64 * words + 64):
         digits = int(mp.ldexp(2 / mp.pi, 64 * (words - 1)))
     document("2/π in fixed point, most significant word first. The first is the integer part.")
-    print(f"#[cfg(not(precast_device))]\npub const TWO_OVER_PI: [u64; {words}] = [")
+    print(f"pub const TWO_OVER_PI: [u64; {words}] = [")
     for index in reversed(range(words)):
         print(f"    0x{digits >> 64 * index & (2**64 - 1):016x},")
     print("];")

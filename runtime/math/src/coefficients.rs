@@ -57,7 +57,6 @@ pub const QUARTER_TURN_3: PerWidth = PerWidth(1.589342e-08, -4.978996250543838e-
 pub const QUARTER_TURN_4: PerWidth = PerWidth(-1.6513996e-13, 2.9038559739793605e-28);
 
 /// 2/π in fixed point, most significant word first. The first is the integer part.
-#[cfg(not(precast_device))]
 pub const TWO_OVER_PI: [u64; 20] = [
     0x0000000000000000,
     0xa2f9836e4e441529,

@@ -9,7 +9,8 @@ use crate::trigonometric::Angle;
 
 /// The 64 bits of `TWO_OVER_PI` that follow the first `skipped`.
 fn two_over_pi_word(skipped: usize) -> u128 {
-    let (index, shift) = (skipped / 64, skipped % 64);
+    // No exponent goes past the table, but the library may hold no bounds check.
+    let (index, shift) = ((skipped / 64).min(TWO_OVER_PI.len() - 2), skipped % 64);
     let both = u128::from(TWO_OVER_PI[index]) << 64 | u128::from(TWO_OVER_PI[index + 1]);
     both << shift >> 64
 }
@@ -20,7 +21,8 @@ fn turns(x: f64) -> u128 {
     // With x = significand * 2^e, the bits of 2/π that weigh 2^(2 - e) or more give whole turns.
     // There are 64 + e - 2 of them in the table, and e is the biased exponent less 1075.
     let skipped = (x.to_bits() >> 52) as usize + 62 - 1075;
-    let [high, middle, low] = [0, 64, 128].map(|at| significand * two_over_pi_word(skipped + at));
+    let product = |at: usize| significand * two_over_pi_word(skipped + at);
+    let (high, middle, low) = (product(0), product(64), product(128));
     (high << 64).wrapping_add(middle).wrapping_add(low >> 64)
 }
 

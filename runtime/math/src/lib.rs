@@ -13,7 +13,8 @@
 //!
 //! Under `cfg(precast_device)`, each function in [`NAMES`] is exported as `precast_math_<name>`.
 //! Those call `precast_mul_add_{f32, f64}` and `precast_rare_path`, which the compiler implements,
-//! and `precast_math_rare_{sin, cos, tan}`, from `f64` to `f64`, which the host's build defines.
+//! and `precast_math_rare_{sin, cos, tan}`, from `f64` to `f64`, which the host's build defines. For
+//! devices that can't call the host, they are also exported as `precast_math_huge_{sin, cos, tan}`.
 
 #![allow(unexpected_cfgs, reason = "the kernel compiler sets `precast_device`")]
 
@@ -21,7 +22,6 @@
 mod coefficients;
 mod exponential;
 mod float;
-#[cfg(not(precast_device))]
 mod huge_angle;
 mod hyperbolic;
 mod integer;
@@ -32,6 +32,7 @@ mod pair;
 mod polynomial;
 mod power;
 mod rare;
+mod remainder;
 mod root;
 mod trigonometric;
 
@@ -58,7 +59,7 @@ macro_rules! function {
 
 macro_rules! functions {
     ($($module:ident::$double:ident, $single:ident $arguments:tt: $doc:literal;)*) => {
-        /// The C name of every function. That of an `f32` function is its twin's plus an `f`.
+        /// The C name of every function that rounds. That of an `f32` function is its twin's plus an `f`.
         pub const NAMES: &[&str] = &[$(stringify!($double), stringify!($single)),*];
 
         $(
@@ -94,3 +95,18 @@ functions! {
     root::cbrt, cbrtf(x): "The cube root.";
     root::hypot, hypotf(x, y): "`√(x² + y²)`, without needless overflow or underflow.";
 }
+
+function!(
+    "`x % y`, exactly.",
+    fmod(x, y),
+    f64,
+    Double,
+    remainder::fmod
+);
+function!(
+    "`x % y`, exactly.",
+    fmodf(x, y),
+    f32,
+    Single,
+    remainder::fmod
+);

@@ -42,6 +42,13 @@ impl<T: Pod> Memory<T> {
     }
 }
 
+impl<T> Memory<T> {
+    /// Whoever borrows the memory exclusively may write through it.
+    pub fn start(&self) -> *mut T {
+        self.elements.as_ptr().cast()
+    }
+}
+
 impl<T> Deref for Memory<T> {
     type Target = [T];
 

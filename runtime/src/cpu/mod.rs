@@ -1,10 +1,9 @@
 //! Runs compiled kernels on the CPU.
 //!
-//! A launch is a `Job`, made of `units`. `schedule` finds the `interior` of its range, which needs
-//! no bounds checks, cuts the range into `chunks`, and hands those to a `pool`.
+//! A launch is a `Job`. `schedule` finds the interior of its range, which needs no bounds checks,
+//! cuts the range into `chunks`, and hands those to a `pool`.
 
 mod chunks;
-mod interior;
 mod job;
 mod memory;
 mod pool;
@@ -12,8 +11,6 @@ mod schedule;
 mod scratch;
 #[cfg(test)]
 pub(crate) mod testing;
-mod tile;
-mod units;
 pub(crate) mod variant;
 
 pub(crate) use job::Job;

@@ -1,5 +1,6 @@
 //! The part of a launcher that all kernels share.
 
+use crate::argument::Lent;
 use crate::cpu::Job;
 use crate::range::Grid;
 use crate::{AsView, AsViewMut, Device, Error, Item, NdRange, View, ViewMut, local};
@@ -54,8 +55,10 @@ impl Kernel {
         device: &Device,
         param: &str,
         argument: &'a impl AsView<T, N>,
-    ) -> Result<View<'a, T, N>, Error> {
-        let view = argument.view_on(device);
+    ) -> Result<Lent<View<'a, T, N>>, Error> {
+        let view = argument
+            .lend(device)
+            .and_then(|view| view.checked_for(device));
         view.map_err(|error| self.refuse_argument(param, error))
     }
 
@@ -65,8 +68,10 @@ impl Kernel {
         device: &Device,
         param: &str,
         argument: &'a mut impl AsViewMut<T, N>,
-    ) -> Result<ViewMut<'a, T, N>, Error> {
-        let view = argument.view_mut_on(device);
+    ) -> Result<Lent<ViewMut<'a, T, N>>, Error> {
+        let view = argument
+            .lend_mut(device)
+            .and_then(|view| view.checked_for(device));
         view.map_err(|error| self.refuse_argument(param, error))
     }
 
@@ -90,6 +95,11 @@ impl Kernel {
         if device.is_checked() {
             // SAFETY: the caller vouches for the arguments and the body.
             return unsafe { self.run_source(range, args, &body) };
+        }
+        #[cfg(offload)]
+        if let Some(device) = device.as_offload() {
+            // SAFETY: as below, and `view` and `view_mut` have seen whose memory each one is.
+            return unsafe { self.run_offloaded(device, range, args) };
         }
         // SAFETY: the caller vouches for the rank and the arguments.
         unsafe { self.run_compiled(device, range, args) }
@@ -115,6 +125,39 @@ impl Kernel {
         // SAFETY: the device can run its variant, and the caller vouches for the rest.
         let job = unsafe { Job::new(self.name, image, code, &grid, args, scratch_bytes) };
         cpu.run(&job)
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::launch`], and resident arguments must be the device's.
+    #[cfg(offload)]
+    #[inline(never)]
+    unsafe fn run_offloaded<const N: usize>(
+        &self,
+        device: &crate::offload::Offload,
+        range: &NdRange<N>,
+        args: &[Arg],
+    ) -> Result<(), Error> {
+        let Some(grid) = self.grid(range)? else {
+            return Ok(());
+        };
+        let offload = self
+            .image()
+            .offload
+            .expect("the build has seen the runtime's features");
+        let (proof, are_groups) = (offload.code.prove, offload.code.observes_groups != 0);
+        let launch = crate::offload::Launch {
+            kernel: self.name,
+            params: self.params,
+            is_cooperative: self.image().whole_groups != 0,
+            items: grid.items,
+            // SAFETY: the caller vouches for the rank and the arguments.
+            tiles: unsafe { crate::tiles::Tiles::new(&grid, args, proof, are_groups) },
+            offload,
+            args,
+        };
+        // SAFETY: the caller's promise.
+        unsafe { device.launch(&launch, |error| self.refuse(error)) }
     }
 
     /// # Safety

@@ -56,6 +56,7 @@ unsafe impl<T: NoUninit + CheckedBitPattern> Param for T {
         Arg {
             data: std::ptr::from_ref(self).cast_mut().cast(),
             shape: [0; MAX_RANK],
+            is_resident: false,
         }
     }
 
@@ -96,6 +97,7 @@ macro_rules! view_param {
                 Arg {
                     data: data.cast_mut().cast(),
                     shape: widen(shape, 0),
+                    is_resident: false,
                 }
             }
 
@@ -184,6 +186,7 @@ pub fn lower_local<const N: usize>(shape: impl PerAxis<N>) -> Arg {
     Arg {
         data: std::ptr::null_mut(),
         shape: widen(shape.per_axis(), 0),
+        is_resident: false,
     }
 }
 

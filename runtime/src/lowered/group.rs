@@ -1,13 +1,13 @@
 //! Collectives over a group.
 //!
-//! They work on one run of [`WIDTH`] items at a time, which is vector code, and rely on each run
-//! finishing before the next starts. The first barrier of each keeps the leader from overwriting
-//! what items may still be reading from the previous round of a loop.
+//! Reductions and scans are written twice: for the CPU, which takes a group's runs
+//! [in order](in_order), and for devices that run them [at the same time](concurrent). Both combine
+//! the values in one order.
 
-use super::intrinsics::{SITE, precast_barrier, precast_end_of_runs, precast_leader};
-use super::run::{self, Run, each_distance};
+use super::intrinsics::{SITE, precast_barrier, precast_is_concurrent, precast_leader};
+use super::run::each_distance;
 use super::words::Shared;
-use super::{lane, local_linear_id};
+use super::{concurrent, in_order, local_linear_id};
 use precast_abi::intrinsics::COLLECTIVE_WIDTH as WIDTH;
 
 #[inline(always)]
@@ -15,11 +15,16 @@ pub fn barrier() {
     precast_barrier(SITE);
 }
 
-/// Has one live item run `task`, between two barriers.
+/// Has one live item run `task`, between two barriers. The first keeps it from overwriting what
+/// items may still be reading from the previous round of a loop.
 #[inline(always)]
-fn by_leader(task: impl FnOnce()) {
+pub(super) fn by_leader(task: impl FnOnce()) {
     barrier();
-    if local_linear_id() == precast_leader() {
+    let leader = match precast_is_concurrent() {
+        true => concurrent::Census::take().leader,
+        false => precast_leader(),
+    };
+    if local_linear_id() == leader {
         task();
     }
     barrier();
@@ -28,68 +33,32 @@ fn by_leader(task: impl FnOnce()) {
 /// Each lane accumulates its items over all runs, and a halving tree combines the lanes.
 #[inline(always)]
 pub fn reduce<T: Copy>(value: T, neutral: T, op: impl Fn(T, T) -> T) -> T {
-    let (totals, result) = (Shared::<T, WIDTH>::new(), Shared::<T>::new());
-    // SAFETY: the leader is alone.
-    by_leader(|| count_to(WIDTH, |lane| unsafe { totals.store(lane, neutral) }));
-    run::barrier(WIDTH);
-    let own = lane(WIDTH);
-    // SAFETY: the slot is filled, and no other item of this run has it.
-    unsafe { totals.store(own, op(totals.load(own), value)) };
-    by_leader(|| {
-        let mut tree = [neutral; WIDTH];
-        // SAFETY: the slots are filled, and the leader is alone.
-        count_to(WIDTH, |lane| tree[lane] = unsafe { totals.load(lane) });
-        each_distance(WIDTH, |parts| {
-            let half = WIDTH / 2 / parts as usize;
-            count_to(half, |lane| tree[lane] = op(tree[lane], tree[lane + half]));
-        });
-        // SAFETY: the leader is alone.
-        unsafe { result.store(0, tree[0]) };
-    });
-    // SAFETY: the leader has stored it.
-    unsafe { result.load(0) }
+    match precast_is_concurrent() {
+        true => concurrent::reduce(value, neutral, op),
+        false => in_order::reduce(value, neutral, op),
+    }
 }
 
+/// Each run is scanned alone, and then follows the total of the runs before it.
 #[inline(always)]
 pub fn scan<T: Copy>(value: T, neutral: T, op: impl Fn(T, T) -> T) -> T {
-    scan_runs(value, neutral, op, |_, inclusive, _| inclusive)
+    match precast_is_concurrent() {
+        true => concurrent::scan(value, neutral, op, |_, within_run, _| within_run),
+        false => in_order::scan(value, neutral, op, |_, inclusive, _| inclusive),
+    }
 }
 
 #[inline(always)]
 pub fn scan_exclusive<T: Copy>(value: T, neutral: T, op: impl Fn(T, T) -> T) -> T {
-    scan_runs(value, neutral, op, Run::previous)
-}
-
-/// Scans each run, and carries its total to the next. `finish` makes the result from the item's
-/// inclusive value and the total of the earlier runs.
-#[inline(always)]
-fn scan_runs<T: Copy>(
-    value: T,
-    neutral: T,
-    op: impl Fn(T, T) -> T,
-    finish: impl FnOnce(Run, T, T) -> T,
-) -> T {
-    let carry = Shared::<T>::new();
-    // SAFETY: the leader is alone.
-    by_leader(|| unsafe { carry.store(0, neutral) });
-    let run = Run::join(WIDTH);
-    let within_run = run.scan(value, &op);
-    // SAFETY: the leader or an earlier run has stored it.
-    let before = unsafe { carry.load(0) };
-    let inclusive = op(before, within_run);
-    let result = finish(run, inclusive, before);
-    run::barrier(WIDTH);
-    if run.is_last() {
-        // SAFETY: this run has read it, and the next has not started.
-        unsafe { carry.store(0, inclusive) };
+    match precast_is_concurrent() {
+        true => concurrent::scan(value, neutral, op, super::run::Run::previous),
+        false => in_order::scan(value, neutral, op, super::run::Run::previous),
     }
-    precast_end_of_runs(SITE);
-    result
 }
 
 #[inline(always)]
 pub fn broadcast<T: Copy>(value: T, source: usize) -> T {
-    let (sent, is_sent) = (Shared::<T>::new(), Shared::<u32>::new());
+    let (sent, is_sent) = (Shared::<T>::new::<1>(), Shared::<u32>::new::<1>());
     // SAFETY: the leader is alone.
     by_leader(|| unsafe { is_sent.store(0, 0) });
     if local_linear_id() == source {
@@ -110,8 +79,27 @@ pub fn broadcast<T: Copy>(value: T, source: usize) -> T {
     }
 }
 
+/// The last step of a reduction.
+///
+/// # Safety
+///
+/// The caller must be able to load the first [`WIDTH`] slots.
 #[inline(always)]
-fn count_to(end: usize, mut visit: impl FnMut(usize)) {
+pub(super) unsafe fn halve<T: Copy>(totals: &Shared<T>, neutral: T, op: &impl Fn(T, T) -> T) -> T {
+    let mut tree = [neutral; WIDTH];
+    // SAFETY: the caller's promise.
+    count_to(WIDTH, |lane| tree[lane] = unsafe { totals.load(lane) });
+    each_distance(WIDTH, |parts| {
+        let half = WIDTH / 2 / parts as usize;
+        count_to(half, |lane| {
+            tree[lane] = (*op)(tree[lane], tree[lane + half])
+        });
+    });
+    tree[0]
+}
+
+#[inline(always)]
+pub(super) fn count_to(end: usize, mut visit: impl FnMut(usize)) {
     let mut index = 0;
     while index < end {
         visit(index);

@@ -10,11 +10,14 @@ pub const SITE: usize = 0;
 // SAFETY: the compiler gives each function this type, and refuses a call that it cannot honour.
 unsafe extern "C" {
     pub safe fn precast_query(query: Query, param: usize, axis: usize) -> usize;
+    pub safe fn precast_is_concurrent() -> bool;
     pub safe fn precast_barrier(site: usize);
     pub safe fn precast_end_of_runs(site: usize);
     pub safe fn precast_run_barrier(site: usize, width: usize);
     pub safe fn precast_ballot(site: usize, width: usize, vote: u32) -> u64;
     pub safe fn precast_leader() -> usize;
+    pub safe fn precast_census(site: usize) -> u32;
+    pub safe fn precast_scratch(bytes: usize, align: usize) -> *mut u8;
     pub safe fn precast_shared(bytes: usize, align: usize) -> *mut u8;
     pub safe fn precast_element(
         element: *mut u8,

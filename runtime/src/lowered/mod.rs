@@ -3,7 +3,9 @@
 //! This code reaches the compiler unoptimised, and is inlined at every use. So it avoids iterators,
 //! and writes out the loops around intrinsics, which LLVM may not copy.
 
+mod concurrent;
 pub mod group;
+mod in_order;
 pub mod intrinsics;
 mod pool;
 pub mod run;

@@ -53,7 +53,7 @@ pub fn scan_exclusive<T: Copy>(width: usize, value: T, neutral: T, op: impl Fn(T
 
 /// The live lanes of a run, as one of them sees them.
 #[derive(Clone, Copy)]
-pub(super) struct Run {
+pub struct Run {
     width: usize,
     lane: u32,
     live: u64,

@@ -3,6 +3,7 @@
 //! A word may hold padding, so it is always a `MaybeUninit`.
 
 use super::intrinsics::*;
+use precast_abi::offload::SLOT_MULTIPLE;
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
@@ -86,33 +87,51 @@ pub fn shuffle<T: Copy>(width: usize, mut value: T, lane: u32) -> T {
 
 /// Values that a group shares. Each word has an array of its own, so that consecutive lanes
 /// access consecutive memory.
-pub struct Shared<T, const SLOTS: usize = 1> {
+pub struct Shared<T> {
     memory: *mut u8,
+    slots: usize,
     values: PhantomData<T>,
 }
 
-impl<T: Copy, const SLOTS: usize> Shared<T, SLOTS> {
+impl<T: Copy> Shared<T> {
     /// Different memory for each chain of call sites.
     #[inline(always)]
-    pub fn new() -> Self {
+    pub fn new<const SLOTS: usize>() -> Self {
         let memory = precast_shared(
             const { SLOTS * size_of::<T>() },
             const { word_bytes::<T>() },
         );
+        Self::at(memory, SLOTS)
+    }
+
+    /// The memory that all callers get, with a slot for each of the group's `items`, and at least
+    /// one for each lane of the widest run.
+    #[inline(always)]
+    pub fn scratch(items: usize) -> Self {
+        let memory = precast_scratch(const { size_of::<T>() }, const { word_bytes::<T>() });
+        Self::at(memory, (items + SLOT_MULTIPLE - 1) & !(SLOT_MULTIPLE - 1))
+    }
+
+    #[inline(always)]
+    fn at(memory: *mut u8, slots: usize) -> Self {
         let values = PhantomData;
-        Self { memory, values }
+        Self {
+            memory,
+            slots,
+            values,
+        }
     }
 
     /// # Safety
     ///
-    /// The slot must be below `SLOTS`, and no other item may access it until the next barrier.
+    /// The slot must exist, and no other item may access it until the next barrier.
     #[inline(always)]
     pub unsafe fn store(&self, slot: usize, value: T) {
-        let (memory, words) = (self.memory, &raw const value);
+        let (memory, slots, words) = (self.memory, self.slots, &raw const value);
         each_word!(index: Word in T => {
-            // SAFETY: there are `SLOTS` of each word of the value.
+            // SAFETY: there are `slots` of each word of the value.
             unsafe {
-                *(memory as *mut Word).add(index * SLOTS + slot) = *(words as *const Word).add(index);
+                *(memory as *mut Word).add(index * slots + slot) = *(words as *const Word).add(index);
             }
         });
     }
@@ -123,11 +142,11 @@ impl<T: Copy, const SLOTS: usize> Shared<T, SLOTS> {
     #[inline(always)]
     pub unsafe fn load(&self, slot: usize) -> T {
         let mut value = MaybeUninit::<T>::uninit();
-        let (memory, words) = (self.memory, &raw mut value);
+        let (memory, slots, words) = (self.memory, self.slots, &raw mut value);
         each_word!(index: Word in T => {
             // SAFETY: as in `store`.
             unsafe {
-                *(words as *mut Word).add(index) = *(memory as *const Word).add(index * SLOTS + slot);
+                *(words as *mut Word).add(index) = *(memory as *const Word).add(index * slots + slot);
             }
         });
         // SAFETY: these are the words of one stored value.

@@ -1,6 +1,8 @@
 //! The form in which a line leaves a kernel: a sequence of tokens, in a type that has room for
 //! just that line.
 
+use precast_abi::Text;
+
 pub const IS_DEVICE: bool = cfg!(precast_device);
 
 /// How a value is to be formatted, in the terms of `std::fmt`.
@@ -47,7 +49,7 @@ pub enum Align {
 pub enum Token {
     /// A value follows. Outside of those there is only text, which is printed as it is.
     Field(Format),
-    Text(&'static str),
+    Text(Text),
     Bool(bool),
     Char(char),
     F32(f32),
@@ -62,6 +64,13 @@ pub enum Token {
     /// This many values follow.
     Array(usize),
     Tuple(usize),
+}
+
+impl Token {
+    #[inline(always)]
+    pub const fn text(text: &'static str) -> Self {
+        Self::Text(Text::new(text.as_bytes()))
+    }
 }
 
 /// # Safety
@@ -135,7 +144,7 @@ macro_rules! integer {
 }
 
 single_tokens! {
-    &'static str => |text| Token::Text(text);
+    &'static str => |text| Token::text(text);
     bool => |value| Token::Bool(value);
     char => |value| Token::Char(value);
     f32 => |value| Token::F32(value);

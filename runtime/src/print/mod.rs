@@ -10,6 +10,8 @@ mod render;
 mod tests;
 
 use message::Token;
+use precast_abi::Text;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Prints a line from a kernel, as [`std::println!`] does.
 ///
@@ -40,11 +42,28 @@ macro_rules! println {
 ///
 /// The bytes must be a message that [`message::send`] was given.
 pub(crate) unsafe extern "C" fn print_message(message: *const u8, len: usize) {
+    // SAFETY: the caller's promise.
+    unsafe { print_with_texts(message, len, |text| text) }
+}
+
+/// # Safety
+///
+/// As for [`print_message`]. `on_host` must turn each of its texts into one that can be read.
+pub(crate) unsafe fn print_with_texts(
+    message: *const u8,
+    len: usize,
+    on_host: impl Fn(Text) -> Text,
+) {
     // Compiled code may hand over a copy, which need not be aligned.
     let tokens = (0..len / size_of::<Token>()).map(|index| {
         // SAFETY: a message is made of tokens.
-        unsafe { message.cast::<Token>().add(index).read_unaligned() }
+        match unsafe { message.cast::<Token>().add(index).read_unaligned() } {
+            Token::Text(text) => Token::Text(on_host(text)),
+            token => token,
+        }
     });
     // Printing panics if the output is closed. That has been reported, and can't unwind from here.
-    let _ = std::panic::catch_unwind(|| std::println!("{}", render::line(tokens)));
+    let _ = catch_unwind(AssertUnwindSafe(|| {
+        std::println!("{}", render::line(tokens))
+    }));
 }

@@ -4,6 +4,8 @@
 //! signs, prefixes and padding are added here.
 
 use super::message::{Align, Format, Style, Token};
+use precast_abi::Text;
+use std::borrow::Cow;
 use std::fmt::{self, Debug, Display, LowerExp, UpperExp};
 
 /// Std panics on a larger width or precision.
@@ -13,7 +15,7 @@ pub fn line(mut tokens: impl Iterator<Item = Token>) -> String {
     let mut line = String::new();
     while let Some(token) = tokens.next() {
         match token {
-            Token::Text(text) => line += text,
+            Token::Text(text) => line += &string(text),
             Token::Field(format) => {
                 let value = Value::read(&mut tokens, &format);
                 line += &match format.alternate {
@@ -25,6 +27,10 @@ pub fn line(mut tokens: impl Iterator<Item = Token>) -> String {
         }
     }
     line
+}
+
+fn string(text: Text) -> Cow<'static, str> {
+    String::from_utf8_lossy(text.as_slice())
 }
 
 enum Value {
@@ -43,9 +49,9 @@ impl Value {
             Token::Tuple(0) => format.text("()"),
             Token::Tuple(count) => return Self::Tuple(parts(count)),
             Token::Array(count) => return Self::Array(parts(count)),
-            Token::Text(text) if is_debug => format!("{text:?}"),
+            Token::Text(text) if is_debug => format!("{:?}", string(text)),
             Token::Char(value) if is_debug => format!("{value:?}"),
-            Token::Text(text) => format.text(text),
+            Token::Text(text) => format.text(string(text)),
             Token::Char(value) => format.text(value),
             Token::Bool(value) => format.text(value),
             Token::F32(value) => format.number("", &format.decimal(&value)),

@@ -1,6 +1,9 @@
 //! Each call gives in a kernel what it gives on the host, on every CPU variant.
 
-use precast::Device;
+#[path = "../../conformance/tests/conformance/common.rs"]
+#[allow(dead_code)]
+mod common;
+
 use precast_library_tests::{Group, LIBRARIES, Sample, Tally};
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -24,8 +27,8 @@ fn agrees(found: u64, expected: Tally, tolerance: Option<u32>) -> bool {
 fn faults(group: &Group, samples: &[Sample]) -> Vec<String> {
     let expected: Vec<_> = samples.iter().map(group.plain).collect();
     let (mut faults, mut oldest) = (Vec::new(), None);
-    for variant in Device::cpu_variants() {
-        let device = Device::cpu_with_variant(variant, 2).unwrap();
+    for device in common::compiled_devices() {
+        let variant = device.variant().unwrap_or(device.name());
         let found = (group.launch)(&device, samples).unwrap();
         // Even inexact results have the same bits on every variant.
         let oldest = oldest.get_or_insert_with(|| found.clone());

@@ -14,6 +14,11 @@ pub enum Spread<'a> {
     /// All of a group. They don't run at the same time, so only values that are `steady` give them
     /// one result for the same operands.
     Group { steady: &'a Map<Value, bool> },
+    /// The same for a run of `width` items, whose ids all follow from the linear one.
+    Run {
+        width: usize,
+        steady: &'a Map<Value, bool>,
+    },
 }
 
 impl Spread<'_> {
@@ -36,9 +41,18 @@ impl Spread<'_> {
                     op: RunOp::Ballot, ..
                 },
             ) => Some(Shape::UNIFORM),
+            (Self::Run { .. }, Op::Leaf(LocalLinearId)) => Some(Shape::Strided(1)),
+            (
+                Self::Run { width: own, .. },
+                &Op::InRun {
+                    op: RunOp::Ballot,
+                    width,
+                    ..
+                },
+            ) if width == own => Some(Shape::UNIFORM),
             (_, Op::Leaf(RunLane(_)) | Op::InRun { .. }) => Some(Shape::Varying),
             (Self::Lanes { .. }, _) => None,
-            (Self::Group { steady }, op) => match op {
+            (Self::Group { steady } | Self::Run { steady, .. }, op) => match op {
                 _ if !op.is_floating() && !steady[value] => Some(Shape::Varying),
                 Op::Leaf(GlobalId(_) | LocalId(_) | LocalLinearId | Leader) => Some(Shape::Varying),
                 &Op::Leaf(Address(Memory::Private(slot))) if f.slots[slot].owner == Owner::Lane => {
@@ -51,14 +65,12 @@ impl Spread<'_> {
 
     /// Aligned lanes differ only in the low bits of a local id, and none of those carries over.
     fn of_aligned(self, f: &Function, value: Value, args: &[Shape]) -> Option<Shape> {
-        let (
-            Self::Lanes {
-                axis,
-                aligned: aligned @ 2..,
-            },
-            &[x, y],
-        ) = (self, &f[value].args[..])
-        else {
+        let (axis, aligned) = match self {
+            Self::Lanes { axis, aligned } => (Some(axis), aligned),
+            Self::Run { width, .. } => (None, width),
+            Self::Group { .. } => return None,
+        };
+        let (2.., &[x, y]) = (aligned, &f[value].args[..]) else {
             return None;
         };
         let (ids, other, stride) = match *args {
@@ -70,7 +82,7 @@ impl Spread<'_> {
         let first_zeros = |leaf| match leaf {
             Leaf::Lane => 64,
             Leaf::LocalLinearId => aligned.ilog2(),
-            Leaf::LocalId(of) if of == axis => aligned.ilog2(),
+            Leaf::LocalId(of) if Some(of) == axis => aligned.ilog2(),
             _ => 0,
         };
         if !stride.is_power_of_two()

@@ -2,15 +2,13 @@
 
 use std::mem::offset_of;
 
-use precast_abi::{Arg, Code, Fault, Launch, Site, Tile};
+use precast_abi::{Arg, Code, Fault, Launch, Tile};
 
-use super::debug::Scope;
 use super::frame::{self, Frame, Needs, Place};
-use super::text::{Module, emit, global};
-use crate::compiler::analysis::{Cfg, Origins};
-use crate::compiler::ir::{Block, Exit, Function, Leaf, Memory, Op, Scalar, Type, Value};
+use crate::compiler::ir::{Exit, Function, Leaf, Memory, Op, Type, Value};
 use crate::compiler::kernel::Signature;
 use crate::compiler::lines::Lines;
+use crate::compiler::text::{Dialect, Module, Scope, Writer, emit, global};
 
 const WORD: usize = size_of::<usize>();
 
@@ -22,18 +20,6 @@ pub enum Role {
     Work,
 }
 
-pub(super) struct Exporter<'a, 'm> {
-    pub module: &'a mut Module<'m>,
-    pub f: &'a Function,
-    pub signature: &'a Signature,
-    pub origins: Origins,
-    pub out: String,
-    temporaries: usize,
-    scope: Option<Scope>,
-    /// What follows each instruction: its line, if there are line tables.
-    pub line: String,
-}
-
 /// Returns how much scratch memory the function needs.
 pub fn function(
     module: &mut Module,
@@ -43,18 +29,9 @@ pub fn function(
     signature: &Signature,
     lines: Option<&Lines>,
 ) -> Needs {
-    let (cfg, frame) = (Cfg::new(f), Frame::new(f));
+    let frame = Frame::new(f);
     let first_line = f.instructions().find_map(|value| f.lines[value]);
-    let mut exporter = Exporter {
-        scope: lines.and_then(|lines| Scope::new(module, symbol, lines, first_line)),
-        line: String::new(),
-        origins: Origins::new(f, &cfg),
-        module,
-        f,
-        signature,
-        out: String::new(),
-        temporaries: 0,
-    };
+    let scope = lines.and_then(|lines| Scope::new(module, symbol, lines, first_line));
     let (result, more) = match role {
         Role::Run => ("zeroext i1", ", ptr %scratch, ptr noalias %fault"),
         Role::Prove => ("zeroext i1", ""),
@@ -62,84 +39,52 @@ pub fn function(
     };
     // Estimates of reciprocals would turn zero and infinity into NaN.
     let attributes = r#"nounwind uwtable "probe-stack"="inline-asm" "reciprocal-estimates"="none" "prefer-vector-width"="512""#;
-    let debug = exporter
-        .scope
-        .as_ref()
-        .map_or(String::new(), |scope| format!("!dbg {}", scope.function));
     let params = format!("ptr noalias readonly %launch, ptr noalias readonly %tile{more}");
-    emit!(
-        exporter.out,
-        "define internal {result} {}({params}) {attributes} {debug} {{",
+    let head = format!(
+        "internal {result} {}({params}) {attributes}",
         global(symbol)
     );
-    for &block in cfg.order() {
-        emit!(exporter.out, "{block}:");
-        if block == Function::ENTRY {
-            f.leaves()
-                .for_each(|(value, leaf)| exporter.leaf(value, leaf, &frame));
-        }
-        exporter.phis(&cfg, block);
-        f[block]
-            .body
-            .iter()
-            .for_each(|&value| exporter.instruction(value));
-        exporter.exit(&f[block].exit);
-    }
-    let text = exporter.out;
-    emit!(module.definitions, "{text}}}");
+    Writer::define(module, &head, f, signature, scope, &frame);
     frame.needs
 }
 
-impl Exporter<'_, '_> {
-    pub fn move_to_line_of(&mut self, value: Value) {
-        if let (Some(scope), Some(line)) = (&self.scope, self.f.lines[value]) {
-            self.line = scope.attachment(self.module, line);
-        }
+impl Dialect for Frame {
+    const SYNC_SCOPE: &str = "";
+
+    fn leaf(&self, w: &mut Writer, leaf: Leaf, ty: Type) -> String {
+        w.leaf(leaf, ty, self)
     }
 
-    /// How an operand is spelled.
-    pub fn name(&self, value: Value) -> String {
-        let inst = &self.f[value];
-        match inst.op {
-            Op::Const(0) => "zeroinitializer".into(),
-            Op::Const(bits) => {
-                let (ty, element) = (inst.ty, inst.ty.element());
-                let scalar = match ty.scalar {
-                    Scalar::Int(_) => bits.to_string(),
-                    Scalar::Ptr => format!("inttoptr (i64 {bits} to ptr)"),
-                    _ => format!("bitcast ({} {bits} to {element})", element.as_int()),
-                };
-                if ty.is_vector() {
-                    format!("splat ({element} {scalar})")
-                } else {
-                    scalar
-                }
+    fn instruction(&self, w: &mut Writer, value: Value, typed: &[String]) -> Option<String> {
+        Some(match w.f[value].op {
+            Op::EndStreaming => w.call("void", "llvm.x86.sse.sfence", &[]),
+            Op::Print => {
+                let print = w.read(Type::PTR, "%launch", offset_of!(Launch, print));
+                format!(
+                    "call void {}({}) nounwind",
+                    w.temporary(&print),
+                    typed.join(", ")
+                )
             }
-            _ => format!("%{value}"),
+            _ => return None,
+        })
+    }
+
+    fn end(&self, w: &mut Writer, exit: &Exit) -> String {
+        match exit {
+            Exit::Return(Some(value)) => format!("ret {}", w.typed(*value)),
+            Exit::Fault(words) => w.fault(words),
+            _ => "unreachable".into(),
         }
     }
+}
 
-    pub fn typed(&self, value: Value) -> String {
-        format!("{} {}", self.f.ty(value), self.name(value))
-    }
-
-    /// Emits an instruction that has no value of ours, and returns its name.
-    pub fn temporary(&mut self, instruction: &str) -> String {
-        self.temporaries += 1;
-        emit!(
-            self.out,
-            "  %t{} = {instruction}{}",
-            self.temporaries,
-            self.line
-        );
-        format!("%t{}", self.temporaries)
-    }
-
+impl Writer<'_, '_> {
     fn field(&mut self, record: &str, offset: usize) -> String {
         self.temporary(&format!("getelementptr i8, ptr {record}, i64 {offset}"))
     }
 
-    pub fn read(&mut self, ty: Type, record: &str, offset: usize) -> String {
+    fn read(&mut self, ty: Type, record: &str, offset: usize) -> String {
         format!("load {ty}, ptr {}, align 1", self.field(record, offset))
     }
 
@@ -149,12 +94,11 @@ impl Exporter<'_, '_> {
         self.read(ty, &args, param * size_of::<Arg>() + offset)
     }
 
-    fn leaf(&mut self, value: Value, leaf: Leaf, frame: &Frame) {
-        let ty = self.f.ty(value);
+    fn leaf(&mut self, leaf: Leaf, ty: Type, frame: &Frame) -> String {
         let mut axes = |record, offset: usize, axis: usize| {
             self.read(ty, record, offset + self.signature.axes[axis] * WORD)
         };
-        let instruction = match leaf {
+        match leaf {
             Leaf::Start(axis) => axes("%launch", offset_of!(Launch, start), axis),
             Leaf::Extent(axis) => axes("%launch", offset_of!(Launch, extent), axis),
             Leaf::GroupSize(axis) => axes("%launch", offset_of!(Launch, group_size), axis),
@@ -184,8 +128,7 @@ impl Exporter<'_, '_> {
             }
             Leaf::Address(Memory::Private(index)) => self.slot(index, frame),
             _ => unreachable!("forming the loops replaces {leaf:?}"),
-        };
-        emit!(self.out, "  %{value} = {instruction}");
+        }
     }
 
     fn slot(&mut self, index: usize, frame: &Frame) -> String {
@@ -217,8 +160,8 @@ impl Exporter<'_, '_> {
     }
 
     fn group_items(&mut self) -> String {
-        if let Some(group) = &self.signature.group {
-            return group.iter().product::<usize>().to_string();
+        if let Some(items) = self.signature.fixed_items() {
+            return items.to_string();
         }
         (0..self.signature.rank).fold("1".into(), |items, axis| {
             let size = self.read(
@@ -239,64 +182,12 @@ impl Exporter<'_, '_> {
         format!("add i64 {rounded}, {}", Code::SPARE_SLOTS)
     }
 
-    fn phis(&mut self, cfg: &Cfg, block: Block) {
-        for (index, &param) in self.f[block].params.iter().enumerate() {
-            let incoming = cfg.predecessors(block).iter();
-            let incoming = incoming.map(|from| {
-                format!(
-                    "[{}, %{}]",
-                    self.name(from.edge(self.f).args[index]),
-                    from.block
-                )
-            });
-            let incoming = incoming.collect::<Vec<_>>().join(", ");
-            emit!(self.out, "  %{param} = phi {} {incoming}", self.f.ty(param));
+    fn fault(&mut self, words: &[Value]) -> String {
+        for (&word, offset) in words.iter().zip(Fault::word_offsets()) {
+            let field = self.field("%fault", offset);
+            let word = self.typed(word);
+            emit!(self.out, "  store {word}, ptr {field}");
         }
-    }
-
-    fn exit(&mut self, exit: &Exit) {
-        let instruction = match exit {
-            Exit::Jump(edge) => format!("br label %{}", edge.target),
-            Exit::Branch(condition, [taken, other]) => {
-                let [a, b] = [taken, other].map(|edge| {
-                    if self.f[edge.target].is_rare {
-                        1
-                    } else {
-                        1 << 20
-                    }
-                });
-                let mut text = format!(
-                    "br {}, label %{}, label %{}",
-                    self.typed(*condition),
-                    taken.target,
-                    other.target
-                );
-                if a != b {
-                    text += ", !prof ";
-                    text += &self
-                        .module
-                        .node(format!(r#"!"branch_weights", i32 {a}, i32 {b}"#));
-                }
-                text
-            }
-            Exit::Return(Some(value)) => format!("ret {}", self.typed(*value)),
-            Exit::Fault(words) => {
-                let values =
-                    (0..Site::VALUES).map(|index| offset_of!(Fault, values) + index * WORD);
-                let item = (0..).map(|axis| offset_of!(Fault, item) + axis * WORD);
-                let offsets = [offset_of!(Fault, site)]
-                    .into_iter()
-                    .chain(values)
-                    .chain(item);
-                for (&word, offset) in words.iter().zip(offsets) {
-                    let field = self.field("%fault", offset);
-                    let word = self.typed(word);
-                    emit!(self.out, "  store {word}, ptr {field}");
-                }
-                "ret i1 false".into()
-            }
-            Exit::Return(None) | Exit::Unreachable => "unreachable".into(),
-        };
-        emit!(self.out, "  {instruction}{}", self.line);
+        "ret i1 false".into()
     }
 }

@@ -3,47 +3,14 @@
 use std::mem::offset_of;
 
 use precast_abi::manifest::SECTION;
-use precast_abi::{self as abi, Code, Image, Text, Variant};
+use precast_abi::{self as abi, Code, Image, Variant};
 
 use super::frame::Needs;
-use super::text::{Module, emit, global, quoted, table_symbol};
-use crate::compiler::kernel::{Kernel, Signature, Table};
+use super::words::{WORD, Words};
+use crate::compiler::kernel::{Kernel, Signature, Site, Table};
 use crate::compiler::loops::Formed;
 use crate::compiler::placement::Placement;
-
-const WORD: usize = size_of::<usize>();
-
-/// The fields of a constant, each one word, with their offsets.
-#[derive(Default)]
-struct Words(Vec<(usize, String)>);
-
-impl Words {
-    fn number(&mut self, offset: usize, number: usize) {
-        self.0.push((offset, format!("i64 {number}")));
-    }
-
-    fn address(&mut self, offset: usize, name: &str) {
-        self.0.push((offset, format!("ptr {name}")));
-    }
-
-    fn list(&mut self, offset: usize, name: &str, len: usize) {
-        self.address(offset + Text::DATA_OFFSET, name);
-        self.number(offset + Text::LEN_OFFSET, len);
-    }
-
-    fn define(mut self, module: &mut Module, name: &str, linkage: &str, size: usize) {
-        self.0.sort();
-        assert_eq!(self.0.len() * WORD, size, "every field of {name} is set");
-        let fields: Vec<String> = self.0.into_iter().map(|(_, field)| field).collect();
-        let types: Vec<&str> = fields.iter().map(|field| &field[..3]).collect();
-        let (types, fields) = (types.join(", "), fields.join(", "));
-        let section = module.new_section(".data.rel.ro");
-        emit!(
-            module.definitions,
-            "{name} = {linkage} constant {{{types}}} {{{fields}}}, {section}, align {WORD}"
-        );
-    }
-}
+use crate::compiler::text::{Module, emit, global, quoted, table_symbol};
 
 pub const PROVE: &str = "prove";
 pub const WORK: &str = "work";
@@ -73,7 +40,8 @@ pub fn code(
     words.define(module, &global(symbol), "hidden", size_of::<Code>());
 }
 
-pub fn image(module: &mut Module, kernel: &Kernel, placement: &Placement) {
+/// `offload` is the name of that constant, if there is one.
+pub fn image(module: &mut Module, kernel: &Kernel, placement: &Placement, offload: Option<String>) {
     let signature = &kernel.signature;
     for (index, &table) in placement.tables.iter().enumerate() {
         module.export(
@@ -95,28 +63,28 @@ pub fn image(module: &mut Module, kernel: &Kernel, placement: &Placement) {
         offset_of!(Image, whole_groups),
         kernel.is_cooperative().into(),
     );
-    let list = sites(module, placement);
+    words.address(
+        offset_of!(Image, offload),
+        offload.as_deref().unwrap_or("null"),
+    );
+    let list = sites(module, &placement.stem, &placement.sites);
     words.list(offset_of!(Image, sites), &list, placement.sites.len());
     words.define(module, &global(&placement.symbol), "", size_of::<Image>());
 }
 
-fn sites(module: &mut Module, Placement { stem, sites, .. }: &Placement) -> String {
-    let (mut words, section) = (Words::default(), module.new_section(".rodata"));
+/// Returns the name of the list.
+pub fn sites(module: &mut Module, owner: &str, sites: &[Site]) -> String {
+    let mut words = Words::default();
     for (index, site) in sites.iter().enumerate() {
         let start = index * size_of::<abi::Site>();
         words.number(start + offset_of!(abi::Site, kind), site.kind as usize);
         let location = (offset_of!(abi::Site, location), &site.location);
         for (offset, text) in [location, (offset_of!(abi::Site, message), &site.message)] {
-            let name = global(&format!("{stem}.site.{index}.{offset}"));
-            let (len, bytes) = (text.len(), quoted(text.as_bytes()));
-            emit!(
-                module.definitions,
-                "{name} = private constant [{len} x i8] c{bytes}, {section}, align 1"
-            );
-            words.list(start + offset, &name, len);
+            let name = format!("{owner}.site.{index}.{offset}");
+            words.bytes(module, start + offset, &name, text.as_bytes());
         }
     }
-    let name = global(&format!("{stem}.sites"));
+    let name = global(&format!("{owner}.sites"));
     words.define(
         module,
         &name,

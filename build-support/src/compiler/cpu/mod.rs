@@ -1,15 +1,13 @@
-//! The CPU back end. It writes LLVM's IR as text, which every supported release reads alike, and
-//! lets LLVM make objects of it.
+//! The CPU back end, which has LLVM make the objects that the host links.
 
-mod debug;
 mod export;
 mod frame;
 mod image;
-mod instructions;
 mod large;
 mod line_table;
 mod masks;
-mod text;
+mod offload;
+mod words;
 
 use std::path::{Path, PathBuf};
 
@@ -24,10 +22,11 @@ use super::llvm::{Context, FileType, Machine, Program};
 use super::loops::Formed;
 use super::placement::Placement;
 use super::split::Split;
+use super::text::{self, Module};
 use super::vectorise::Target;
 use export::Role;
 use frame::Needs;
-use text::Module;
+pub use offload::Offloaded;
 
 /// Our own passes have done the large transformations. This tidies up after them, and is much
 /// quicker than LLVM's full pipeline.
@@ -157,6 +156,7 @@ impl Backend<'_> {
     pub fn constants<'k>(
         &self,
         kernels: impl ExactSizeIterator<Item = ((&'k Kernel, &'k Placement), &'k manifest::Kernel)>,
+        offloaded: &[Offloaded],
         tables: &[Table],
     ) -> Result<Option<PathBuf>, String> {
         if kernels.len() == 0 {
@@ -165,8 +165,9 @@ impl Backend<'_> {
         let mut module = Module::new(self.symbol_prefix);
         image::tables(&mut module, tables);
         let mut summaries = Vec::new();
-        for ((kernel, placement), report) in kernels {
-            image::image(&mut module, kernel, placement);
+        for (index, ((kernel, placement), report)) in kernels.enumerate() {
+            let offload = offloaded.get(index).map(|twin| twin.define(&mut module));
+            image::image(&mut module, kernel, placement, offload);
             let json = serde_json::to_string(&report.summary());
             summaries.push((placement, json.map_err(|error| error.to_string())?));
         }
@@ -175,7 +176,7 @@ impl Backend<'_> {
         self.save("constants.o", &object).map(Some)
     }
 
-    fn save(&self, name: &str, bytes: &[u8]) -> Result<PathBuf, String> {
+    pub fn save(&self, name: &str, bytes: &[u8]) -> Result<PathBuf, String> {
         let path = self.folder.join(name);
         match std::fs::write(&path, bytes) {
             Ok(()) => Ok(path),

@@ -7,7 +7,8 @@
 
 use precast_abi::SiteKind;
 use precast_abi::intrinsics::{
-    BALLOT, BARRIER, ELEMENT, END_OF_RUNS, LEADER, PRINT, RUN_BARRIER, SHARED, SHUFFLES,
+    BALLOT, BARRIER, CENSUS, ELEMENT, END_OF_RUNS, LEADER, PRINT, RUN_BARRIER, SCRATCH, SHARED,
+    SHUFFLES,
 };
 
 use super::declarations::Entry;
@@ -21,11 +22,11 @@ fn works_on_runs(name: &str) -> bool {
 
 /// Whether the function waits for other items. Its first argument is then a site.
 pub fn waits(name: &str) -> bool {
-    [BARRIER, END_OF_RUNS].contains(&name) || works_on_runs(name)
+    [BARRIER, CENSUS, END_OF_RUNS].contains(&name) || works_on_runs(name)
 }
 
 pub fn is_intrinsic(name: &str) -> bool {
-    waits(name) || [LEADER, SHARED, ELEMENT, PRINT].contains(&name)
+    waits(name) || [LEADER, SHARED, SCRATCH, ELEMENT, PRINT].contains(&name)
 }
 
 pub fn is_waiting_call(inst: Node) -> bool {

@@ -147,7 +147,10 @@ fn end_round(linked: &mut Linked, roots: &mut HashMap<String, Progress>) -> Resu
         let has_marks = callees.is_empty() && code.iter().any(|&inst| references::is_mark(inst));
         root.is_done = !awaits_core && !has_marks && (!unfinished || root.rounds >= MOST_ROUNDS);
         needs_core |= awaits_core;
-        math.extend(code.iter().filter_map(|&call| math::c_name(call)));
+        math.extend(
+            code.iter()
+                .filter_map(|&call| math::needed_by(call, linked.schedule)),
+        );
     }
     for symbol in linked.add_math(math)? {
         roots.insert(symbol, Progress::default());
@@ -220,6 +223,7 @@ fn fix_sizes(program: &Program, entry: &Entry) {
                 .shape
                 .as_ref()
                 .map(|shape| shape[axis]),
+            Some((Query::GroupItems, ..)) => signature.fixed_items(),
             Some((Query::SubGroupWidth, ..)) => Some(signature.sub_group),
             _ => None,
         };

@@ -5,10 +5,12 @@ use std::path::Path;
 
 use object::read::archive::ArchiveFile;
 use object::{Object, ObjectSection};
+use precast_abi::intrinsics::IS_CONCURRENT;
 
 use super::sources::MATH_PACKAGE;
 use super::{demangle, math, panics, stand_ins};
 use crate::compiler::Input;
+use crate::compiler::kernel::Schedule;
 use crate::compiler::llvm::{Context, Machine, Node, Program};
 
 const SUPPORT: &str = include_str!("support.ll");
@@ -18,6 +20,7 @@ pub struct Linked<'a> {
     pub machine: &'a Machine,
     context: &'a Context,
     input: &'a Input<'a>,
+    pub schedule: Schedule,
     pub has_core: bool,
     /// The symbols that have been asked of the math library.
     math: HashSet<String>,
@@ -28,12 +31,14 @@ impl<'a> Linked<'a> {
         context: &'a Context,
         machine: &'a Machine,
         input: &'a Input,
+        schedule: Schedule,
     ) -> Result<Self, String> {
         let mut linked = Self {
             program: Program::empty(context),
             machine,
             context,
             input,
+            schedule,
             has_core: false,
             math: HashSet::new(),
         };
@@ -120,7 +125,9 @@ impl<'a> Linked<'a> {
 
     fn prepare(&mut self) -> Result<(), String> {
         // The helpers of an earlier round are internal by now, so their names are free.
-        let support = Program::parse(self.context, SUPPORT, self.machine)?;
+        let is_concurrent = self.schedule == Schedule::Concurrent;
+        let support = format!("{SUPPORT}define i1 @{IS_CONCURRENT}() {{ ret i1 {is_concurrent} }}");
+        let support = Program::parse(self.context, &support, self.machine)?;
         self.program.link(support, |_| true)?;
         self.program
             .run_passes("function(lower-invoke)", self.machine)?;

@@ -4,8 +4,9 @@
 use std::collections::HashMap;
 
 use super::import;
-use crate::compiler::ir::Function;
-use crate::compiler::llvm::{Node, Program, TyKind};
+use crate::compiler::ir::{self, Arith, Function, Op, Type};
+use crate::compiler::kernel::Schedule;
+use crate::compiler::llvm::{Node, Opcode, Program, TyKind};
 
 /// What `precast-math` puts before the C name of each function.
 pub const PREFIX: &str = "precast_math_";
@@ -60,15 +61,48 @@ pub fn c_name(call: Node) -> Option<String> {
         .split('.')
         .next()
         .filter(|name| FUNCTIONS.contains(name))?;
-    let lane = if let TyKind::Vector(_) = call.ty().kind() {
-        call.ty().part(0)
+    Some(for_width(name, gives_f32(call)))
+}
+
+fn gives_f32(inst: Node) -> bool {
+    let is_vector = matches!(inst.ty().kind(), TyKind::Vector(_));
+    let lane = if is_vector {
+        inst.ty().part(0)
     } else {
-        call.ty()
+        inst.ty()
     };
-    Some(format!(
-        "{name}{}",
-        if lane.kind() == TyKind::F32 { "f" } else { "" }
-    ))
+    lane.kind() == TyKind::F32
+}
+
+fn for_width(name: &str, is_f32: bool) -> String {
+    format!("{name}{}", if is_f32 { "f" } else { "" })
+}
+
+/// The library's own version of a function that the CPU finds in the host.
+fn inline_version(name: &str) -> Option<String> {
+    Some(format!("huge_{}", name.strip_prefix(RARE_PREFIX)?))
+}
+
+/// The name of the function of the library that an instruction needs.
+pub fn needed_by(inst: Node, schedule: Schedule) -> Option<String> {
+    match schedule {
+        Schedule::InOrder => c_name(inst),
+        _ if inst.is(Opcode::LLVMFRem) => Some(for_width("fmod", gives_f32(inst))),
+        _ => c_name(inst).map(|name| inline_version(&name).unwrap_or(name)),
+    }
+}
+
+/// Inlines what the CPU leaves to functions of the host, so far as the library has it.
+pub fn without_the_host(f: &Function, library: &Library) -> Function {
+    ir::rewrite(f, |copy, value| {
+        let name = match &f[value].op {
+            Op::Call(name) => inline_version(name)?,
+            Op::Arith(Arith::FRem) => for_width("fmod", f.ty(value) == Type::F32),
+            _ => return None,
+        };
+        let args = copy.args(value);
+        Some(ir::inline(&library[&name], copy.b, &args, f.ty(value)))
+    })
 }
 
 /// The functions of the library that are linked, by their C names. Each takes its arguments as

@@ -15,19 +15,19 @@ mod sources;
 mod stand_ins;
 
 use super::error::{Error, Offence, Refusal};
-use super::kernel::{Kernel, Unit};
+use super::kernel::{Kernel, Schedule, Unit};
 use super::llvm::{Context, Frame, Machine};
 use super::{Dumps, Input};
 use constants::Tables;
 use declarations::Entry;
 use sources::Sources;
 
-pub fn read(input: &Input, dumps: &Dumps) -> Result<Unit, Error> {
+pub fn read(input: &Input, dumps: &Dumps, schedule: Schedule) -> Result<Unit, Error> {
     let context = Context::create();
     let machine = Machine::new(input.target, "", "").map_err(Error::internal("link"))?;
     let sources = Sources::new(input.packages);
     let mut linked =
-        link::Linked::new(&context, &machine, input).map_err(Error::internal("link"))?;
+        link::Linked::new(&context, &machine, input, schedule).map_err(Error::internal("link"))?;
     let mut entries = declarations::read(&linked.program, input.symbol_prefix)
         .ok_or("a declaration is malformed")
         .map_err(Error::internal("declarations"))?;
@@ -36,8 +36,12 @@ pub fn read(input: &Input, dumps: &Dumps) -> Result<Unit, Error> {
     let program = &linked.program;
     let with_dump = |error| dumps.attach_crate(error, || program.text());
     flattened.flatten().map_err(with_dump)?;
+    let inlined = match schedule {
+        Schedule::InOrder => "crate.inlined.ll",
+        Schedule::Concurrent => "crate.concurrent.ll",
+    };
     dumps
-        .trace("crate.inlined.ll", || program.text())
+        .trace(inlined, || program.text())
         .map_err(Error::internal("inline"))?;
     let mut shared = import::Shared {
         sources: &sources,
@@ -55,7 +59,10 @@ pub fn read(input: &Input, dumps: &Dumps) -> Result<Unit, Error> {
             Ok((body, lines)) => kernels.push(Kernel {
                 lines,
                 signature: entry.signature,
-                body,
+                body: match schedule {
+                    Schedule::InOrder => body,
+                    Schedule::Concurrent => math::without_the_host(&body, &shared.library),
+                },
                 sites: entry.sites,
             }),
             Err((offence, frames)) => refusals.push(refusal(&entry, offence, &frames, &sources)),

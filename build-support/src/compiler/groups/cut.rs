@@ -31,7 +31,7 @@ pub fn split_after(f: &Function, is_cut: impl Fn(&Op) -> bool) -> (Function, Vec
 
 pub fn site_of(f: &Function, value: Value) -> usize {
     match f[value].op {
-        Op::Barrier { site } | Op::InRun { site, .. } => site,
+        Op::Barrier { site } | Op::Census { site } | Op::InRun { site, .. } => site,
         _ => unreachable!("{value} does not wait"),
     }
 }

@@ -68,6 +68,9 @@ pub fn specialise(
 
 /// Groups are small, and vectors divide 32-bit integers much sooner.
 fn local_id(b: &mut Builder, signature: &Signature, axis: usize) -> Value {
+    if signature.rank == 1 {
+        return b.leaf(Leaf::LocalLinearId);
+    }
     let narrow = |b: &mut Builder, value| b.cast(Cast::Trunc, value, Type::I32);
     let (linear, mut inner) = (b.leaf(Leaf::LocalLinearId), b.usize(1));
     for later in axis + 1..signature.rank {

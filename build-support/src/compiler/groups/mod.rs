@@ -11,13 +11,13 @@
 //! in which some items may return while others go on has a live flag for each item.
 
 mod clip;
-mod cut;
+pub mod cut;
 mod exits;
-mod ids;
+pub mod ids;
 mod runs;
-mod sharing;
-mod skeleton;
-mod zeroing;
+pub mod sharing;
+pub mod skeleton;
+pub mod zeroing;
 
 use std::ops::Range;
 
@@ -30,7 +30,7 @@ use super::kernel::Signature;
 use super::transform;
 use cut::{Cut, Leave};
 use exits::Exits;
-use sharing::Sharing;
+use sharing::{Company, Sharing};
 
 /// A row of this many items fills the widest vector of floats.
 const LONG_ROW: usize = 16;
@@ -71,7 +71,7 @@ pub fn form(body: &Function, signature: &Signature, full: bool) -> Regions {
         signature,
         full,
     };
-    let sharing = Sharing::new(&f, &cfg, signature);
+    let sharing = Sharing::new(&f, &cfg, signature, Company::AT_BARRIERS);
     let together = resumptions
         .iter()
         .all(|&(block, _)| sharing.is_whole(block));
@@ -115,7 +115,8 @@ impl Former<'_> {
         }
         let carried: Vec<_> = drafts.iter().map(|draft| draft.carried.clone()).collect();
         let mut regions = self.finish(drafts, Exits::new(slots, None));
-        let skeleton = skeleton::of_shared_code(sharing, &cut.anchors, &carried, &regions.regions);
+        let call = |index: usize| (!regions.regions[index].is_idle()).then(|| &carried[index][..]);
+        let skeleton = skeleton::of_shared_code(sharing, &cut.anchors, call);
         self.complete(&mut regions, skeleton, &cut);
         Some(regions)
     }

@@ -6,7 +6,7 @@ use precast_abi::FloatMode;
 
 use super::cut::recomputable;
 use crate::compiler::analysis::{Cfg, Divergence, Nest, Origin, Origins, Spread, steering_values};
-use crate::compiler::ir::{Block, Cast, Exit, Function, Map, Memory, Op, Owner, Value};
+use crate::compiler::ir::{Arith, Block, Cast, Exit, Function, Map, Memory, Op, Owner, Value};
 use crate::compiler::kernel::Signature;
 
 pub struct Sharing<'a> {
@@ -16,26 +16,47 @@ pub struct Sharing<'a> {
     divergence: Divergence,
     /// The blocks that some live items may run without the others.
     partial: Map<Block, bool>,
+    /// The blocks from which no meeting can be reached. An item there is as good as gone.
+    leaving: Map<Block, bool>,
+}
+
+/// Which items wait for one another, and where.
+#[derive(Clone, Copy)]
+pub struct Company {
+    /// The width of their run, or `None` for the whole group.
+    pub run: Option<usize>,
+    pub meets_at: fn(&Op) -> bool,
+}
+
+impl Company {
+    pub const AT_BARRIERS: Self = Self {
+        run: None,
+        meets_at: Op::waits_for_group,
+    };
+
+    pub fn meets_in(self, f: &Function, block: Block) -> bool {
+        let last = f[block].body.last();
+        last.is_some_and(|&last| (self.meets_at)(&f[last].op))
+    }
 }
 
 fn has_barrier(f: &Function, block: Block) -> bool {
-    f[block]
-        .body
-        .last()
-        .is_some_and(|&last| matches!(f[last].op, Op::Barrier { .. }))
+    Company::AT_BARRIERS.meets_in(f, block)
 }
 
 impl<'a> Sharing<'a> {
-    /// Each barrier of `f` ends a block, and its loops are closed.
-    pub fn new(f: &'a Function, cfg: &'a Cfg, signature: &Signature) -> Self {
-        // An item that can reach no more barriers is as good as gone.
-        let leaving = cfg.not_reaching(|block| has_barrier(f, block));
+    /// Each barrier and meeting of `f` ends a block, and its loops are closed.
+    pub fn new(f: &'a Function, cfg: &'a Cfg, signature: &Signature, company: Company) -> Self {
+        let leaving = cfg.not_reaching(|block| company.meets_in(f, block));
         let steady = &find_steady(f, cfg, signature);
         let divergence = Divergence::among_those_that_stay(
             f,
             cfg,
             &Nest::new(cfg),
-            Spread::Group { steady },
+            match company.run {
+                Some(width) => Spread::Run { width, steady },
+                None => Spread::Group { steady },
+            },
             &leaving,
         );
         let mut partial: Map<Block, bool> = Map::default();
@@ -56,7 +77,17 @@ impl<'a> Sharing<'a> {
             homes: cfg.homes(f),
             divergence,
             partial,
+            leaving,
         }
+    }
+
+    pub fn is_leaving(&self, block: Block) -> bool {
+        self.leaving[block]
+    }
+
+    /// Whether all items get one value where this is computed.
+    pub fn is_uniform(&self, value: Value) -> bool {
+        self.divergence.is_uniform(value)
     }
 
     /// Whether all live items run the block together.
@@ -146,6 +177,7 @@ fn find_steady(f: &Function, cfg: &Cfg, signature: &Signature) -> Map<Value, boo
                     }
                     _ => false,
                 },
+                Op::Freeze | Op::Arith(Arith::InverseSqrt) => false,
                 // Two copies of a sum may be fused differently, and then must not decide anything.
                 _ if signature.float != FloatMode::Strict && steers[value] => {
                     let is_exact = |arg: Value| {

@@ -2,19 +2,18 @@
 
 use std::collections::VecDeque;
 
-use super::Region;
 use super::sharing::Sharing;
 use crate::compiler::ir::{
     self, Block, Builder, Exit, Function, Leaf, Map, Op, Predicate, Type, Value,
 };
 
 /// The kernel without all that differs between items. It goes through each region's code after the
-/// items have, so it meets no check that could fail.
-pub fn of_shared_code(
+/// items have, so it meets no check that could fail. `call` gives the operands of each anchor's
+/// region, unless that need not run.
+pub fn of_shared_code<'a>(
     sharing: &Sharing,
     anchors: &[Block],
-    carried: &[Vec<Value>],
-    regions: &[Region],
+    call: impl Fn(usize) -> Option<&'a [Value]>,
 ) -> Function {
     let (f, distances) = (sharing.f, distances_to(sharing, anchors));
     let mut b = Builder::new(f.clone());
@@ -22,9 +21,9 @@ pub fn of_shared_code(
         b.f[block].body.clear();
         b.switch_to(block);
         if let Some(index) = anchors.iter().position(|&anchor| anchor == block)
-            && !regions[index].is_idle()
+            && let Some(carried) = call(index)
         {
-            b.push(Op::Region(index), Type::VOID, &carried[index]);
+            b.push(Op::Region(index), Type::VOID, carried);
         }
         b.f[block].body.extend(
             f[block]

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use precast_abi::MAX_RANK;
 
-use super::{Region, Regions};
+use super::Regions;
 use crate::compiler::analysis::{Cfg, Origin, Origins};
-use crate::compiler::ir::{Arith, Function, Leaf, Map, Memory, Op, Value};
+use crate::compiler::ir::{Arith, Function, Leaf, Map, Memory, Op, Type, Value};
 use crate::compiler::kernel::Signature;
 
 /// More gaps than this are slower to fill one by one than all at once.
@@ -40,7 +40,7 @@ pub fn needed(
         .map(|(index, _)| {
             (
                 index,
-                first.and_then(|region| gaps(region, signature, index)),
+                first.and_then(|region| gaps(&region.f, signature, index)),
             )
         })
         .collect()
@@ -67,47 +67,95 @@ impl Affine {
     }
 }
 
-/// The bytes of a parameter that the region may leave as they are.
-fn gaps(region: &Region, signature: &Signature, param: usize) -> Option<Vec<Range<usize>>> {
-    let (f, group, local) = (
-        &region.f,
-        signature.group.as_ref()?,
-        &signature.params[param],
-    );
-    let bytes = local.shape.as_ref()?.iter().product::<usize>() * local.layout.size;
-    let (origins, own) = (
-        Origins::new(f, &Cfg::new(f)),
-        Origin::Only(Memory::Arg(param)),
-    );
-    let may_read = |value: Value| {
-        matches!(f[value].op, Op::Load { .. } | Op::Atomic(_))
-            && matches!(origins.of(f[value].args[0]), origin if origin == own || !matches!(origin, Origin::Only(_)))
-    };
-    if bytes > MOST_BYTES || f.instructions().any(may_read) {
-        return None;
+/// What a function does with one local parameter.
+struct Accesses<'a> {
+    f: &'a Function,
+    group: &'a [usize],
+    bytes: usize,
+    own: Origin,
+    origins: Origins,
+    forms: Map<Value, Option<Affine>>,
+}
+
+impl<'a> Accesses<'a> {
+    fn new(f: &'a Function, signature: &'a Signature, param: usize) -> Option<Self> {
+        let (group, local) = (signature.group.as_ref()?, &signature.params[param]);
+        let bytes = local.shape.as_ref()?.iter().product::<usize>() * local.layout.size;
+        (bytes <= MOST_BYTES).then(|| Self {
+            f,
+            group,
+            bytes,
+            own: Origin::Only(Memory::Arg(param)),
+            origins: Origins::new(f, &Cfg::new(f)),
+            forms: affine_forms(f, group),
+        })
     }
-    let (forms, mut written) = (affine_forms(f, group), vec![false; bytes]);
-    for inst in f[Function::ENTRY].body.iter().map(|&value| &f[value]) {
-        let (Op::Store { .. }, &[pointer, data]) = (&inst.op, &inst.args[..]) else {
-            continue;
-        };
-        let Some(form) = forms[pointer].filter(|_| origins.of(pointer) == own) else {
-            continue;
-        };
+
+    /// The instructions that may read it.
+    fn reads(&self) -> impl Iterator<Item = Value> {
+        self.f.instructions().filter(|&value| {
+            matches!(self.f[value].op, Op::Load { .. } | Op::Atomic(_))
+                && matches!(self.origins.of(self.f[value].args[0]), origin if origin == self.own || !matches!(origin, Origin::Only(_)))
+        })
+    }
+
+    /// The bytes of each item's `ty` at a pointer, if they are known and within the memory.
+    fn places(&self, pointer: Value, ty: Type) -> Option<Vec<Range<usize>>> {
+        let form = self.forms[pointer].filter(|_| self.origins.of(pointer) == self.own)?;
         let mut offsets = vec![form.offset];
-        for (&extent, step) in group.iter().zip(form.steps) {
+        for (&extent, step) in self.group.iter().zip(form.steps) {
             let along = |start: i64| {
                 (0..extent as i64).map(move |id| start.saturating_add(id.saturating_mul(step)))
             };
             offsets = offsets.into_iter().flat_map(along).collect();
         }
-        for offset in offsets {
-            written
-                .get_mut(usize::try_from(offset).ok()?..)?
-                .get_mut(..f.ty(data).bytes())?
-                .fill(true);
-        }
+        let place = |offset| {
+            let start = usize::try_from(offset).ok()?;
+            Some(start..start + ty.bytes()).filter(|place| place.end <= self.bytes)
+        };
+        offsets.into_iter().map(place).collect()
     }
+
+    /// Whether a full group surely writes each byte, or `None` if it may read any.
+    fn written(&self) -> Option<Vec<bool>> {
+        let (f, mut written) = (self.f, vec![false; self.bytes]);
+        if self.reads().next().is_some() {
+            return None;
+        }
+        for inst in f[Function::ENTRY].body.iter().map(|&value| &f[value]) {
+            if let (Op::Store { .. }, &[pointer, data]) = (&inst.op, &inst.args[..]) {
+                for place in self.places(pointer, f.ty(data)).unwrap_or_default() {
+                    written[place].fill(true);
+                }
+            }
+        }
+        Some(written)
+    }
+}
+
+/// Whether the `whole` kernel reads only bytes of a parameter that a full group has written in its
+/// `first` region.
+pub fn is_needless(
+    first: &Function,
+    whole: &Function,
+    signature: &Signature,
+    param: usize,
+) -> bool {
+    let [first, later] = [first, whole].map(|f| Accesses::new(f, signature, param));
+    let Some((written, later)) = first.and_then(|first| first.written()).zip(later) else {
+        return false;
+    };
+    let is_written = |place: Range<usize>| !written[place].contains(&false);
+    let reads_written = |read: Value| {
+        let places = later.places(whole[read].args[0], whole.ty(read));
+        places.is_some_and(|places| places.into_iter().all(is_written))
+    };
+    is_written(0..later.bytes) || later.reads().all(reads_written)
+}
+
+/// The bytes of a parameter that the first region may leave as they are.
+fn gaps(first: &Function, signature: &Signature, param: usize) -> Option<Vec<Range<usize>>> {
+    let written = Accesses::new(first, signature, param)?.written()?;
     let (mut gaps, mut start) = (Vec::new(), 0);
     for run in written.chunk_by(|a, b| a == b) {
         gaps.extend((!run[0]).then_some(start..start + run.len()));

@@ -349,6 +349,41 @@ impl Builder {
         self.switch_to(next);
     }
 
+    /// `if !condition { return }`.
+    pub fn return_unless(&mut self, condition: Value) {
+        let end = self.f.new_block();
+        self.f[end].exit = Exit::Return(None);
+        self.continue_if(condition, end);
+    }
+
+    /// `if condition { body }`.
+    pub fn only_if(&mut self, condition: Value, body: impl FnOnce(&mut Self)) {
+        let after = self.f.new_block();
+        self.continue_if(condition, after);
+        body(self);
+        self.jump(after, &[]);
+        self.switch_to(after);
+    }
+
+    /// `if condition { taken } else { other }`.
+    pub fn choose(
+        &mut self,
+        condition: Value,
+        taken: impl FnOnce(&mut Self) -> Value,
+        other: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
+        let otherwise = self.f.new_block();
+        self.continue_if(condition, otherwise);
+        let first = taken(self);
+        let (after, result) = self.block_like(&[first]);
+        self.jump(after, &[first]);
+        self.switch_to(otherwise);
+        let second = other(self);
+        self.jump(after, &[second]);
+        self.switch_to(after);
+        result[0]
+    }
+
     /// A new block with one parameter like each of `values`.
     pub fn block_like(&mut self, values: &[Value]) -> (Block, Vec<Value>) {
         let block = self.f.new_block();

@@ -13,6 +13,7 @@ mod function;
 mod map;
 mod op;
 mod print;
+mod retype;
 mod types;
 mod verify;
 
@@ -21,5 +22,6 @@ pub use copy::{Copier, copy_into, inline, rewrite, simplify};
 pub use function::{Block, Edge, Exit, Function, Inst, Line, Owner, Slot, Value};
 pub use map::Map;
 pub use op::{Arith, Atomic, Cast, Leaf, Memory, Op, Overflow, Predicate, RunOp};
+pub use retype::{Retype, retype};
 pub use types::{Scalar, Type};
 pub use verify::verify;

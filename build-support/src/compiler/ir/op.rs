@@ -1,5 +1,7 @@
 //! The operations.
 
+use precast_abi::offload::Input;
+
 /// Declares an enum whose variants have names, which are also LLVM's.
 macro_rules! named {
     ($(#[$doc:meta])* $name:ident { $($variant:ident = $text:literal,)* }) => {
@@ -46,6 +48,8 @@ named! {
         ExactAdd = "exact fadd", ExactSub = "exact fsub", ExactMul = "exact fmul", ExactDiv = "exact fdiv",
         // Fused if the processor can, unless the mode is strict.
         MulAdd = "llvm.fmuladd",
+        // Within 2 ULP, for the fast mode on other devices than the CPU.
+        InverseSqrt = "inverse sqrt",
     }
 }
 
@@ -181,6 +185,8 @@ pub enum Memory {
     Table(usize),
     /// One of the function's [`Slot`](super::Slot)s.
     Private(usize),
+    /// What the runtime gives to SPIR-V and PTX beside the arguments.
+    Provided(Input),
 }
 
 /// A value that is there from the start. Where it holds a bare number, that is an axis.
@@ -198,6 +204,10 @@ pub enum Leaf {
     Carried(usize),
     /// How many items a group has, padding included.
     GroupItems,
+    /// See [`precast_abi::Query::HasRuns`].
+    HasRuns,
+    /// A word that the runtime gives to SPIR-V and PTX.
+    Given(Input),
     /// The length of an array with an entry for each item of a group.
     ItemSlots,
     /// The item's position among those that run together.
@@ -281,6 +291,10 @@ pub enum Op {
     Barrier {
         site: usize,
     },
+    /// `[pointer]`: a barrier that leaves the answer of [`precast_abi::intrinsics::CENSUS`] there.
+    Census {
+        site: usize,
+    },
     InRun {
         op: RunOp,
         width: usize,
@@ -324,7 +338,11 @@ impl Op {
 
     /// Whether it involves other items.
     pub fn waits(&self) -> bool {
-        matches!(self, Self::Barrier { .. } | Self::InRun { .. })
+        self.waits_for_group() || matches!(self, Self::InRun { .. })
+    }
+
+    pub fn waits_for_group(&self) -> bool {
+        matches!(self, Self::Barrier { .. } | Self::Census { .. })
     }
 
     pub fn accesses_memory(&self) -> bool {

@@ -64,6 +64,7 @@ fn is_well_typed(f: &Function, inst: &Inst) -> bool {
             holds == Type::BOOL && values.iter().all(|&value| value == Type::I64)
         }
         (Op::Atomic(_) | Op::Print | Op::Zero | Op::Stream, [Type::PTR, ..]) => true,
+        (Op::Census { .. }, [Type::PTR]) => true,
         (Op::Fence | Op::EndStreaming | Op::Barrier { .. }, [])
         | (Op::InRun { .. } | Op::Region(_), _) => true,
         (Op::Splat, &[scalar]) => scalar == ty.element(),

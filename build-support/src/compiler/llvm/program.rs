@@ -22,6 +22,7 @@ impl Machine {
         static TARGETS: std::sync::Once = std::sync::Once::new();
         TARGETS.call_once(|| {
             Target::initialize_x86(&InitializationConfig::default());
+            Target::initialize_nvptx(&InitializationConfig::default());
             // A pass cannot be given these in any other way.
             let options = [
                 c"precast",

@@ -12,14 +12,18 @@ mod neighbours;
 mod private;
 mod special_cases;
 
-pub use checks::branches_to_checks;
 pub use close_loops::close_loops;
 pub use combine::{Combined, combine_atomics};
-pub use conditional_steps::fix_conditional_steps;
-pub use counting_loops::skip_counting_loops;
 pub use fields::split_into_fields;
 pub use freeze::freeze_steering_loads;
 pub use items::name_failing_items;
 pub use neighbours::share_bases;
 pub use private::{give_each_item_its_slots, give_each_lane_its_slots};
-pub use special_cases::generalise_special_cases;
+
+use super::ir::Function;
+
+/// The passes that every back end starts with.
+pub fn normalise(imported: &Function) -> Function {
+    let f = counting_loops::skip_counting_loops(checks::branches_to_checks(imported));
+    conditional_steps::fix_conditional_steps(&special_cases::generalise_special_cases(&f))
+}

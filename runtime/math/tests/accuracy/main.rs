@@ -7,6 +7,7 @@ mod subject;
 mod wide;
 
 use inputs::Inputs;
+use precast_math::Unfused;
 use subject::{Arguments, SINGLE, SUBJECTS, Subject, family};
 use wide::{Wide, scale};
 
@@ -96,6 +97,33 @@ fn results_just_under_a_power_of_two_are_within_the_bound() {
         ("asin", 0.839_105_55),
     ] {
         assert_within_bound(family(name)[1], [[SINGLE.round(x), 0.0]].into_iter());
+    }
+}
+
+#[test]
+fn remainders_are_exact() {
+    let same =
+        |got: f64, want: f64| got.to_bits() == want.to_bits() || got.is_nan() && want.is_nan();
+    let edges = [
+        0.0,
+        -0.0,
+        5e-324,
+        1e-45,
+        -3.0,
+        f64::MAX,
+        f64::INFINITY,
+        f64::NAN,
+    ];
+    let edges = edges.into_iter().flat_map(|x| edges.map(|y| [x, y]));
+    let samples = family("hypot").map(|subject| Inputs::of(subject).take(20_000));
+    for [x, y] in edges.chain(samples.into_iter().flatten()) {
+        assert!(
+            same(precast_math::fmod::<Unfused>(x, y), x % y),
+            "{x:e} % {y:e}"
+        );
+        let (x, y) = (x as f32, y as f32);
+        let got = precast_math::fmodf::<Unfused>(x, y);
+        assert!(same(got.into(), (x % y).into()), "{x:e} % {y:e} in f32");
     }
 }
 

@@ -1,11 +1,11 @@
 //! Decides how a launch is cut, and who runs the pieces.
 
 use super::chunks::Chunks;
-use super::interior;
-use super::job::{Job, Proved};
+use super::job::Job;
 use super::pool::{self, Invitation, Pool};
-use super::units::Grain;
 use crate::Error;
+use crate::tiles::units::Grain;
+use crate::tiles::{Proved, interior};
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
@@ -35,7 +35,7 @@ const GUESSED_CHUNKS_PER_THREAD: usize = 8;
 const CACHED_ITEMS: usize = 16 * 1024;
 
 pub fn run(job: &Job, pool: &Pool) -> Result<(), Error> {
-    let whole = job.prove(&job.units.whole);
+    let whole = job.tiles.prove(&job.tiles.units.whole);
     if let Some(whole) = &whole
         && pool.is_known_to_be_solo()
     {
@@ -45,7 +45,7 @@ pub fn run(job: &Job, pool: &Pool) -> Result<(), Error> {
     match whole {
         Some(whole) if !cost.is_worth_sharing(job) => job.run_interior(&whole),
         None if cost.reaches(WORTH_SEARCHING, job) => {
-            run_in_chunks(job, interior::find(job).as_ref(), cost, pool)
+            run_in_chunks(job, interior::find(&job.tiles).as_ref(), cost, pool)
         }
         _ => run_in_chunks(job, whole.as_ref(), cost, pool),
     }
@@ -82,7 +82,7 @@ impl Cost {
 
     #[inline]
     fn is_worth_sharing(self, job: &Job) -> bool {
-        job.units.count > 1 && (self.guessed || self.reaches(WORTH_SHARING, job))
+        job.tiles.units.count > 1 && (self.guessed || self.reaches(WORTH_SHARING, job))
     }
 }
 
@@ -98,13 +98,13 @@ fn run_in_chunks(
     } else {
         1
     };
-    let has_edges = interior.is_some_and(|interior| *interior.tile() != job.units.whole);
+    let has_edges = interior.is_some_and(|interior| *interior.tile() != job.tiles.units.whole);
     let most_units = match has_edges {
-        true => CACHED_ITEMS / job.units.items,
-        false => job.units.count,
+        true => CACHED_ITEMS / job.tiles.units.items,
+        false => job.tiles.units.count,
     };
-    if threads == 1 && job.units.count <= most_units {
-        return job.run(&job.units.whole, interior);
+    if threads == 1 && job.tiles.units.count <= most_units {
+        return job.run(&job.tiles.units.whole, interior);
     }
 
     let chunks = cut(job, cost, threads, most_units);
@@ -134,12 +134,12 @@ fn run_in_chunks(
 }
 
 fn cut<'a>(job: &'a Job, cost: Cost, threads: usize, most_units: usize) -> Chunks<'a> {
-    let grain = job.units.grain(job.code);
+    let grain = job.tiles.units.grain(job.code);
     let (size, step) = chunk_size(job, grain, cost, threads);
     // Rounding may cut a range into four times as many chunks as its size suggests.
-    let least_units = job.units.count.div_ceil(pool::MAX_TASKS / 4);
+    let least_units = job.tiles.units.count.div_ceil(pool::MAX_TASKS / 4);
     let size = size.min(most_units).max(least_units);
-    let in_bands_of = |rows| Chunks::new(&job.units.whole, job.rank, size, step, rows);
+    let in_bands_of = |rows| Chunks::new(&job.tiles.units.whole, job.tiles.rank, size, step, rows);
     match in_bands_of(grain.rows) {
         chunks if chunks.count() >= threads => chunks,
         _ => in_bands_of(1),
@@ -149,7 +149,7 @@ fn cut<'a>(job: &'a Job, cost: Cost, threads: usize, most_units: usize) -> Chunk
 /// The units of a chunk, and the multiple at which to cut rows.
 fn chunk_size(job: &Job, grain: Grain, cost: Cost, threads: usize) -> (usize, usize) {
     let Grain { step, lanes, .. } = grain;
-    let share = job.units.count.div_ceil(threads);
+    let share = job.tiles.units.count.div_ceil(threads);
     if share < step {
         // Every thread gets some of these few items. More chunks would only waste more lanes.
         return (share, if share < lanes { 1 } else { lanes });
@@ -170,7 +170,7 @@ fn chunk_size(job: &Job, grain: Grain, cost: Cost, threads: usize) -> (usize, us
     if cost.guessed {
         count = count.max(threads * GUESSED_CHUNKS_PER_THREAD);
     }
-    (job.units.count.div_ceil(count.max(1)).max(step), step)
+    (job.tiles.units.count.div_ceil(count.max(1)).max(step), step)
 }
 
 #[cfg(test)]

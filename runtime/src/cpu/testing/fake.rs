@@ -83,11 +83,13 @@ impl Fake<'_> {
             code: [unsafe { &*std::ptr::from_ref(&code) }; 3],
             sites: List::new(&SITES),
             whole_groups: self.whole_groups.into(),
+            offload: None,
         };
         let declaration = declare::<N>("tests::fake", None, 32, FloatMode::Strict, &[]);
         let arg = Arg {
             data: std::ptr::from_ref(self).cast_mut().cast(),
             shape: [0; MAX_RANK],
+            is_resident: false,
         };
         let no_source = |_, _: &[Arg]| unreachable!("a fake runs on the CPU");
         // SAFETY: the image's functions take any rank, and one argument that points to a `Fake`.

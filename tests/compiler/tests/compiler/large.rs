@@ -19,7 +19,7 @@ fn a_large_kernel_touches_only_what_its_active_items_do() {
         };
         let expected = run(&Device::checked());
         assert_ne!(expected.0, places);
-        for device in cpu_devices() {
+        for device in compiled_devices() {
             assert_eq!(run(&device), expected, "{:?}", device.variant());
         }
     }
@@ -35,6 +35,6 @@ fn a_kernel_may_leave_its_many_loops_at_any_one() {
             y
         };
         let expected = run(&Device::checked());
-        cpu_devices().for_each(|device| assert_eq!(run(&device), expected));
+        compiled_devices().for_each(|device| assert_eq!(run(&device), expected));
     }
 }

@@ -6,7 +6,7 @@ use precast_compiler_tests::tiles::*;
 fn an_output_past_the_caches_may_have_rows_at_uneven_distances() {
     let (shape @ [rows, width], value) = ([2048, 4096], 7);
     let pair = [vec![value; 2 * width], vec![0]].concat();
-    for device in cpu_devices() {
+    for device in compiled_devices() {
         let mut y = vec![0; rows / 2 * pair.len()];
         fill_uneven_rows(&device, shape, value, &mut y).unwrap();
         assert!(y.chunks(pair.len()).all(|written| written == pair));
@@ -26,7 +26,7 @@ fn check_transposes<T: bytemuck::Pod + PartialEq + std::fmt::Debug>(
     element: impl Fn(usize) -> T,
     launch: impl Fn(&Device, View<T, 2>, ViewMut<T, 2>) -> Result<(), precast::Error>,
 ) {
-    for device in cpu_devices() {
+    for device in compiled_devices() {
         for [rows, columns] in [[1, 70], [16, 16], [35, 131], [130, 7]] {
             let a = table(rows * columns, &element);
             let mut b = vec![T::zeroed(); a.len()];
@@ -48,7 +48,7 @@ fn transposes_of_any_shape_and_element() {
 fn each_item_runs_once_however_the_output_is_aligned() {
     let shape @ [rows, columns] = [3, 656];
     let x = noise(rows * columns, 1 << 20);
-    for device in cpu_devices() {
+    for device in compiled_devices() {
         for skipped in 0..16 {
             let mut y = vec![0; skipped + x.len()];
             let out = ViewMut::new(&mut y[skipped..], shape).unwrap();
@@ -61,7 +61,7 @@ fn each_item_runs_once_however_the_output_is_aligned() {
 #[test]
 fn exchanged_elements_arrive_whether_or_not_their_lanes_line_up() {
     let x = table(256, |i| [i as u32, 1000 + i as u32]);
-    for device in cpu_devices() {
+    for device in compiled_devices() {
         for (mask, range) in [
             (0, 0..256),
             (1, 0..256),

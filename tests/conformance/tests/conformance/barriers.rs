@@ -88,7 +88,7 @@ fn none_some_or_all_return_before_the_barrier() {
 #[test]
 fn large_private_state_survives_a_barrier() {
     for device in devices() {
-        let range = grouped(2048, 2048);
+        let range = grouped(2048, device.info().max_group_items.min(2048));
         let (x, mut y) = (table(2048, |i| i as u64), vec![0; 2048]);
         large_state(&device, range, &x, &table(64, |k| k * 5 % 64), &mut y).unwrap();
         assert_eq!(y, table(2048, |i| 64 * i as u64 + 2016));

@@ -115,7 +115,7 @@ fn a_fixed_group_shape_is_used_and_enforced() {
 #[test]
 #[ignore = "slow: more than 2^32 items"]
 fn linear_ids_pass_two_to_the_32() {
-    for device in cpu_devices() {
+    for device in compiled_devices() {
         let mut y = [[0; 2]; 2];
         last_items(&device, [65_537, 65_536], 65_537 * 65_536 - 2, &mut y).unwrap();
         assert_eq!(y, [[65_536, 65_534], [65_536, 65_535]]);

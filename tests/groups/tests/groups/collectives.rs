@@ -5,7 +5,7 @@ use precast_group_tests::collectives::*;
 fn assert_order_agrees(
     launch: impl Fn(&Device, NdRange<1>, &[u32], &mut [[u32; 3]]) -> Result<(), Error>,
 ) {
-    let devices: Vec<_> = cpu_devices().collect();
+    let devices: Vec<_> = compiled_devices().collect();
     for (n, group) in [(512, 256), (300, 128), (200, 70), (23, 7)] {
         // From no dead items to dead runs.
         for live_percent in [100, 60, 4] {

@@ -1,4 +1,4 @@
-use crate::common::{cpu_devices, noise};
+use crate::common::{compiled_devices, noise};
 use precast::{Device, ViewMut};
 use precast_safety_tests::idioms::{IDIOMS, LEN};
 
@@ -16,6 +16,6 @@ fn copies_change_no_result() {
             (out, all)
         };
         let expected = run(Device::checked());
-        cpu_devices().for_each(|device| assert_eq!(run(device), expected, "{name}"));
+        compiled_devices().for_each(|device| assert_eq!(run(device), expected, "{name}"));
     }
 }

@@ -1,4 +1,4 @@
-use crate::common::{cpu_devices, devices, noise, table};
+use crate::common::{compiled_devices, devices, noise, table};
 use precast::ViewMut;
 use precast_safety_tests::references::*;
 
@@ -98,7 +98,7 @@ fn references_to_one_element_are_equal() {
 
 #[test]
 fn lanes_that_share_an_element_read_their_own_writes() {
-    for device in cpu_devices() {
+    for device in compiled_devices() {
         let mut out = [[0; 2]; ITEMS];
         own_writes(&device, ITEMS, 0, &mut [[0; 4]], &mut out).unwrap();
         assert_eq!(out[..], table(ITEMS, |i| [i as u32; 2]));
@@ -114,7 +114,7 @@ fn lanes_that_share_an_element_read_their_own_writes() {
 fn reading_each_field_once_takes_no_copy() {
     let mut words = vec![0; 1 << 25];
     (words[2], words[9], words[103]) = (2, 30, 400);
-    for (launches, device) in (1..).zip(cpu_devices()) {
+    for (launches, device) in (1..).zip(compiled_devices()) {
         let (v, mut out) = (words.as_chunks_mut().0, [0]);
         each_field_once(&device, 1, v, &mut out).unwrap();
         assert_eq!((out[0], words[1]), (430 + launches, 2 * launches));

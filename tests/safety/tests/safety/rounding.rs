@@ -1,4 +1,4 @@
-use crate::common::{cpu_devices, fails};
+use crate::common::{compiled_devices, fails};
 use precast::ErrorKind::Panic;
 use precast_safety_tests::rounding::across_a_barrier;
 
@@ -6,7 +6,7 @@ use precast_safety_tests::rounding::across_a_barrier;
 fn an_index_is_rounded_once() {
     let factor = 1.0 + 1.0 / 4096.0;
     let w = [factor, factor, -(factor * factor)];
-    for device in cpu_devices() {
+    for device in compiled_devices() {
         for items in [256, 30] {
             let mut y = [0; 256];
             match across_a_barrier(&device, items, &w, &[3; 256], &mut y, &mut [0.0; 256]) {

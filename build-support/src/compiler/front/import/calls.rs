@@ -130,6 +130,8 @@ impl<'m> Importer<'_, 'm> {
             Query::Shape => Leaf::Shape { param, axis },
             Query::LocalLinearId if self.signature().rank == 1 => Leaf::LocalId(0),
             Query::LocalLinearId => Leaf::LocalLinearId,
+            Query::GroupItems => Leaf::GroupItems,
+            Query::HasRuns => Leaf::HasRuns,
             Query::Lane => Leaf::RunLane(param),
             Query::SubGroupWidth => return Ok(self.b.usize(self.signature().sub_group)),
         }))

@@ -1,11 +1,12 @@
 //! Barriers, operations on runs of items, atomics and printing.
 
 use precast_abi::intrinsics::{
-    BALLOT, BARRIER, COLLECTIVE_WIDTH, END_OF_RUNS, LEADER, PRINT, RUN_BARRIER, SHARED,
+    BALLOT, BARRIER, CENSUS, COLLECTIVE_WIDTH, END_OF_RUNS, LEADER, PRINT, RUN_BARRIER, SCRATCH,
+    SHARED,
 };
 
 use super::{Imported, Importer, unsupported};
-use crate::compiler::ir::{Atomic, Leaf, Op, Owner, Predicate, RunOp, Slot, Type, Value};
+use crate::compiler::ir::{Atomic, Leaf, Memory, Op, Owner, Predicate, RunOp, Slot, Type, Value};
 use crate::compiler::llvm::{LLVMAtomicRMWBinOp, Node, Opcode};
 
 fn atomic_of(inst: Node) -> Option<Atomic> {
@@ -51,6 +52,16 @@ impl<'m> Importer<'_, 'm> {
                 let address = self.b.f.add_slot(slot);
                 return Ok(vec![self.b.leaf(address)]);
             }
+            SCRATCH => {
+                let slot = Slot::new(Owner::Item, number(0)?, number(1)?);
+                return Ok(vec![self.common_slot(SCRATCH, slot)]);
+            }
+            CENSUS => {
+                let site = number(0)? - 1;
+                let answer = self.common_slot(CENSUS, Slot::new(Owner::Group, 4, 4));
+                self.b.push(Op::Census { site }, Type::VOID, &[answer]);
+                return Ok(vec![self.b.load(Type::I32, answer, 4)]);
+            }
             PRINT => (Op::Print, &args[..]),
             END_OF_RUNS
                 if self.signature().sub_group == COLLECTIVE_WIDTH
@@ -87,6 +98,18 @@ impl<'m> Importer<'_, 'm> {
         let result = self.types(call)?.pop();
         let value = self.b.push(op, result.unwrap_or(Type::VOID), &operands);
         Ok(result.map(|_| value).into_iter().collect())
+    }
+
+    /// The address of an intrinsic's one slot, which grows to hold what each call `needs`.
+    fn common_slot(&mut self, intrinsic: &'static str, needs: Slot) -> Value {
+        let slots = &mut self.b.f.slots;
+        let index = *self.common_slots.entry(intrinsic).or_insert_with(|| {
+            slots.push(needs);
+            slots.len() - 1
+        });
+        let (size, align) = (slots[index].size, slots[index].align);
+        slots[index] = Slot::new(needs.owner, size.max(needs.size), align.max(needs.align));
+        self.b.leaf(Leaf::Address(Memory::Private(index)))
     }
 
     fn all_scalars(&mut self, nodes: &[Node<'m>]) -> Imported {

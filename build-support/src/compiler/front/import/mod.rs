@@ -47,6 +47,8 @@ struct Importer<'a, 'm> {
     files: HashMap<File<'m>, Option<u32>>,
     values: HashMap<Node<'m>, Vec<Value>>,
     blocks: HashMap<BasicBlock<'m>, Block>,
+    /// The slots that all calls of an intrinsic share.
+    common_slots: HashMap<&'static str, usize>,
 }
 
 /// An offence, and the instruction that commits it.
@@ -94,6 +96,7 @@ fn import<'m>(
         files: HashMap::new(),
         values: HashMap::new(),
         blocks: HashMap::new(),
+        common_slots: HashMap::new(),
     };
     for (index, param) in function.params().enumerate() {
         let leaf = signature.map_or(Leaf::Carried(index), |_| Leaf::Address(Memory::Arg(index)));

@@ -91,7 +91,7 @@ impl Project {
         };
         assert_eq!(values, format!("{:?}", [a, b, c, 0.0]));
         (self.out_dir, self.error) = (out_dir.into(), error.into());
-        let files = fs::read_dir(self.out_dir.join("precast-cache")).unwrap();
+        let files = fs::read_dir(self.out_dir.join("precast-cache/cpu")).unwrap();
         let files = files.map(|file| file.unwrap().path());
         let times = files.map(|file| (file.clone(), file.metadata().unwrap().modified().unwrap()));
         let before = std::mem::replace(&mut self.written, times.collect());

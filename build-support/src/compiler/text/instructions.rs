@@ -1,11 +1,9 @@
 //! Writes single instructions in LLVM's syntax.
 
-use std::mem::offset_of;
+use precast_abi::FloatMode;
 
-use precast_abi::{FloatMode, Launch};
-
-use super::export::Exporter;
-use super::text::emit;
+use super::module::emit;
+use super::{Dialect, Writer};
 use crate::compiler::analysis::Origin;
 use crate::compiler::ir::{Arith, Atomic, Cast, Op, Scalar, Type, Value};
 
@@ -23,16 +21,26 @@ fn is_pointer_vector(ty: Type) -> bool {
     ty.is_vector() && ty.element() == Type::PTR
 }
 
-impl Exporter<'_, '_> {
-    pub fn instruction(&mut self, value: Value) {
+impl Writer<'_, '_> {
+    pub(super) fn instruction<D: Dialect>(&mut self, value: Value, dialect: &D) {
         self.move_to_line_of(value);
+        let args = self.f[value].args.iter();
+        let typed: Vec<String> = args.map(|&arg| self.typed(arg)).collect();
+        let text = dialect.instruction(self, value, &typed);
+        let text = text.unwrap_or_else(|| self.common(value, typed, D::SYNC_SCOPE));
+        match self.f.ty(value) {
+            Type::VOID => emit!(self.out, "  {text}{}", self.line),
+            _ => emit!(self.out, "  %{value} = {text}{}", self.line),
+        }
+    }
+
+    fn common(&mut self, value: Value, typed: Vec<String>, sync_scope: &str) -> String {
         let inst = &self.f[value];
         let (ty, args) = (inst.ty, &inst.args[..]);
-        let typed: Vec<String> = args.iter().map(|&arg| self.typed(arg)).collect();
         let list = typed.join(", ");
         // Most instructions give the type of their operands once.
         let pair = || format!("{}, {}", typed[0], self.name(args[args.len() - 1]));
-        let text = match &inst.op {
+        match &inst.op {
             Op::Arith(Arith::MulAdd) if self.signature.float == FloatMode::Strict => {
                 let product = self.temporary(&format!("fmul {}, {}", typed[0], self.name(args[1])));
                 format!("fadd {}, {product}", typed[2])
@@ -124,7 +132,7 @@ impl Exporter<'_, '_> {
                 }
             }
             &Op::Store { align } => self.store(args, align) + &self.alias_tag(args[0]),
-            &Op::Atomic(op) => self.atomic(op, ty, args, &list),
+            &Op::Atomic(op) => self.atomic(op, ty, args, &list, sync_scope),
             Op::Stream => {
                 let (data, hint) = (self.f.ty(args[1]), self.module.node("i32 1".into()));
                 format!(
@@ -134,13 +142,8 @@ impl Exporter<'_, '_> {
                     data.bytes() * data.lanes
                 ) + &self.alias_tag(args[0])
             }
-            Op::EndStreaming => self.call("void", "llvm.x86.sse.sfence", &[]),
             Op::Landmark => self.call("void", "llvm.sideeffect", &[]),
-            Op::Fence => "fence seq_cst".into(),
-            Op::Print => {
-                let print = self.read(Type::PTR, "%launch", offset_of!(Launch, print));
-                format!("call void {}({list}) nounwind", self.temporary(&print))
-            }
+            Op::Fence => format!("fence {sync_scope} seq_cst"),
             Op::Zero => {
                 let args = [
                     typed[0].clone(),
@@ -184,35 +187,34 @@ impl Exporter<'_, '_> {
             | Op::Leaf(_)
             | Op::Param
             | Op::Check { .. }
+            | Op::EndStreaming
+            | Op::Print
             | Op::Barrier { .. }
+            | Op::Census { .. }
             | Op::InRun { .. }
             | Op::Region(_)) => {
                 unreachable!("{op:?} is not an instruction of the back end")
             }
-        };
-        match ty {
-            Type::VOID => emit!(self.out, "  {text}{}", self.line),
-            _ => emit!(self.out, "  %{value} = {text}{}", self.line),
         }
     }
 
-    fn atomic(&mut self, op: Atomic, ty: Type, args: &[Value], list: &str) -> String {
+    fn atomic(&mut self, op: Atomic, ty: Type, args: &[Value], list: &str, scope: &str) -> String {
         let align = args
             .get(1)
             .map_or(ty, |&operand| self.f.ty(operand))
             .bytes();
         match op {
-            Atomic::Load => format!("load atomic {ty}, {list} monotonic, align {align}"),
+            Atomic::Load => format!("load atomic {ty}, {list} {scope} monotonic, align {align}"),
             Atomic::Store => format!(
-                "store atomic {}, {} monotonic, align {align}",
+                "store atomic {}, {} {scope} monotonic, align {align}",
                 self.typed(args[1]),
                 self.typed(args[0])
             ),
             Atomic::CompareExchange => {
-                let both = self.temporary(&format!("cmpxchg {list} monotonic monotonic"));
+                let both = self.temporary(&format!("cmpxchg {list} {scope} monotonic monotonic"));
                 format!("extractvalue {{ {ty}, i1 }} {both}, 0")
             }
-            _ => format!("atomicrmw {} {list} monotonic", op.name()),
+            _ => format!("atomicrmw {} {list} {scope} monotonic", op.name()),
         }
     }
 
@@ -243,7 +245,7 @@ impl Exporter<'_, '_> {
     }
 
     /// Each argument is a type, a space and a value.
-    fn call(&mut self, result: &str, name: &str, args: &[String]) -> String {
+    pub fn call(&mut self, result: &str, name: &str, args: &[String]) -> String {
         let types = args.iter().map(|arg| {
             let end = if arg.starts_with('<') {
                 arg.find('>').map(|at| at + 1)

@@ -1,6 +1,6 @@
 //! Line tables, which let profilers and debuggers show a kernel's source.
 
-use super::text::{Module, quoted};
+use super::module::{Module, quoted};
 use crate::compiler::ir::Line;
 use crate::compiler::lines::Lines;
 

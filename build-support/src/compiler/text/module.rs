@@ -10,7 +10,7 @@ macro_rules! emit {
         let _ = writeln!($out, $($format)*);
     }};
 }
-pub(super) use emit;
+pub(in crate::compiler) use emit;
 
 /// Bytes between double quotes.
 pub fn quoted(bytes: &[u8]) -> String {

@@ -4,33 +4,32 @@
 //! The result is always a tile that the proof accepted as a whole, so nothing is assumed about
 //! which tiles it accepts. A stencil's interior takes about two proofs for each face.
 
-use super::job::{Job, Proved};
-use super::tile;
+use super::{Proved, Tiles, tile};
 use precast_abi::Tile;
 
 /// Where to look for a first unit, in quarters of each axis.
 const SEEDS: [usize; 5] = [2, 0, 4, 1, 3];
 
-pub fn find(job: &Job) -> Option<Proved> {
-    let whole = &job.full_units()?;
+pub fn find(tiles: &Tiles) -> Option<Proved> {
+    let whole = &tiles.full_units()?;
     // Often padding is all that failed the proof of the range.
-    if *whole != job.units.whole
-        && let Some(unpadded) = job.prove(whole)
+    if *whole != tiles.units.whole
+        && let Some(unpadded) = tiles.prove(whole)
     {
         return Some(unpadded);
     }
     let mut seeds = SEEDS
         .iter()
-        .map(|&quarters| seed(whole, job.rank, quarters));
-    let mut interior = seeds.find_map(|seed| job.prove(&seed))?;
+        .map(|&quarters| seed(whole, tiles.rank, quarters));
+    let mut interior = seeds.find_map(|seed| tiles.prove(&seed))?;
     // The last axis goes first: where axes compete, long rows are worth the most.
-    for axis in (0..job.rank).rev() {
+    for axis in (0..tiles.rank).rev() {
         let room = whole.end[axis] - interior.tile().end[axis];
-        grow(job, &mut interior, room, |tile, gap| {
+        grow(tiles, &mut interior, room, |tile, gap| {
             tile.end[axis] = whole.end[axis] - gap;
         });
         let room = interior.tile().start[axis] - whole.start[axis];
-        grow(job, &mut interior, room, |tile, gap| {
+        grow(tiles, &mut interior, room, |tile, gap| {
             tile.start[axis] = whole.start[axis] + gap;
         });
     }
@@ -48,7 +47,7 @@ fn seed(whole: &Tile, rank: usize, quarters: usize) -> Tile {
 }
 
 /// Narrows the gap between one face and the range's edge, which is now `room`, as far as it proves.
-fn grow(job: &Job, interior: &mut Proved, room: usize, set_gap: impl Fn(&mut Tile, usize)) {
+fn grow(tiles: &Tiles, interior: &mut Proved, room: usize, set_gap: impl Fn(&mut Tile, usize)) {
     // Gaps below `least` have failed, and `proved` has not.
     let (mut least, mut proved) = (0, room);
     while least < proved {
@@ -57,7 +56,7 @@ fn grow(job: &Job, interior: &mut Proved, room: usize, set_gap: impl Fn(&mut Til
         let gap = gallop.min(least.midpoint(proved));
         let mut tile = *interior.tile();
         set_gap(&mut tile, gap);
-        match job.prove(&tile) {
+        match tiles.prove(&tile) {
             Some(larger) => (*interior, proved) = (larger, gap),
             None => least = gap + 1,
         }

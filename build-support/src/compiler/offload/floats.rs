@@ -1,0 +1,156 @@
+//! Settles every float operation, so that no driver has a choice to make.
+
+use precast_abi::FloatMode;
+
+use crate::compiler::ir::{
+    self, Arith, Builder, Cast, Edge, Function, Map, Op, Predicate, Type, Value,
+};
+
+/// Fuses what the mode allows. The result means the same in every mode.
+pub fn apply_mode(f: &Function, mode: FloatMode) -> Function {
+    let mut uses: Map<Value, usize> = Map::default();
+    for block in f.block_order() {
+        f.uses_in(block).for_each(|value| uses[value] += 1);
+    }
+    let may_fuse = mode != FloatMode::Strict;
+    let factors = |value: Value| {
+        f.as_binary(value, Arith::FMul)
+            .filter(|_| may_fuse && uses[value] == 1)
+    };
+    ir::rewrite(f, |copy, value| {
+        let (Op::Arith(op), sources) = (&f[value].op, &f[value].args) else {
+            return None;
+        };
+        let args = copy.args(value);
+        Some(match op {
+            Arith::FAdd | Arith::FSub => {
+                let (side, factors) =
+                    (0..2).find_map(|side| Some((side, factors(sources[side])?)))?;
+                let mut operands = [copy.get(factors[0]), copy.get(factors[1]), args[1 - side]];
+                if *op == Arith::FSub {
+                    let subtracted = if side == 0 { 2 } else { 0 };
+                    operands[subtracted] = copy.b.arith(Arith::FNeg, &[operands[subtracted]]);
+                }
+                copy.b.arith(Arith::Fma, &operands)
+            }
+            Arith::MulAdd if may_fuse => copy.b.arith(Arith::Fma, &args),
+            Arith::MulAdd => {
+                let product = copy.b.arith(Arith::ExactMul, &args[..2]);
+                copy.b.arith(Arith::ExactAdd, &[product, args[2]])
+            }
+            Arith::FDiv
+                if mode == FloatMode::Fast
+                    && f.ty(value) == Type::F32
+                    && f[sources[1]].op == Op::Arith(Arith::Sqrt) =>
+            {
+                let square = copy.get(f[sources[1]].args[0]);
+                let inverse = copy.b.arith(Arith::InverseSqrt, &[square]);
+                copy.b.arith(Arith::ExactMul, &[args[0], inverse])
+            }
+            _ => return None,
+        })
+    })
+}
+
+fn is_f32_division(f: &Function, value: Value) -> bool {
+    f.ty(value) == Type::F32
+        && matches!(
+            f[value].op,
+            Op::Arith(Arith::FDiv | Arith::ExactDiv | Arith::Sqrt)
+        )
+}
+
+/// In the fast mode, only the math library's divisions have to be rounded correctly.
+pub fn needs_exact_f32(f: &Function, mode: FloatMode) -> bool {
+    let counts =
+        |value: Value| mode != FloatMode::Fast || f[value].op == Op::Arith(Arith::ExactDiv);
+    f.instructions()
+        .any(|value| is_f32_division(f, value) && counts(value))
+}
+
+pub fn computes_with_f32(f: &Function) -> bool {
+    f.instructions().any(|value| {
+        matches!(f[value].op, Op::Arith(_) | Op::Compare(_)) && f.ty(f[value].args[0]) == Type::F32
+    })
+}
+
+/// Spells out the operations that a language lacks. A double has so many more digits that a
+/// quotient or root of singles is still rounded correctly if it `divides_in_f64`.
+pub fn expand(f: &Function, divides_in_f64: bool) -> Function {
+    ir::rewrite(f, |copy, value| {
+        let (args, ty, b) = (copy.args(value), f.ty(value), &mut *copy.b);
+        Some(match f[value].op {
+            Op::Arith(op) if divides_in_f64 && is_f32_division(f, value) => {
+                let wide: Vec<_> = args
+                    .iter()
+                    .map(|&x| b.cast(Cast::FloatExt, x, Type::F64))
+                    .collect();
+                let result = b.arith(op, &wide);
+                b.cast(Cast::FloatTrunc, result, ty)
+            }
+            Op::Arith(Arith::Round) => {
+                let half = b.float(ty, 0.5);
+                let under_half = b.constant(ty, b.f.constant(half)? - 1);
+                let nudge = b.arith(Arith::CopySign, &[under_half, args[0]]);
+                let nudged = b.arith(Arith::FAdd, &[args[0], nudge]);
+                b.arith(Arith::FTrunc, &[nudged])
+            }
+            Op::Arith(Arith::FMinimumNum) => b.arith(Arith::FMin, &args),
+            Op::Arith(Arith::FMaximumNum) => b.arith(Arith::FMax, &args),
+            Op::Arith(Arith::FMinimum) => {
+                keeping_nans(b, Arith::FMin, Arith::Or, [args[0], args[1]])
+            }
+            Op::Arith(Arith::FMaximum) => {
+                keeping_nans(b, Arith::FMax, Arith::And, [args[0], args[1]])
+            }
+            _ => return None,
+        })
+    })
+}
+
+pub fn inline_integer_powers(f: &Function) -> Function {
+    ir::rewrite(f, |copy, value| {
+        matches!(&f[value].op, Op::Call(name) if name.starts_with("__powi")).then(|| {
+            let args = copy.args(value);
+            integer_power(copy.b, args[0], args[1])
+        })
+    })
+}
+
+/// A minimum or maximum that passes a NaN on, and orders zeros by `join`ing their bits.
+fn keeping_nans(b: &mut Builder, op: Arith, join: Arith, [x, y]: [Value; 2]) -> Value {
+    let (ty, bits) = (b.ty(x), [x, y].map(|operand| b.as_bits(operand)));
+    let joined = b.arith(join, &bits);
+    let (joined, plain, nan) = (
+        b.bits_as(joined, ty),
+        b.arith(op, &[x, y]),
+        b.float(ty, f64::NAN),
+    );
+    let [are_equal, has_nan] =
+        [Predicate::FEq, Predicate::Unordered].map(|test| b.compare(test, x, y));
+    let ordered = b.select(are_equal, joined, plain);
+    b.select(has_nan, nan, ordered)
+}
+
+/// `powi`, by the same repeated squaring as in plain Rust.
+fn integer_power(b: &mut Builder, x: Value, exponent: Value) -> Value {
+    let (one, count) = (b.float(b.ty(x), 1.0), b.arith(Arith::Abs, &[exponent]));
+    let (target, state) = b.enter(&[one, x, count]);
+    let is_odd = b.cast(Cast::Trunc, state[2], Type::BOOL);
+    let [times, square] =
+        [state[0], state[1]].map(|factor| b.arith(Arith::FMul, &[factor, state[1]]));
+    let (product, rest) = (
+        b.select(is_odd, times, state[0]),
+        b.arith_with(Arith::LShr, state[2], 1),
+    );
+    let (is_done, args) = (
+        b.compare_with(Predicate::Eq, rest, 0),
+        vec![product, square, rest],
+    );
+    b.continue_if(is_done, Edge { target, args });
+    let (inverse, is_negative) = (
+        b.arith(Arith::ExactDiv, &[one, product]),
+        b.compare_with(Predicate::SLt, exponent, 0),
+    );
+    b.select(is_negative, inverse, product)
+}

@@ -1,0 +1,163 @@
+//! Keeps an integer of 128 bits as its low and its high word.
+
+use crate::compiler::ir::{Arith, Builder, Cast, Function, Op, Predicate, Retype, Type, Value};
+
+const WIDE: Type = Type::int(128);
+
+pub struct Halves<'a>(pub &'a Function);
+
+impl Retype for Halves<'_> {
+    fn types(&self, param: Value) -> Vec<Type> {
+        match self.0.ty(param) {
+            WIDE => vec![Type::I64; 2],
+            ty => vec![ty],
+        }
+    }
+
+    fn value(&self, b: &mut Builder, value: Value, args: &[&[Value]]) -> Vec<Value> {
+        let inst = &self.0[value];
+        if inst.ty != WIDE && args.iter().all(|parts| parts.len() == 1) {
+            return vec![b.push(inst.op.clone(), inst.ty, &args.concat())];
+        }
+        let both = match (&inst.op, args) {
+            (&Op::Cast(Cast::Trunc), &[&[low, _]]) => {
+                return vec![b.cast(Cast::Trunc, low, inst.ty)];
+            }
+            (&Op::Compare(predicate), &[&[x0, x1], &[y0, y1]]) => {
+                return vec![compare(b, predicate, [x0, x1], [y0, y1])];
+            }
+            (&Op::Const(bits), _) => [bits, bits >> 64].map(|half| b.constant(Type::I64, half)),
+            (&Op::Cast(Cast::ZExt), &[&[x]]) => [b.cast(Cast::ZExt, x, Type::I64), b.usize(0)],
+            (&Op::Cast(Cast::SExt), &[&[x]]) => {
+                let low = b.cast(Cast::SExt, x, Type::I64);
+                [low, b.arith_with(Arith::AShr, low, 63)]
+            }
+            (Op::Select | Op::Freeze | Op::Arith(Arith::And | Arith::Or | Arith::Xor), _) => [0, 1]
+                .map(|half| {
+                    let halves: Vec<_> =
+                        args.iter().map(|parts| parts[half % parts.len()]).collect();
+                    b.push(inst.op.clone(), Type::I64, &halves)
+                }),
+            (&Op::Arith(op), &[&[low, high]]) => [count(b, op, low, high), b.usize(0)],
+            (&Op::Arith(op), &[&[low, high], &[by, _]]) if op.is_shift() => {
+                shift(b, op, [low, high], by)
+            }
+            (&Op::Arith(op), &[&[x0, x1], &[y0, y1]]) => arithmetic(b, op, [x0, x1], [y0, y1]),
+            (op, _) => unreachable!("{op:?} is expanded before integers are halved"),
+        };
+        both.into()
+    }
+}
+
+fn compare(b: &mut Builder, predicate: Predicate, x: [Value; 2], y: [Value; 2]) -> Value {
+    let unsigned = match predicate {
+        Predicate::SLt => Predicate::ULt,
+        Predicate::SLe => Predicate::ULe,
+        other => other,
+    };
+    let (low, high) = (
+        b.compare(unsigned, x[0], y[0]),
+        b.compare(predicate, x[1], y[1]),
+    );
+    let low_decides = b.compare(Predicate::Eq, x[1], y[1]);
+    b.select(low_decides, low, high)
+}
+
+fn count(b: &mut Builder, op: Arith, low: Value, high: Value) -> Value {
+    let (first, second) = if op == Arith::LeadingZeros {
+        (high, low)
+    } else {
+        (low, high)
+    };
+    let [in_first, in_second] = [first, second].map(|word| b.arith(op, &[word]));
+    let (both, goes_on) = (
+        b.add(in_first, in_second),
+        b.compare_with(Predicate::Eq, first, 0),
+    );
+    if op == Arith::CountOnes {
+        both
+    } else {
+        b.select(goes_on, both, in_first)
+    }
+}
+
+fn shift(b: &mut Builder, op: Arith, [low, high]: [Value; 2], by: Value) -> [Value; 2] {
+    // Bits move from the `source` word towards the `target`.
+    let (source, target, onward, back) = match op {
+        Arith::Shl => (low, high, Arith::Shl, Arith::LShr),
+        _ => (high, low, Arith::LShr, Arith::Shl),
+    };
+    let (within, across) = (
+        b.arith_with(Arith::And, by, 63),
+        b.arith_with(Arith::And, by, 64),
+    );
+    let (is_far, rest) = (
+        b.compare_with(Predicate::Ne, across, 0),
+        b.arith_with(Arith::Xor, within, 63),
+    );
+    let halfway = b.arith_with(back, source, 1);
+    let (crossing, staying) = (
+        b.arith(back, &[halfway, rest]),
+        b.arith(onward, &[target, within]),
+    );
+    let (joined, moved) = (b.or(crossing, staying), b.arith(op, &[source, within]));
+    let vacated = if op == Arith::AShr {
+        b.arith_with(op, source, 63)
+    } else {
+        b.usize(0)
+    };
+    let (source, target) = (
+        b.select(is_far, vacated, moved),
+        b.select(is_far, moved, joined),
+    );
+    if op == Arith::Shl {
+        [source, target]
+    } else {
+        [target, source]
+    }
+}
+
+fn arithmetic(b: &mut Builder, op: Arith, x: [Value; 2], y: [Value; 2]) -> [Value; 2] {
+    let low = b.arith(op, &[x[0], y[0]]);
+    if op == Arith::Mul {
+        let terms = [
+            high_product(b, x[0], y[0]),
+            b.mul(x[0], y[1]),
+            b.mul(x[1], y[0]),
+        ];
+        return [low, sum(b, &terms)];
+    }
+    let carries = match op {
+        Arith::Add => b.compare(Predicate::ULt, low, x[0]),
+        _ => b.compare(Predicate::ULt, x[0], y[0]),
+    };
+    let (high, carry) = (
+        b.arith(op, &[x[1], y[1]]),
+        b.cast(Cast::ZExt, carries, Type::I64),
+    );
+    [low, b.arith(op, &[high, carry])]
+}
+
+fn sum(b: &mut Builder, terms: &[Value]) -> Value {
+    terms[1..]
+        .iter()
+        .fold(terms[0], |sum, &term| b.add(sum, term))
+}
+
+/// The high word of the product of two words.
+fn high_product(b: &mut Builder, x: Value, y: Value) -> Value {
+    let digits = |b: &mut Builder, word| {
+        [
+            b.arith_with(Arith::And, word, u32::MAX.into()),
+            b.arith_with(Arith::LShr, word, 32),
+        ]
+    };
+    let (x, y) = (digits(b, x), digits(b, y));
+    let [least, first, second] = [(0, 0), (0, 1), (1, 0)].map(|(i, j)| {
+        let product = b.mul(x[i], y[j]);
+        digits(b, product)
+    });
+    let middle = sum(b, &[least[1], first[0], second[0]]);
+    let terms = [b.mul(x[1], y[1]), first[1], second[1], digits(b, middle)[1]];
+    sum(b, &terms)
+}

@@ -1,0 +1,122 @@
+//! What OpenCL and CUDA have in common.
+
+use crate::{DeviceInfo, Error};
+use precast_abi::offload::{Abilities, DIMENSIONS, Language, Module};
+use std::ptr::NonNull;
+
+/// A driver's name for memory or code on its device. Memory of no bytes is [`Handle::NULL`].
+#[derive(Clone, Copy, PartialEq)]
+pub struct Handle(pub usize);
+
+impl Handle {
+    pub const NULL: Self = Self(0);
+}
+
+/// What the runtime has to know of a device.
+pub struct Facts {
+    pub info: DeviceInfo,
+    pub language: Language,
+    pub abilities: Abilities,
+    pub is_cpu: bool,
+    pub compute_units: usize,
+    pub max_group_extents: [usize; DIMENSIONS],
+    pub max_params: usize,
+    /// What all items of a group may keep in memory together.
+    pub max_private_bytes: usize,
+}
+
+/// One piece of hardware. It lasts as long as the process, and so do the programs built for it.
+pub trait Adapter: Sync {
+    fn facts(&self) -> &Facts;
+
+    fn new_queue(&'static self) -> Result<Box<dyn Queue>, Error>;
+}
+
+/// A module that is ready to run on a queue.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub handle: Handle,
+    pub max_group_items: usize,
+}
+
+#[derive(Clone, Copy)]
+pub enum Param {
+    Word(u64),
+    Buffer(Handle),
+    /// Host memory that the device uses where it is.
+    Host(NonNull<u8>),
+    /// So many bytes of local memory.
+    Local(usize),
+}
+
+/// Commands run in order. Those that take host memory have finished with it when they return.
+///
+/// Every `unsafe` method asks that its handles are alive and from this queue, and that offsets and
+/// lengths are within their memory and not empty.
+pub trait Queue: Send {
+    /// `bytes` is not zero.
+    fn allocate(&self, bytes: usize) -> Result<Handle, Error>;
+
+    /// Queued commands may still use it.
+    ///
+    /// # Safety
+    ///
+    /// See the trait.
+    unsafe fn free(&self, memory: Handle);
+
+    /// Lets the device use host memory where it is, if it can. What a kernel writes to a
+    /// [`Param::Buffer`] is there only after it has been read.
+    ///
+    /// # Safety
+    ///
+    /// The memory must stay borrowed until the queue has finished with it, and must not overlap
+    /// other memory that is shared, unless it `overlaps`.
+    unsafe fn share(
+        &self,
+        _memory: NonNull<[u8]>,
+        _is_written: bool,
+        _overlaps: bool,
+    ) -> Result<Option<Param>, Error> {
+        Ok(None)
+    }
+
+    /// # Safety
+    ///
+    /// See the trait.
+    unsafe fn write(&self, to: Handle, bytes: &[u8]) -> Result<(), Error>;
+
+    /// # Safety
+    ///
+    /// See the trait. `to` must be writable.
+    unsafe fn read(&self, from: Handle, to: NonNull<[u8]>) -> Result<(), Error>;
+
+    /// Copies the first `bytes` of a buffer to the offset `to`, which is at least `bytes`.
+    ///
+    /// # Safety
+    ///
+    /// See the trait.
+    unsafe fn repeat(&self, memory: Handle, to: usize, bytes: usize) -> Result<(), Error>;
+
+    /// `kernel` is its name. The entry lasts as long as the queue.
+    fn load(&mut self, kernel: &str, module: &'static Module) -> Result<Entry, Error>;
+
+    /// Runs so many `groups` of the shape `group`.
+    ///
+    /// # Safety
+    ///
+    /// See the trait. The parameters and shapes must be what the entry's module asks for.
+    unsafe fn dispatch(
+        &self,
+        entry: Entry,
+        params: &[Param],
+        groups: [usize; DIMENSIONS],
+        group: [usize; DIMENSIONS],
+    ) -> Result<(), Error>;
+
+    /// Makes sure that the commands so far get started.
+    fn flush(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn finish(&self) -> Result<(), Error>;
+}

@@ -1,0 +1,382 @@
+//! One launch: its limits, its host memory and its dispatches.
+
+use super::driver::{Entry, Facts, Handle, Param};
+use super::modules::{self, Modules};
+use super::queue::{Launched, Queued};
+use super::{Offload, plan};
+use crate::tiles::{Tiles, interior, tile};
+use crate::{Error, local};
+use precast_abi::offload::{
+    self as abi, DIMENSIONS, Input, LOCAL_ALIGN, Module, SLOT_MULTIPLE, fold,
+};
+use precast_abi::{Arg, Axes, MAX_RANK, ParamKind, Tile};
+use std::ptr::NonNull;
+
+/// With fewer items, the checks cost less than the further dispatches for the edges. On a GPU, they
+/// always do, unless items work together.
+const WORTH_SPLITTING: usize = 1 << 14;
+
+pub(crate) struct Launch<'a> {
+    pub kernel: &'static str,
+    pub params: &'static [precast_abi::Param],
+    pub offload: &'static abi::Offload,
+    pub is_cooperative: bool,
+    pub items: usize,
+    pub args: &'a [Arg],
+    pub tiles: Tiles<'a>,
+}
+
+/// Host memory that the device is using, itself or as a copy.
+struct Loan {
+    memory: NonNull<[u8]>,
+    param: Param,
+    is_written: bool,
+}
+
+struct Running<'a> {
+    launch: &'a Launch<'a>,
+    facts: &'static Facts,
+    queued: &'a mut Queued,
+    ticket: usize,
+    tables: Handle,
+    loans: Vec<Loan>,
+    /// What [`Input::Overflow`] was made of, kept for as long as the loans.
+    overflows: Vec<Vec<u64>>,
+}
+
+impl Offload {
+    /// `refuse` says that an error is about this launch, of which nothing has run.
+    ///
+    /// # Safety
+    ///
+    /// The arguments must be the kernel's, and those that are resident must be this device's.
+    pub unsafe fn launch(
+        &self,
+        launch: &Launch,
+        refuse: impl Fn(Error) -> Error,
+    ) -> Result<(), Error> {
+        let modules = modules::pick(launch.offload.code, self.facts).map_err(&refuse)?;
+        let mut queued = self.lock();
+        let is_hosted = |(param, arg): (&precast_abi::Param, &Arg)| {
+            matches!(param.kind, ParamKind::Read | ParamKind::Write) && !arg.is_resident
+        };
+        let waits = launch.params.iter().zip(launch.args).any(is_hosted);
+        if waits && queued.has_news() {
+            queued.sync()?;
+        }
+        let (name, rank, offload) = (launch.kernel, launch.tiles.rank, launch.offload);
+        let (ticket, tables) = queued
+            .register(Launched {
+                name,
+                rank,
+                offload,
+            })
+            .map_err(&refuse)?;
+        let mut running = Running {
+            launch,
+            facts: self.facts,
+            queued: &mut queued,
+            ticket,
+            tables,
+            loans: Vec::new(),
+            overflows: Vec::new(),
+        };
+        let dispatched = running.run(&modules).map_err(refuse);
+        if !waits && running.loans.is_empty() {
+            return dispatched.and(queued.queue.flush());
+        }
+        // The memory is borrowed only until this returns, whatever has gone wrong.
+        let finished = running.queued.sync();
+        dispatched.and(finished).and(running.take_back())
+    }
+}
+
+impl Running<'_> {
+    fn run(&mut self, modules: &Modules) -> Result<(), Error> {
+        let tiles = &self.launch.tiles;
+        let whole = &tiles.units.whole;
+        let inner = match modules.interior {
+            Some(module) => self
+                .interior(module)?
+                .map(|(tile, group)| (module, tile, group)),
+            None => None,
+        };
+        // Both bodies are held to the limits before either runs.
+        if inner.is_none_or(|(_, tile, _)| tile != *whole) {
+            self.entry(modules.edge)?;
+        }
+        let Some((module, inner, group)) = inner else {
+            return self.run_edge(modules.edge, whole);
+        };
+        self.dispatch(module, &inner, &group)?;
+        tile::for_each_slab(whole, &inner, |slab| self.run_edge(modules.edge, slab))
+    }
+
+    /// The tile that the interior body runs, and the shape of its groups.
+    fn interior(&mut self, module: &'static Module) -> Result<Option<(Tile, Axes)>, Error> {
+        let Launch {
+            tiles,
+            items,
+            is_cooperative,
+            ..
+        } = self.launch;
+        let is_worth_splitting =
+            *items >= WORTH_SPLITTING && (self.facts.is_cpu || *is_cooperative);
+        let whole = tiles.prove(&tiles.units.whole);
+        let Some(proved) = whole.or_else(|| is_worth_splitting.then(|| interior::find(tiles))?)
+        else {
+            return Ok(None);
+        };
+        let group = self.group(module, proved.tile())?;
+        let allowed = match self.observes_groups() {
+            _ if module.pads != 0 => Some(*proved.tile()),
+            true => tiles.full_units(),
+            false => Some(plan::whole_groups(proved.tile(), &group)),
+        };
+        let proved = allowed.and_then(|allowed| proved.within(&allowed));
+        Ok(proved.map(|proved| (*proved.tile(), group)))
+    }
+
+    fn run_edge(&mut self, module: &'static Module, tile: &Tile) -> Result<(), Error> {
+        let group = self.group(module, tile)?;
+        self.dispatch(module, tile, &group)
+    }
+
+    fn observes_groups(&self) -> bool {
+        self.launch.offload.code.observes_groups != 0
+    }
+
+    fn group(&mut self, module: &'static Module, tile: &Tile) -> Result<Axes, Error> {
+        let (tiles, entry) = (&self.launch.tiles, self.entry(module)?);
+        let most_items = entry
+            .max_group_items
+            .min(self.facts.max_private_bytes / module.private_bytes.max(1));
+        Ok(match self.observes_groups() {
+            true => tiles.launch.group_size,
+            false => plan::free_group(tile, tiles.rank, module.pads != 0, most_items, self.facts),
+        })
+    }
+
+    /// Loads a module, if the device's limits allow this launch of it.
+    fn entry(&mut self, module: &'static Module) -> Result<Entry, Error> {
+        let (facts, tiles) = (self.facts, &self.launch.tiles);
+        let group = if self.observes_groups() {
+            &tiles.launch.group_size[..tiles.rank]
+        } else {
+            &[]
+        };
+        let (items, inputs) = (group.iter().product::<usize>(), module.inputs.as_slice());
+        let check = |what: &str, needed: usize, most: usize| match needed > most {
+            true => Err(Error::invalid(format_args!(
+                "it has {needed} {what}, and `{}` allows {most}",
+                facts.info.name
+            ))),
+            false => Ok(()),
+        };
+        check("items in a group", items, facts.info.max_group_items)?;
+        for (extent, most) in fold(group, module.group_dimensions)
+            .into_iter()
+            .zip(facts.max_group_extents)
+        {
+            check("items along one axis of a group", extent, most)?;
+        }
+        let local = inputs.iter().filter_map(|&input| self.local_bytes(input));
+        let local = local.fold(module.local_bytes, usize::saturating_add);
+        check("bytes of local memory", local, facts.info.max_local_bytes)?;
+        check(
+            "bytes of private memory in a group",
+            items * module.private_bytes,
+            facts.max_private_bytes,
+        )?;
+        check("parameters", params_of(module).0.len(), facts.max_params)?;
+        let entry = self.queued.entry(self.launch.kernel, module)?;
+        check(
+            "items in a group, with as many registers as it needs",
+            items,
+            entry.max_group_items,
+        )?;
+        Ok(entry)
+    }
+
+    fn local_bytes(&self, input: Input) -> Option<usize> {
+        let bytes = match input {
+            Input::LocalArgument(index) => self.bytes_of(index),
+            Input::Local(bytes, each) => {
+                bytes
+                    + each
+                        * self
+                            .launch
+                            .tiles
+                            .units
+                            .items
+                            .next_multiple_of(SLOT_MULTIPLE)
+            }
+            _ => return None,
+        };
+        Some(
+            bytes
+                .max(1)
+                .checked_next_multiple_of(LOCAL_ALIGN)
+                .unwrap_or(usize::MAX),
+        )
+    }
+
+    fn bytes_of(&self, index: usize) -> usize {
+        local::bytes(&self.launch.params[index], &self.launch.args[index].shape)
+    }
+
+    fn dispatch(
+        &mut self,
+        module: &'static Module,
+        tile: &Tile,
+        group: &Axes,
+    ) -> Result<(), Error> {
+        let (rank, entry) = (
+            self.launch.tiles.rank,
+            self.queued.entry(self.launch.kernel, module)?,
+        );
+        let (step, dimensions) = match self.observes_groups() {
+            true => ([1; MAX_RANK], module.group_dimensions),
+            false => (*group, rank.min(DIMENSIONS)),
+        };
+        let group = fold(&group[..rank], dimensions);
+        plan::for_each_dispatch(tile, rank, &step, &mut |tile, groups| {
+            let params = params_of(module)
+                .0
+                .iter()
+                .map(|&input| self.param(module, input, tile));
+            let params = params.collect::<Result<Vec<_>, _>>()?;
+            // SAFETY: these are the module's inputs, and an interior's tile is proved.
+            unsafe { self.queued.queue.dispatch(entry, &params, groups, group) }
+        })
+    }
+
+    fn param(&mut self, module: &Module, input: Input, tile: &Tile) -> Result<Param, Error> {
+        Ok(match input {
+            Input::Memory(index) => match self.launch.args[index] {
+                Arg {
+                    data,
+                    is_resident: true,
+                    ..
+                } => Param::Buffer(Handle(data.addr())),
+                Arg { data, .. } => {
+                    let is_written = self.launch.params[index].kind == ParamKind::Write;
+                    self.lend(data, self.bytes_of(index), is_written)?
+                }
+            },
+            Input::Tables => Param::Buffer(self.tables),
+            Input::Report => Param::Buffer(self.queued.report()?),
+            Input::Printed => Param::Buffer(self.queued.printed()?),
+            Input::Overflow => {
+                let mut words: Vec<_> = params_of(module)
+                    .1
+                    .iter()
+                    .map(|&word| self.word(word, tile))
+                    .collect();
+                let (data, bytes) = (words.as_mut_ptr().cast(), size_of_val(&words[..]));
+                self.overflows.push(words);
+                self.lend(data, bytes, false)?
+            }
+            _ => self
+                .local_bytes(input)
+                .map_or_else(|| Param::Word(self.word(input, tile)), Param::Local),
+        })
+    }
+
+    fn word(&self, input: Input, tile: &Tile) -> u64 {
+        let Launch {
+            tiles,
+            args,
+            params,
+            ..
+        } = self.launch;
+        (match input {
+            Input::Start(axis) => tiles.launch.start[axis],
+            Input::Extent(axis) => tiles.launch.extent[axis],
+            Input::GroupSize(axis) => tiles.launch.group_size[axis],
+            Input::FirstUnit(axis) => tile.start[axis],
+            Input::Units(axis) => tile::extent(tile, axis),
+            Input::Shape(index, axis) => args[index].shape[axis],
+            Input::Field(index, offset) => {
+                let mut word = [0; size_of::<usize>()];
+                // SAFETY: the argument is a value without padding.
+                let value =
+                    unsafe { std::slice::from_raw_parts(args[index].data, params[index].size) };
+                word.iter_mut()
+                    .zip(&value[offset..])
+                    .for_each(|(byte, &own)| *byte = own);
+                usize::from_le_bytes(word)
+            }
+            Input::TableBytes => self.launch.offload.tables.as_slice().len(),
+            Input::Ticket => self.ticket,
+            _ => unreachable!("{input:?} is memory"),
+        }) as u64
+    }
+
+    /// The memory is borrowed for the whole launch, and exclusively if it `is_written`.
+    fn lend(&mut self, data: *mut u8, bytes: usize, is_written: bool) -> Result<Param, Error> {
+        let Some(start) = NonNull::new(data).filter(|_| bytes > 0) else {
+            return Ok(Param::Buffer(Handle::NULL));
+        };
+        let memory = NonNull::slice_from_raw_parts(start, bytes);
+        if let Some(loan) = self
+            .loans
+            .iter()
+            .find(|loan| std::ptr::eq(loan.memory.as_ptr(), memory.as_ptr()))
+        {
+            return Ok(loan.param);
+        }
+        let overlaps = |Loan { memory: other, .. }: &Loan| {
+            other.addr().get() < data.addr() + bytes
+                && data.addr() < other.addr().get() + other.len()
+        };
+        // SAFETY: `launch` waits for the queue if there are any loans.
+        let shared = unsafe {
+            self.queued
+                .queue
+                .share(memory, is_written, self.loans.iter().any(overlaps))?
+        };
+        // SAFETY: no dispatch has used the memory yet, or it would have a loan.
+        let copy = || {
+            self.queued
+                .allocate(bytes, unsafe { memory.as_ref() })
+                .map(Param::Buffer)
+        };
+        let param = shared.map_or_else(copy, Ok)?;
+        self.loans.push(Loan {
+            memory,
+            param,
+            is_written,
+        });
+        Ok(param)
+    }
+
+    /// Copies out what kernels have written, once the queue has finished.
+    fn take_back(&mut self) -> Result<(), Error> {
+        let mut outcome = Ok(());
+        for Loan {
+            memory,
+            param,
+            is_written,
+        } in self.loans.drain(..)
+        {
+            if let Param::Buffer(handle) = param {
+                // SAFETY: the buffer was made of this memory, and nothing else has it.
+                unsafe {
+                    if is_written {
+                        outcome = outcome.and(self.queued.queue.read(handle, memory));
+                    }
+                    self.queued.free(handle);
+                }
+            }
+        }
+        outcome
+    }
+}
+
+/// The inputs that are parameters, and those that lie in the overflow.
+fn params_of(module: &Module) -> (&'static [Input], &'static [Input]) {
+    let inputs = module.inputs.as_slice();
+    let overflow = inputs.iter().position(|&input| input == Input::Overflow);
+    inputs.split_at(overflow.map_or(inputs.len(), |position| position + 1))
+}

@@ -1,0 +1,107 @@
+//! Runs a kernel's SPIR-V or PTX through a driver.
+//!
+//! A `launch` picks the kernel's `modules` that the device can run, cuts the range into the
+//! dispatches of a `plan`, and puts those in the `queue`, which also collects failures and printed
+//! lines. `driver` is what the rest needs from `opencl` and `cuda`.
+
+#[cfg(all(feature = "cuda", not(precast_device)))]
+mod cuda;
+mod driver;
+mod launch;
+mod memory;
+mod modules;
+#[cfg(all(feature = "opencl", not(precast_device)))]
+mod opencl;
+mod plan;
+mod queue;
+
+pub(crate) use launch::Launch;
+pub(crate) use memory::Resident;
+
+use crate::{DeviceInfo, Error};
+use driver::{Adapter, Facts};
+use queue::Queued;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+type Adapters = Result<Vec<&'static dyn Adapter>, Error>;
+
+/// A device with a queue of its own.
+#[derive(Clone)]
+pub(crate) struct Offload {
+    facts: &'static Facts,
+    queued: Arc<Mutex<Queued>>,
+}
+
+/// The devices of a kind. It loads their driver.
+fn adapters(kind: &str) -> Adapters {
+    match kind {
+        #[cfg(all(feature = "opencl", not(precast_device)))]
+        "opencl" => opencl::adapters(),
+        #[cfg(all(feature = "cuda", not(precast_device)))]
+        "cuda" => cuda::adapters(),
+        _ => Err(crate::device::not_built_in(kind)),
+    }
+}
+
+/// The devices of all drivers that load.
+pub(crate) fn all() -> impl Iterator<Item = DeviceInfo> {
+    let adapters = ["opencl", "cuda"].into_iter().flat_map(adapters).flatten();
+    adapters.map(|adapter| adapter.facts().info.clone())
+}
+
+impl Offload {
+    /// Without an `ordinal`, it is the first GPU that works, or else the first device that does,
+    /// among those that have `name_part` in their name.
+    pub fn open(kind: &str, ordinal: Option<usize>, name_part: &str) -> Result<Self, Error> {
+        let adapters = adapters(kind)?;
+        let is_wanted = |DeviceInfo {
+                             name, ordinal: own, ..
+                         }: &DeviceInfo| {
+            ordinal.is_none_or(|wanted| wanted == *own)
+                && name.to_lowercase().contains(&name_part.to_lowercase())
+        };
+        let wanted = adapters
+            .iter()
+            .filter(|adapter| is_wanted(&adapter.facts().info));
+        let best = wanted.min_by_key(|adapter| {
+            (
+                adapter.facts().info.problem.is_some(),
+                adapter.facts().is_cpu,
+            )
+        });
+        let Some(&adapter) = best else {
+            let which = ordinal.map_or(format!("with `{name_part}` in its name"), |n| {
+                format!("number {n}")
+            });
+            let others: String = adapters
+                .iter()
+                .map(|other| format!("\n  {}", other.facts().info))
+                .collect();
+            return Err(Error::device(format_args!(
+                "there is no {kind} device {which}; there are:{others}"
+            )));
+        };
+        let facts = adapter.facts();
+        if let Some(problem) = &facts.info.problem {
+            return Err(Error::device(format_args!(
+                "`{}` can't run kernels: {problem}",
+                facts.info.name
+            )));
+        }
+        let queued = Arc::new(Mutex::new(Queued::new(facts, adapter.new_queue()?)));
+        Ok(Self { facts, queued })
+    }
+
+    pub fn info(&self) -> &'static DeviceInfo {
+        &self.facts.info
+    }
+
+    pub fn sync(&self) -> Result<(), Error> {
+        self.lock().sync()
+    }
+
+    /// It is held for a whole launch, so that one which waits gets its own error.
+    fn lock(&self) -> MutexGuard<'_, Queued> {
+        self.queued.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
