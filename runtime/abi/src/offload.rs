@@ -69,7 +69,9 @@ impl Abilities {
     pub const F32_DENORMALS: Self = Self(4);
     /// Division and square root are correctly rounded.
     pub const EXACT_F32: Self = Self(8);
-    pub const ALL: Self = Self(15);
+    /// The driver is right about items that part, whatever the loops and barriers around them.
+    pub const ANY_CONTROL_FLOW: Self = Self(16);
+    pub const ALL: Self = Self(31);
 
     #[must_use]
     pub const fn with_if(self, more: Self, condition: bool) -> Self {

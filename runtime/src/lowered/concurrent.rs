@@ -1,7 +1,7 @@
 //! Reductions and scans for devices that run a group's items at the same time.
 //!
-//! Work is shared out by id while all items are live. Otherwise the first live one does it, with
-//! `neutral` in place of the others. If `op` panics, the whole group ends at its next barrier, so
+//! Work is shared out by id while all items are live. Otherwise the first live one does it, and
+//! skips the others. If `op` panics, the whole group ends at its next barrier, so
 //! nobody reads what that item should have stored.
 
 use super::group::{barrier, count_to, halve};
@@ -11,6 +11,9 @@ use super::run::{self, Run, each_distance};
 use super::words::Shared;
 use precast_abi::intrinsics::COLLECTIVE_WIDTH as WIDTH;
 use precast_abi::{MAX_GROUP_ITEMS, Query};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+const MOST_RUNS: usize = MAX_GROUP_ITEMS / WIDTH;
 
 #[derive(Clone, Copy)]
 pub struct Census {
@@ -28,21 +31,44 @@ impl Census {
         Self { leader, all_live }
     }
 
-    /// Fills the slots that items which are not live would leave empty.
-    ///
-    /// # Safety
-    ///
-    /// There must be `count` slots, and a barrier since they were last accessed.
+    /// Finds out which items are live. The answer can be read after the next barrier, and there
+    /// must have been one since it was last read.
     #[inline(always)]
-    unsafe fn fill_gaps<T: Copy>(self, slots: &Shared<T>, count: usize, neutral: T) {
+    fn call_the_roll(self) -> Roll {
+        let (runs, own) = (Shared::<u32>::new::<MOST_RUNS>(), local_linear_id());
         if !self.all_live {
-            if local_linear_id() == self.leader {
-                // SAFETY: the leader is alone.
-                count_to(count, |slot| unsafe { slots.store(slot, neutral) });
+            if own == self.leader {
+                // SAFETY: there is a slot for each run, and the leader is alone.
+                count_to(run_count(), |run| unsafe { runs.store(run, 0) });
             }
             barrier();
+            // SAFETY: the slot exists, and only atomics access it until the next barrier.
+            let lanes = unsafe { AtomicU32::from_ptr(runs.address(own / WIDTH)) };
+            lanes.fetch_or(1 << (own % WIDTH), Relaxed);
         }
+        let all_live = self.all_live;
+        Roll { runs, all_live }
     }
+}
+
+struct Roll {
+    /// A bit for each live lane, unless all are.
+    runs: Shared<u32>,
+    all_live: bool,
+}
+
+impl Roll {
+    /// Whether any of these `lanes` of a run is live, given that one of them exists.
+    #[inline(always)]
+    fn has(&self, run: usize, lanes: u32) -> bool {
+        // SAFETY: the run exists, and the roll has been called.
+        self.all_live || unsafe { self.runs.load(run) } & lanes != 0
+    }
+}
+
+#[inline(always)]
+fn run_count() -> usize {
+    (group_items() - 1) / WIDTH + 1
 }
 
 #[inline(always)]
@@ -54,16 +80,14 @@ fn group_items() -> usize {
 pub fn reduce<T: Copy>(value: T, neutral: T, op: impl Fn(T, T) -> T) -> T {
     let (own, items, census) = (local_linear_id(), group_items(), Census::take());
     let (values, result) = (Shared::<T>::scratch(items), Shared::<T>::new::<1>());
+    let roll = census.call_the_roll();
     // SAFETY: every reduction ends in a barrier, and then each item has a slot of its own.
-    unsafe {
-        census.fill_gaps(&values, items, neutral);
-        values.store(own, value);
-    }
+    unsafe { values.store(own, value) };
     barrier();
     let total_of = |lane: usize| {
         let mut total = neutral;
-        count_to((items + WIDTH - 1) / WIDTH, |run| {
-            if run * WIDTH + lane < items {
+        count_to(run_count(), |run| {
+            if run * WIDTH + lane < items && roll.has(run, 1 << lane) {
                 // SAFETY: the slot is filled, and only this lane's worker accesses it.
                 total = op(total, unsafe { values.load(run * WIDTH + lane) });
             }
@@ -104,32 +128,31 @@ pub fn reduce<T: Copy>(value: T, neutral: T, op: impl Fn(T, T) -> T) -> T {
     unsafe { result.load(0) }
 }
 
-/// `pick` gives the part of the result that comes from the item's own run, from its inclusive
-/// value there and `neutral`.
 #[inline(always)]
-pub fn scan<T: Copy>(
-    value: T,
-    neutral: T,
-    op: impl Fn(T, T) -> T,
-    pick: impl FnOnce(Run, T, T) -> T,
-) -> T {
-    let totals = Shared::<T>::new::<{ MAX_GROUP_ITEMS / WIDTH }>();
-    let runs_before = local_linear_id() / WIDTH;
+pub fn scan<T: Copy>(value: T, neutral: T, op: impl Fn(T, T) -> T, is_exclusive: bool) -> T {
+    let (totals, runs_before) = (Shared::<T>::new::<MOST_RUNS>(), local_linear_id() / WIDTH);
     barrier();
-    // SAFETY: there is a slot for each run.
-    unsafe { Census::take().fill_gaps(&totals, (group_items() + WIDTH - 1) / WIDTH, neutral) };
+    let roll = Census::take().call_the_roll();
     let run = Run::join(WIDTH);
-    let inclusive = run.scan(value, &op);
-    let within_run = pick(run, inclusive, neutral);
+    let mut within_run = run.scan(value, &op);
     if run.is_last() {
         // SAFETY: each run has a slot of its own.
-        unsafe { totals.store(runs_before, inclusive) };
+        unsafe { totals.store(runs_before, within_run) };
+    }
+    if is_exclusive {
+        within_run = run.previous(within_run, neutral);
     }
     barrier();
     let mut before = neutral;
-    // SAFETY: the slots are filled, and the next store comes after another barrier.
-    count_to(runs_before, |run| {
-        before = op(before, unsafe { totals.load(run) })
+    count_to(runs_before, |earlier| {
+        if roll.has(earlier, u32::MAX) {
+            // SAFETY: the slot is filled, and the next store comes after another barrier.
+            before = op(before, unsafe { totals.load(earlier) });
+        }
     });
-    op(before, within_run)
+    if is_exclusive && run.is_first() {
+        before
+    } else {
+        op(before, within_run)
+    }
 }

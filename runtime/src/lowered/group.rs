@@ -5,7 +5,7 @@
 //! the values in one order.
 
 use super::intrinsics::{SITE, precast_barrier, precast_is_concurrent, precast_leader};
-use super::run::each_distance;
+use super::run::{Run, each_distance};
 use super::words::Shared;
 use super::{concurrent, in_order, local_linear_id};
 use precast_abi::intrinsics::COLLECTIVE_WIDTH as WIDTH;
@@ -43,7 +43,7 @@ pub fn reduce<T: Copy>(value: T, neutral: T, op: impl Fn(T, T) -> T) -> T {
 #[inline(always)]
 pub fn scan<T: Copy>(value: T, neutral: T, op: impl Fn(T, T) -> T) -> T {
     match precast_is_concurrent() {
-        true => concurrent::scan(value, neutral, op, |_, within_run, _| within_run),
+        true => concurrent::scan(value, neutral, op, false),
         false => in_order::scan(value, neutral, op, |_, inclusive, _| inclusive),
     }
 }
@@ -51,8 +51,8 @@ pub fn scan<T: Copy>(value: T, neutral: T, op: impl Fn(T, T) -> T) -> T {
 #[inline(always)]
 pub fn scan_exclusive<T: Copy>(value: T, neutral: T, op: impl Fn(T, T) -> T) -> T {
     match precast_is_concurrent() {
-        true => concurrent::scan(value, neutral, op, super::run::Run::previous),
-        false => in_order::scan(value, neutral, op, super::run::Run::previous),
+        true => concurrent::scan(value, neutral, op, true),
+        false => in_order::scan(value, neutral, op, Run::previous),
     }
 }
 

@@ -92,6 +92,11 @@ impl Run {
     }
 
     #[inline(always)]
+    pub fn is_first(self) -> bool {
+        self.lane == self.live.trailing_zeros()
+    }
+
+    #[inline(always)]
     pub fn is_last(self) -> bool {
         self.lane == 63 - self.live.leading_zeros()
     }

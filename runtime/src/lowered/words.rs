@@ -153,3 +153,10 @@ impl<T: Copy> Shared<T> {
         unsafe { *(words as *const T) }
     }
 }
+
+impl Shared<u32> {
+    #[inline(always)]
+    pub fn address(&self, slot: usize) -> *mut u32 {
+        (self.memory as *mut u32).wrapping_add(slot)
+    }
+}

@@ -60,7 +60,8 @@ impl Offload {
         let is_hosted = |(param, arg): (&precast_abi::Param, &Arg)| {
             matches!(param.kind, ParamKind::Read | ParamKind::Write) && !arg.is_resident
         };
-        let waits = launch.params.iter().zip(launch.args).any(is_hosted);
+        let has_buffers = launch.args.iter().any(|arg| arg.is_resident);
+        let waits = !has_buffers || launch.params.iter().zip(launch.args).any(is_hosted);
         if waits && queued.has_news() {
             queued.sync()?;
         }

@@ -74,6 +74,8 @@ impl Batch {
             path("tests/random/harness")?,
         );
         let level = u8::from(optimised);
+        let device = std::env::var("PRECAST_DEVICE").ok();
+        let features = Vec::from_iter(device.filter(|device| device != "cpu"));
         let manifest = format!(
             "[package]
             name = 'batch'
@@ -82,7 +84,7 @@ impl Batch {
             [dependencies]
             bytemuck = '1'
             harness = {{ package = 'precast-random-harness', path = {harness} }}
-            precast.path = {runtime}
+            precast = {{ path = {runtime}, features = {features:?} }}
             [build-dependencies]
             precast-build.path = {compiler}
             [profile.dev]

@@ -1,8 +1,8 @@
 //! Tests the compiler with random kernels.
 //!
 //! A seed gives a kernel's source. A [`Batch`] of those is built around the harness, which
-//! launches each on every CPU variant and compares with the checked device. A kernel that fails is
-//! shrunk, and reported as a file for `regressions/`.
+//! launches each on every CPU variant, or on what `PRECAST_DEVICE` names, and compares with the
+//! checked device. A kernel that fails is shrunk, and reported as a file for `regressions/`.
 
 mod batch;
 mod generate;

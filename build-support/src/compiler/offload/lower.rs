@@ -5,6 +5,7 @@ use precast_abi::manifest::Meeting;
 use precast_abi::offload::{Abilities, DIMENSIONS, Language};
 
 use super::inputs::{self, Inputs, Places};
+use super::pocl::{self, Risks};
 use super::together::{self, Native};
 use super::{atomics, floats, ids, integers, local_memory, pointers, reports};
 use crate::compiler::ir::{Function, Op, Type, Value};
@@ -43,6 +44,7 @@ pub struct Flavour {
     pub has_runs: bool,
     /// Whether its `f32` division and square root may be inexact, so that `f64` has to do them.
     divides_in_f64: bool,
+    avoids: Risks,
 }
 
 impl Flavour {
@@ -52,6 +54,7 @@ impl Flavour {
             language,
             has_runs: language == Language::Ptx,
             divides_in_f64: false,
+            avoids: Risks::default(),
         };
         let mut flavours = vec![plain];
         if language == Language::Spirv
@@ -77,6 +80,7 @@ impl Flavour {
         let marks = [
             (has_runs, "-sub-groups"),
             (self.divides_in_f64, "-f64-division"),
+            (self.avoids.any(), "-pocl"),
         ];
         let marks = marks
             .into_iter()
@@ -99,6 +103,7 @@ pub struct Entry {
     pub is_interior: bool,
     pub pads: bool,
     pub needs: Abilities,
+    risks: Risks,
     pub meeting: Meeting,
     pub sub_group: Option<usize>,
     pub group_dimensions: usize,
@@ -109,6 +114,14 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// The flavour for devices that can't run this one, if only lowering could show the need for it.
+    pub fn fallback(&self) -> Option<Flavour> {
+        self.risks.any().then_some(Flavour {
+            avoids: self.risks,
+            ..self.flavour
+        })
+    }
+
     /// Whether a parameter is the only way to memory that changes, and whether it is only read.
     /// Other items are such a way, once anything orders their accesses with the item's own.
     pub fn promises(&self, position: usize) -> (bool, bool) {
@@ -157,17 +170,29 @@ pub fn lower(body: &Body, flavour: Flavour) -> Entry {
         Language::Ptx => PTX_GROUP_DIMENSIONS,
         Language::Spirv => DIMENSIONS,
     });
-    let f = reports::lower_prints(&together.f);
+    let mut f = reports::lower_prints(&together.f);
+    if flavour.avoids.in_branches {
+        f = pocl::flatten(&f);
+    }
     let f = ids::by_dimension(&f, signature, observes_groups.then_some(group_dimensions));
     let f = integers::expand(&floats::expand(&f, flavour.divides_in_f64));
     let f = atomics::lower(&pointers::resolve(&f, signature), language);
-    let (f, inputs, places) = inputs::bind(&integers::legalise(&f), signature);
+    let mut f = integers::legalise(&f);
+    if flavour.avoids.in_loops {
+        f = pocl::disguise_loops(&f);
+    }
+    let (f, inputs, places) = inputs::bind(&f, signature);
 
     let has = |ty: Type| f.values().any(|value| f.ty(value) == ty);
     let is_wide = |value: Value| {
         matches!(f[value].op, Op::Atomic(_)) && atomics::operand_type(&f, value).bits() == 64
     };
+    let risks = match (language, flavour.has_runs || flavour.avoids.any()) {
+        (Language::Spirv, false) => Risks::of(&f),
+        _ => Risks::default(),
+    };
     let needs = Abilities::default()
+        .with_if(Abilities::ANY_CONTROL_FLOW, risks.any())
         .with_if(Abilities::F64, has(Type::F64))
         .with_if(Abilities::ATOMICS_64, f.instructions().any(is_wide))
         .with_if(Abilities::F32_DENORMALS, floats::computes_with_f32(&f))
@@ -184,6 +209,7 @@ pub fn lower(body: &Body, flavour: Flavour) -> Entry {
         flavour,
         pads,
         needs,
+        risks,
         group_dimensions,
         inputs,
         places,

@@ -11,7 +11,9 @@ mod inputs;
 mod integers;
 mod local_memory;
 mod lower;
+mod pocl;
 mod pointers;
+mod promote;
 mod ptx;
 mod reports;
 mod spirv;
@@ -63,7 +65,9 @@ pub fn compile(job: &Job, languages: &[Language]) -> Result<Compiled<manifest::O
             if is_interior && split.interior.is_none() && body.pads(language) {
                 continue;
             }
-            for flavour in Flavour::all(language, &body) {
+            let mut flavours = Flavour::all(language, &body);
+            flavours.reverse();
+            while let Some(flavour) = flavours.pop() {
                 let name = format!("{}.{}", flavour.name(), body.name());
                 let entry = job.stage("offload", || {
                     let entry = lower::lower(&body, flavour);
@@ -73,6 +77,7 @@ pub fn compile(job: &Job, languages: &[Language]) -> Result<Compiled<manifest::O
                 if language == Language::Spirv && flavour.has_runs && entry.sub_group.is_none() {
                     continue;
                 }
+                flavours.extend(entry.fallback());
                 let file = format!("{}.{name}.{}", job.stem, language.extension());
                 let code = job.stage("code generation", || match language {
                     Language::Spirv => Ok(spirv::module(&entry)),

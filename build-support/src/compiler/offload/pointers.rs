@@ -54,6 +54,8 @@ struct Known {
     memories: Vec<Memory>,
     /// So many low bits are zero.
     shift: u32,
+    /// Whether it may come from memory or from an integer, and so has its tag anyway.
+    is_tagged: bool,
 }
 
 impl Default for Known {
@@ -61,6 +63,7 @@ impl Default for Known {
         Self {
             memories: Vec::new(),
             shift: WIDEST_SHIFT,
+            is_tagged: false,
         }
     }
 }
@@ -68,14 +71,15 @@ impl Default for Known {
 impl Known {
     /// Returns whether that changed anything.
     fn include(&mut self, other: &Self) -> bool {
-        let before = (self.memories.len(), self.shift);
+        let before = (self.memories.len(), self.shift, self.is_tagged);
         for memory in &other.memories {
             if !self.memories.contains(memory) {
                 self.memories.push(*memory);
             }
         }
         self.shift = self.shift.min(other.shift);
-        before != (self.memories.len(), self.shift)
+        self.is_tagged |= other.is_tagged;
+        before != (self.memories.len(), self.shift, self.is_tagged)
     }
 }
 
@@ -110,8 +114,9 @@ impl Pointers<'_> {
         let (f, order) = (self.f, self.f.block_order());
         // What a pointer can be that comes from memory or from an integer.
         let mut escaped = Known {
+            memories: Vec::new(),
             shift: 0,
-            ..Known::default()
+            is_tagged: true,
         };
         for value in f.values().filter(|&value| f.ty(value) == Type::PTR) {
             match f[value].op {
@@ -172,9 +177,13 @@ impl Pointers<'_> {
     }
 
     fn form(&self, pointer: Value) -> Form {
-        let Known { memories, shift } = &self.known[pointer];
+        let Known {
+            memories,
+            shift,
+            is_tagged,
+        } = &self.known[pointer];
         let base = match memories[..] {
-            [only] => tag(self.signature, only),
+            [only] if !is_tagged => tag(self.signature, only),
             _ => 0,
         };
         Form {
@@ -200,9 +209,16 @@ impl Pointers<'_> {
             .map_or(ty, |&operand| b.ty(operand))
             .bytes();
         let through = |b: &mut Builder, memory: Memory| {
-            let base = tag(self.signature, memory);
             let shift = form.shift.min(size.ilog2());
-            let element = form.convert(b, index, Form { base, shift });
+            let mut element = form.convert(b, index, Form { shift, ..form });
+            // If the tag were subtracted, a driver might move that to the memory's start.
+            if form.base == 0 {
+                element = b.arith_with(
+                    Arith::And,
+                    element,
+                    (1 << (POINTER_OFFSET_BITS - shift)) - 1,
+                );
+            }
             let offset = b.arith_with(Arith::Mul, element, 1 << shift);
             let start = b.leaf(Leaf::Address(memory));
             let args = [&[b.ptr_add(start, offset)], operands].concat();

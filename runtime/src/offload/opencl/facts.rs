@@ -11,6 +11,7 @@ use precast_abi::{MAX_GROUP_ITEMS, MAX_LOCAL_BYTES, MAX_PRIVATE_BYTES};
 const ASK: &str = "clGetDeviceInfo";
 
 /// It makes sub-groups of a group's barriers, so they gain nothing and can't take different paths.
+/// It also gets some loops and branches wrong.
 const POCL: &str = "Portable Computing Language";
 
 const SUB_GROUP_EXTENSIONS: [&str; 3] = [
@@ -96,6 +97,7 @@ pub(super) fn describe(
             Abilities::F64,
             has(CL_DEVICE_DOUBLE_FP_CONFIG, CL_FP_ROUND_TO_NEAREST),
         )
+        .with_if(Abilities::ANY_CONTROL_FLOW, platform_name != POCL)
         .with_if(Abilities::ATOMICS_64, has_wide_atomics)
         .with_if(
             Abilities::F32_DENORMALS,

@@ -3,11 +3,16 @@ use crate::common::*;
 use precast::{Device, ErrorKind, View, ViewMut};
 use precast_group_tests::memory::*;
 
+/// Those whose limits are Precast's own, and not a driver's.
+fn host_devices() -> impl Iterator<Item = Device> {
+    devices().filter(|device| device.info().max_buffer_bytes.is_none())
+}
+
 #[test]
 fn local_arrays_are_apart_and_zeroed_for_each_group() {
     for device in devices() {
         // The last is close to the limit.
-        for columns in [1, 7, 699_000] {
+        for columns in [1, 7, device.info().max_local_bytes / 24 - 50] {
             let mut y = vec![[0; 2]; 9];
             two_arrays::<3>(&device, 9, &mut y, [3, columns]).unwrap();
             assert_eq!(y, table(9, |i| [(i / 3 * 3 + (i + 1) % 3) as u64; 2]));
@@ -48,7 +53,7 @@ fn groups_with_short_rows_share_their_blocks() {
 
 #[test]
 fn local_memory_past_the_limit_is_refused() {
-    for device in devices() {
+    for device in host_devices() {
         for shape in [[2, 1 << 20], [1 << 40, 1 << 40], [0, usize::MAX]] {
             let result = two_arrays::<3>(&device, 3, &mut [[0; 2]; 3], shape);
             let message = fails(result, ErrorKind::InvalidLaunch);
@@ -59,7 +64,7 @@ fn local_memory_past_the_limit_is_refused() {
 
 /// Runs `test` for each device, on a thread with a small stack.
 fn on_small_stacks(test: impl Fn(Device) + Sync) {
-    for device in devices() {
+    for device in host_devices() {
         std::thread::scope(|scope| {
             let thread = std::thread::Builder::new().stack_size(128 << 10);
             thread.spawn_scoped(scope, || test(device)).unwrap();

@@ -10,10 +10,11 @@ pub struct Bench {
     pub memory: Memory,
     checked: Device,
     compiled: Vec<Device>,
+    quick: Device,
 }
 
 fn announce(device: &Device, at_end: bool) {
-    let (name, threads) = (device.variant().unwrap_or("checked"), device.threads());
+    let (name, threads) = (device.variant().unwrap_or(device.name()), device.threads());
     let side = if at_end { "after" } else { "before" };
     println!("on {name}, {threads} thread(s), guard pages {side} the buffers");
 }
@@ -21,16 +22,21 @@ fn announce(device: &Device, at_end: bool) {
 impl Bench {
     pub fn new() -> Self {
         let devices = |variant| THREADS.map(|n| Device::cpu_with_variant(variant, n).unwrap());
+        let newest = Device::cpu_variants().last().unwrap();
         Self {
+            quick: Device::cpu_with_variant(newest, 1).unwrap(),
             memory: Memory::default(),
             checked: Device::checked(),
-            compiled: Device::cpu_variants().flat_map(devices).collect(),
+            compiled: match std::env::var_os("PRECAST_DEVICE") {
+                Some(_) => vec![Device::from_env().unwrap()],
+                None => Device::cpu_variants().flat_map(devices).collect(),
+            },
         }
     }
 
     /// Runs a launch on just one device, which is quick and may be wrong.
     pub fn probe(&mut self, case: &Case, launch: &Launch) -> Result<(), Error> {
-        let device = &self.compiled[self.compiled.len() - THREADS.len()];
+        let device = &self.quick;
         println!("launch {launch}");
         announce(device, true);
         self.memory.run(case, launch, device, true).result

@@ -24,8 +24,9 @@ pub use memory::Arguments;
 
 use bench::Bench;
 
-/// A case that computes for longer than this hangs.
+/// A case that computes for longer than this hangs. A driver also compiles in that time.
 const MOST_CPU_SECONDS: i64 = 20;
+const MOST_CPU_SECONDS_WITH_A_DRIVER: i64 = 200;
 
 /// So does one that sleeps for this long, however busy the machine is.
 const MOST_SECONDS: i64 = 600;
@@ -36,9 +37,13 @@ pub type NamedCase = (&'static str, fn() -> Case);
 pub fn main(cases: &[NamedCase]) {
     let (first, mut bench) = (std::env::args().nth(1), Bench::new());
     let is_early = |(name, _): &&NamedCase| first.as_ref().is_some_and(|first| first != name);
+    let most_cpu_seconds = match std::env::var_os("PRECAST_DEVICE") {
+        Some(_) => MOST_CPU_SECONDS_WITH_A_DRIVER,
+        None => MOST_CPU_SECONDS,
+    };
     for (name, case) in cases.iter().skip_while(is_early) {
         println!("case {name}");
-        end_process_after(libc::ITIMER_PROF, MOST_CPU_SECONDS);
+        end_process_after(libc::ITIMER_PROF, most_cpu_seconds);
         end_process_after(libc::ITIMER_REAL, MOST_SECONDS);
         if let Err(difference) = launches::try_all(&mut bench, &case()) {
             println!("wrong {difference}");

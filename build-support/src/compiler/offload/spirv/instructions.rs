@@ -80,7 +80,7 @@ impl Writer<'_> {
     pub(super) fn instruction(&mut self, value: Value) {
         let (inst, ty) = (&self.f[value], self.f.ty(value));
         match inst.op {
-            Op::PtrAdd => return,
+            Op::PtrAdd | Op::Freeze => return,
             Op::Load { align } | Op::Store { align } => return self.access(value, align),
             Op::Atomic(op) => return self.atomic(value, op),
             _ => {}
@@ -107,7 +107,6 @@ impl Writer<'_> {
             Op::Compare(predicate) => self.define(value, comparison(predicate, from), &args),
             Op::Cast(cast) => self.cast(value, cast, from, args[0]),
             Op::Select => self.define(value, Spirv::Select, &args),
-            Op::Freeze => self.define(value, Spirv::CopyObject, &args),
             Op::Fence => {
                 let operands = self.ordering(Scope::Device);
                 self.push(Spirv::MemoryBarrier, &operands);

@@ -219,6 +219,7 @@ impl Writer<'_> {
     fn id(&mut self, value: Value) -> Id {
         match self.f[value].op {
             Op::Const(bits) => self.module.constant(self.f.ty(value), bits),
+            Op::Freeze => self.id(self.f[value].args[0]),
             _ => *self.values[value].get_or_insert_with(|| self.module.new_id()),
         }
     }

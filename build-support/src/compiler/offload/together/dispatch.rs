@@ -50,6 +50,7 @@ impl Dispatch<'_> {
         let operates = b.and(is_live, has_width);
         let any_operates = match self.team.sub_group {
             Some(_) => {
+                widest.barrier(b);
                 let busy = widest.ballot(b, operates);
                 b.compare_with(Predicate::Ne, busy, 0)
             }

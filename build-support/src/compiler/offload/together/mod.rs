@@ -16,7 +16,7 @@ mod team;
 
 use precast_abi::manifest::Meeting;
 
-use super::{local_memory, reports};
+use super::{local_memory, promote, reports};
 use crate::compiler::analysis::Cfg;
 use crate::compiler::groups::sharing::{Company, Sharing};
 use crate::compiler::groups::{cut, ids};
@@ -69,6 +69,7 @@ pub fn keep(f: &Function, signature: &Signature, native: Native, zeroed: &[usize
     let has_returns = !is_direct && Split::new(&plain).losses(signature, AT_ANY_WAIT).returns;
     let mut f = if has_returns { with_census } else { plain };
 
+    let own_slots = f.slots.len();
     let team = Team::new(&mut f, signature, sub_group, !is_direct);
     let (body, meeting) = if is_direct {
         let f = reports::lower_checks(&f, |b| b.exit(Exit::Return(None)));
@@ -89,7 +90,7 @@ pub fn keep(f: &Function, signature: &Signature, native: Native, zeroed: &[usize
     ir::copy_into(&body, &mut b, |_, _| None);
     b.exit(Exit::Return(None));
     Together {
-        f: ir::simplify(&b.f),
+        f: promote::promote(&b.f, own_slots),
         is_linear: runs::widths(&f).next().is_some(),
         meeting,
         sub_group,

@@ -135,20 +135,6 @@ impl<'a> Regions<'a> {
 
     /// Appends a region, which takes these values.
     pub fn run(&self, b: &mut Builder, index: usize, carried: &[Value]) {
-        let Mailbox {
-            site,
-            width,
-            value,
-            lane,
-            ..
-        } = self.mailbox;
-        // An item that is never live still brings its mailbox to every wait.
-        for cell in [site, width, value, lane]
-            .into_iter()
-            .filter(|_| index == 0)
-        {
-            cell.set_to(b, 0);
-        }
         let region = &self.code[index].0;
         ir::copy_into(region, b, |_, value| match region[value].op {
             Op::Leaf(Leaf::Carried(position)) => Some(carried[position]),

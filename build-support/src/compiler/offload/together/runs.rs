@@ -35,19 +35,21 @@ pub struct Run<'a> {
 impl Run<'_> {
     /// An [`Op::InRun`] among the items that are live.
     pub fn operate(self, b: &mut Builder, op: RunOp, args: &[Value], is_live: Value) -> Value {
-        match (op, self.team.sub_group) {
-            (RunOp::Barrier, Some(width)) => {
-                b.push(Op::InRun { op, width, site: 0 }, Type::VOID, &[])
-            }
-            (RunOp::Barrier, None) => {
-                self.team.barrier(b);
-                is_live
-            }
-            (RunOp::Ballot, _) => {
+        // Publishing an operand takes a barrier anyway.
+        let is_known = op == RunOp::Ballot
+            && [args[0], is_live].map(|vote| b.f.constant(vote)) == [Some(1); 2];
+        if op == RunOp::Barrier
+            || self.team.shares_memory && (is_known || self.team.sub_group.is_some())
+        {
+            self.barrier(b);
+        }
+        match op {
+            RunOp::Barrier => is_live,
+            RunOp::Ballot => {
                 let vote = b.and(args[0], is_live);
                 self.ballot(b, vote)
             }
-            (RunOp::Shuffle, _) => {
+            RunOp::Shuffle => {
                 let (live, width) = (
                     self.ballot(b, is_live),
                     b.constant(Type::I32, self.width as u128),
@@ -62,6 +64,13 @@ impl Run<'_> {
                 self.fetch(b, args[0], source)
             }
         }
+    }
+
+    pub fn barrier(self, b: &mut Builder) {
+        let (op, Some(width)) = (RunOp::Barrier, self.team.sub_group) else {
+            return self.team.barrier(b);
+        };
+        b.push(Op::InRun { op, width, site: 0 }, Type::VOID, &[]);
     }
 
     pub fn lane(self, b: &mut Builder) -> Value {

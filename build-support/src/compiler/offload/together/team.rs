@@ -5,15 +5,17 @@
 
 use precast_abi::offload::SLOT_MULTIPLE;
 
+use crate::compiler::analysis::{Cfg, Origin, Origins};
 use crate::compiler::ir::{
-    Arith, Builder, Cast, Edge, Function, Leaf, Op, Owner, Predicate, RunOp, Slot, Type, Value,
+    Arith, Builder, Cast, Edge, Function, Leaf, Memory, Op, Owner, Predicate, RunOp, Slot, Type,
+    Value,
 };
 use crate::compiler::kernel::Signature;
 
 /// The bits of a stamped word that are below its round.
 const MESSAGE_BITS: i128 = 24;
 
-/// A variable in memory. Drivers keep private ones in registers.
+/// A variable in memory. Private ones are [promoted](super::super::promote) in the end.
 #[derive(Clone, Copy)]
 pub struct Cell(Leaf, Type);
 
@@ -43,6 +45,9 @@ pub struct Team<'a> {
     pub signature: &'a Signature,
     /// The width of the device's sub-groups, if they are used.
     pub sub_group: Option<usize>,
+    /// Whether items may pass data through the kernel's views, so that an operation on a run has to
+    /// order their accesses.
+    pub shares_memory: bool,
     /// Whether a failed item stays with the group, which then ends at its next barrier.
     may_fail: bool,
     round: Cell,
@@ -81,6 +86,7 @@ impl<'a> Team<'a> {
         Self {
             signature,
             sub_group,
+            shares_memory: writes_and_reads_a_view(f),
             may_fail: lost,
             round: Cell::new(f, Owner::Lane, Type::I64),
             tables: f.add_slot(Slot::new(Owner::Item, 2 * entry_bytes, 8)),
@@ -199,6 +205,27 @@ impl<'a> Team<'a> {
         });
         self.barrier(b);
     }
+}
+
+fn writes_and_reads_a_view(f: &Function) -> bool {
+    let origins = Origins::new(f, &Cfg::new(f));
+    let views = |skipped: fn(&Op) -> bool| -> Vec<Origin> {
+        let is_access =
+            |op: &Op| !skipped(op) && (op.accesses_memory() || matches!(op, Op::Atomic(_)));
+        let accesses = f.instructions().filter(|&value| is_access(&f[value].op));
+        let origins = accesses.map(|access| origins.of(f[access].args[0]));
+        origins
+            .filter(|origin| !matches!(origin, Origin::Only(Memory::Private(_))))
+            .collect()
+    };
+    let (writes, reads) = (
+        views(|op| matches!(op, Op::Load { .. })),
+        views(|op| matches!(op, Op::Store { .. })),
+    );
+    let is_vague = |origin: &Origin| !matches!(origin, Origin::Only(_));
+    writes
+        .iter()
+        .any(|write| is_vague(write) || reads.iter().any(|read| read == write || is_vague(read)))
 }
 
 pub fn element(b: &mut Builder, array: Value, index: Value, bytes: usize) -> Value {
