@@ -46,13 +46,16 @@ impl Contest {
 
     pub fn run<T: Element>(&self, case: Case<T>) -> Result<Times> {
         let mut output = case.output;
-        let mut entrants = vec![
-            Entrant::solo(PRECAST, |output| Ok((case.precast)(&self.device, output)?)),
-            Entrant::solo(PLAIN_RUST, |output| {
+        let mut entrants = vec![Entrant::solo(PRECAST, |output| {
+            Ok((case.precast)(&self.device, output)?)
+        })];
+        // On an OpenCL device, the only rival is the twin.
+        if self.device.variant().is_some() {
+            entrants.push(Entrant::solo(PLAIN_RUST, |output| {
                 (case.plain)(output);
                 Ok(())
-            }),
-        ];
+            }));
+        }
         for peer in &self.peers {
             entrants.extend(case.opencl.entrants(peer, &output)?);
         }

@@ -6,6 +6,8 @@ mod compare;
 mod contest;
 mod first_result;
 mod fresh;
+#[cfg(feature = "cuda")]
+mod gpu;
 mod latency;
 mod measure;
 mod options;

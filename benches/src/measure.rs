@@ -17,17 +17,20 @@ use crate::{compare, latency, padding, safety};
 
 /// A run that can't be compared with `baseline` is refused before it starts.
 pub fn run(options: &Options, threads: usize, baseline: Option<&Run>) -> Result<Run> {
-    let sampling = if options.quick {
-        Sampling::QUICK
-    } else {
-        Sampling::THOROUGH
-    };
+    #[cfg(feature = "cuda")]
+    if let Some(twins) = &options.cuda {
+        return crate::gpu::run(twins, options.sampling());
+    }
+    let sampling = options.sampling();
     let contest = set_up(options, threads, sampling)?;
     let setup = describe(&contest)?;
     if let Some(baseline) = baseline {
         compare::check_setup(&baseline.setup, &setup)?;
     }
     print_setup(&setup);
+    if options.spirv {
+        return Ok(Run::new(setup, run_spirv(options, contest)?));
+    }
 
     let mut sections = Vec::new();
     sections.extend(run_rows(
@@ -61,6 +64,28 @@ pub fn run(options: &Options, threads: usize, baseline: Option<&Run>) -> Result<
         )?);
     }
     Ok(Run::new(setup, sections))
+}
+
+/// A section for each runtime, in which both contestants use that runtime.
+fn run_spirv(options: &Options, contest: Contest) -> Result<Vec<Section>> {
+    let fresh = SETS.iter().flat_map(|set| options.rows_of(set));
+    let rows: Vec<_> = options.suite_rows().into_iter().chain(fresh).collect();
+    let mut sections = Vec::new();
+    let peers = contest.peers.into_iter();
+    for peer in peers.filter(|peer| peer.driver != Driver::PoclBasic) {
+        let name = format!("SPIR-V on {}", peer.driver.name());
+        let same = format!("{}: {}", peer.driver.platform(), peer.device.name()?.trim());
+        let device = Device::all().into_iter().find(|info| info.name == same);
+        let contest = Contest {
+            device: device
+                .context("--spirv needs `--features opencl`")?
+                .open()?,
+            peers: vec![peer],
+            sampling: contest.sampling,
+        };
+        sections.extend(run_rows(&contest, &name, Kind::Offload, rows.clone())?);
+    }
+    Ok(sections)
 }
 
 fn set_up(options: &Options, threads: usize, sampling: Sampling) -> Result<Contest> {

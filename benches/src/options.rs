@@ -9,6 +9,7 @@ use clap::builder::PossibleValuesParser;
 use crate::fresh::{SETS, Set};
 use crate::peers::Driver;
 use crate::rows::{ROWS, Row};
+use crate::timing::Sampling;
 
 pub const SUITE_ROWS: &str = "suite";
 pub const LATENCY: &str = "latency";
@@ -32,6 +33,16 @@ pub struct Options {
     /// Time Precast and plain Rust only, without OpenCL
     #[arg(long, conflicts_with = "chart")]
     pub no_peers: bool,
+
+    /// Time Precast's SPIR-V beside the twin on each peer, and not its native code. It needs the
+    /// `opencl` feature
+    #[arg(long, conflicts_with_all = ["no_peers", "load"])]
+    pub spirv: bool,
+
+    /// Time Precast's PTX on a GPU beside `twins.cu`, compiled to FILE. `benches/cuda` does this
+    #[cfg(feature = "cuda")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["selection", "no_peers", "load", "spirv"])]
+    pub cuda: Option<PathBuf>,
 
     /// Sample each row for about a tenth of the time
     #[arg(long)]
@@ -69,6 +80,14 @@ impl Options {
     /// Whether a section that runs by default is wanted.
     pub fn selects(&self, section: &str) -> bool {
         self.selection.is_empty() || self.names(section)
+    }
+
+    pub fn sampling(&self) -> Sampling {
+        if self.quick {
+            Sampling::QUICK
+        } else {
+            Sampling::THOROUGH
+        }
     }
 
     pub fn suite_rows(&self) -> Vec<&'static Row> {

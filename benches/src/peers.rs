@@ -15,7 +15,8 @@ pub const SUITE: &str = include_str!("../suite.cl");
 
 pub const POCL: &str = "PoCL";
 pub const INTEL: &str = "Intel";
-pub const PEERS: [&str; 2] = [POCL, INTEL];
+pub const CUDA_C: &str = "CUDA C";
+pub const PEERS: [&str; 3] = [POCL, INTEL, CUDA_C];
 
 const HOW_TO_INSTALL: &str = "the OpenCL peers are missing. To install them and point this shell \
     at them, run this in the repository's root (it needs micromamba):\n\n    \
@@ -74,13 +75,16 @@ impl Driver {
         }
     }
 
-    fn find_device(self) -> Result<Device> {
-        let platform_name = match self {
+    pub fn platform(self) -> &'static str {
+        match self {
             Self::Pocl | Self::PoclBasic => "Portable Computing Language",
             Self::Intel => "Intel(R) OpenCL",
-        };
+        }
+    }
+
+    fn find_device(self) -> Result<Device> {
         for platform in get_platforms().context("no OpenCL platform loads")? {
-            if platform.name()? != platform_name {
+            if platform.name()? != self.platform() {
                 continue;
             }
             for device in platform.get_devices(CL_DEVICE_TYPE_CPU)? {

@@ -46,6 +46,8 @@ pub enum Kind {
     Latency,
     Safety,
     Padding,
+    /// SPIR-V or PTX, beside twins on the same driver.
+    Offload,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,10 +86,14 @@ impl Measurement {
         self.micros.get(team).copied()
     }
 
+    pub fn faster_peer_time(&self) -> Option<f64> {
+        let peers = PEERS.iter().filter_map(|peer| self.time(peer));
+        peers.reduce(f64::min)
+    }
+
     /// The faster peer's time over Precast's.
     pub fn ratio(&self) -> Option<f64> {
-        let peers = PEERS.iter().filter_map(|peer| self.time(peer));
-        Some(peers.reduce(f64::min)? / self.time(PRECAST)?)
+        Some(self.faster_peer_time()? / self.time(PRECAST)?)
     }
 
     /// The plain Rust loop's time over Precast's.

@@ -12,7 +12,7 @@ use precast_abi::Variant;
 pub enum Command {
     /// List the kernels, with the code size of each variant
     List(List),
-    /// Print a kernel's assembly, or its IR after a stage
+    /// Print a kernel's assembly, SPIR-V or PTX, or its IR after a stage
     Show(Show),
     /// Say how kernels were vectorised, and which lines cost extra
     Report(Report),
@@ -105,9 +105,17 @@ pub fn spelling(value: impl ValueEnum) -> String {
 
 #[derive(Args)]
 pub struct VariantChoice {
-    /// The level of the instruction set [default: the one that this machine would run]
-    #[arg(long, value_parser = PossibleValuesParser::new(Variant::ALL.map(Variant::name)))]
+    /// The level of the instruction set, or a kind of device [default: the level that this machine
+    /// would run]
+    #[arg(long, value_parser = PossibleValuesParser::new(all_variants()))]
     pub variant: Option<String>,
+}
+
+/// Those that get SPIR-V and PTX, where a feature of the same name asks for it.
+pub const DEVICES: [&str; 2] = ["opencl", "cuda"];
+
+pub fn all_variants() -> impl Iterator<Item = &'static str> {
+    Variant::ALL.map(Variant::name).into_iter().chain(DEVICES)
 }
 
 impl VariantChoice {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{BuildScript, Metadata, Package};
 use precast_abi::env;
-use precast_abi::manifest::{Kernel, Manifest, Variant};
+use precast_abi::manifest::{Kernel, Manifest, Module, Variant};
 
 use crate::sources::Sources;
 
@@ -24,6 +24,31 @@ impl Built<'_> {
     pub fn variant(&self, name: &str) -> Result<&Variant> {
         let found = self.kernel.variants.iter().find(|v| v.name == name);
         found.with_context(|| format!("`{}` has no variant `{name}`", self.kernel.name))
+    }
+
+    /// Those for a kind of device, and one body: the interior only if it is wanted and there is one.
+    pub fn modules(&self, device: &str, wants_interior: bool) -> Result<Vec<&Module>> {
+        let Kernel { name, offload, .. } = &self.kernel;
+        if let Some(refusal) = &offload.refusal {
+            bail!("`{name}` can't run on `{device}`: {refusal}");
+        }
+        let mut modules = Vec::from_iter(
+            offload
+                .modules
+                .iter()
+                .filter(|module| module.device == device),
+        );
+        ensure!(
+            !modules.is_empty(),
+            "this build has no code for `{device}`; add `--features precast/{device}`"
+        );
+        let is_interior = wants_interior && modules.iter().any(|module| module.is_interior);
+        modules.retain(|module| module.is_interior == is_interior);
+        Ok(modules)
+    }
+
+    pub fn module_file(&self, module: &Module) -> PathBuf {
+        self.folder.join(&module.file)
     }
 
     /// One of the files that a build keeps for this kernel.

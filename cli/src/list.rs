@@ -3,11 +3,10 @@
 use std::fmt::Write;
 
 use anyhow::Result;
-use precast_abi::Variant;
 use precast_abi::manifest::Summary;
 use serde_json::json;
 
-use crate::args::{Format, List};
+use crate::args::{Format, List, all_variants};
 use crate::{binary, cargo, kernels};
 
 pub fn run(args: &List) -> Result<String> {
@@ -34,28 +33,31 @@ fn message(Summary { name, variants }: &Summary) -> String {
 }
 
 fn table(summaries: &[Summary]) -> Result<String> {
-    let variants = Variant::ALL.map(Variant::name);
-    let mut rows = vec![("bytes of code", variants.map(String::from))];
-    let cell = |bytes: Option<usize>| bytes.map_or("-".into(), |bytes| bytes.to_string());
-    for summary in summaries {
-        rows.push((
-            &summary.name,
-            variants.map(|v| cell(code_bytes(summary, v))),
-        ));
-    }
-    let total = |variant| {
-        summaries
+    let is_built = |variant: &&str| summaries.iter().any(|s| code_bytes(s, variant).is_some());
+    let variants = Vec::from_iter(all_variants().filter(is_built));
+    let cells = |cell: &dyn Fn(&str) -> String| -> String {
+        variants
             .iter()
-            .filter_map(|s| code_bytes(s, variant))
-            .sum()
+            .map(|variant| format!("{:>11}", cell(variant)))
+            .collect()
     };
-    rows.push(("total", variants.map(|v| cell(Some(total(v))))));
+    let mut rows = vec![("bytes of code", cells(&str::to_owned))];
+    for summary in summaries {
+        let size = |variant: &str| {
+            code_bytes(summary, variant).map_or("-".into(), |bytes| bytes.to_string())
+        };
+        rows.push((&summary.name, cells(&size)));
+    }
+    let total = |variant: &str| {
+        let sizes = summaries.iter().filter_map(|s| code_bytes(s, variant));
+        sizes.sum::<usize>().to_string()
+    };
+    rows.push(("total", cells(&total)));
 
     let widths = rows.iter().map(|(name, _)| name.chars().count());
     let width = widths.max().unwrap_or_default();
     let mut out = String::new();
     for (name, cells) in rows {
-        let cells = cells.map(|cell| format!("{cell:>11}")).concat();
         writeln!(out, "{name:width$}{cells}")?;
     }
     Ok(out)

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use anyhow::Result;
-use precast_abi::manifest::{Kernel, Location, Region, RemarkKind, Variant};
+use precast_abi::manifest::{Location, Meeting, Region, RemarkKind};
 use serde_json::json;
 
-use crate::args::{Format, Report};
+use crate::args::{DEVICES, Format, Report};
 use crate::kernels::{self, Built};
 use crate::sources::{SourceLine, Sources};
 use crate::{cargo, select};
@@ -20,20 +20,24 @@ pub fn run(args: &Report) -> Result<String> {
         Some(query) => select::instances(&kernels, query)?,
         None => kernels.iter().collect(),
     };
-    let (describe, separator): (fn(&Built, &Variant) -> Result<String>, _) =
+    let is_device = DEVICES.contains(&variant);
+    let (describe, separator): (fn(&Built, &str) -> Result<String>, _) =
         match args.output.message_format {
+            Format::Human if is_device => (device_text, "\n"),
             Format::Human => (text, "\n"),
             Format::Json => (message, ""),
         };
-    let reports = chosen.iter().map(|k| describe(k, k.variant(variant)?));
+    let reports = chosen.iter().map(|built| describe(built, variant));
     Ok(reports.collect::<Result<Vec<_>>>()?.join(separator))
 }
 
-fn message(built: &Built, variant: &Variant) -> Result<String> {
-    let kernel = Kernel {
-        variants: vec![variant.clone()],
-        ..built.kernel.clone()
-    };
+fn message(built: &Built, variant: &str) -> Result<String> {
+    let mut kernel = built.kernel.clone();
+    kernel.variants.retain(|other| other.name == variant);
+    kernel
+        .offload
+        .modules
+        .retain(|module| module.device == variant);
     let message = json!({
         "reason": "precast-report",
         "package_id": built.package.id,
@@ -43,7 +47,32 @@ fn message(built: &Built, variant: &Variant) -> Result<String> {
     Ok(format!("{message}\n"))
 }
 
-fn text(built: &Built, variant: &Variant) -> Result<String> {
+fn device_text(built: &Built, device: &str) -> Result<String> {
+    let name = &built.kernel.name;
+    if let Some(refusal) = &built.kernel.offload.refusal {
+        return Ok(format!("{name} ({device})\n  can't run: {refusal}\n"));
+    }
+    let module = built.modules(device, true)?[0];
+    let mut out = format!(
+        "{name} ({device}, {})\n",
+        counted(module.code_bytes, "byte")
+    );
+    writeln!(out, "  checks left in the hot body: {}", module.checks)?;
+    if let Some(width) = module.sub_group {
+        writeln!(out, "  uses the device's sub-groups of {width}")?;
+    }
+    match module.meeting {
+        Meeting::Direct => {}
+        Meeting::Following => {
+            writeln!(out, "  items that have ended follow the others to barriers")?
+        }
+        Meeting::Comparing => writeln!(out, "  items compare where they wait, at each barrier")?,
+    }
+    Ok(out)
+}
+
+fn text(built: &Built, variant: &str) -> Result<String> {
+    let variant = built.variant(variant)?;
     let Built {
         kernel, sources, ..
     } = built;

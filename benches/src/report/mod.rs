@@ -23,6 +23,11 @@ const CONTEST: &[Column] = &[
     ("ratio", Measurement::ratio),
     ("vs Rust", Measurement::ratio_to_rust),
 ];
+const OFFLOAD: &[Column] = &[
+    ("twin", Measurement::faster_peer_time),
+    PRECAST_TIME,
+    ("ratio", Measurement::ratio),
+];
 const SAFETY: &[Column] = &[
     (UNCHECKED, |row| row.time(UNCHECKED)),
     ("safe", PRECAST_TIME.1),
@@ -34,6 +39,7 @@ fn layout(kind: Kind) -> (&'static [Column], &'static str) {
     match kind {
         Kind::Suite | Kind::Fresh => (CONTEST, "faster peer"),
         Kind::Latency => (CONTEST, "target"),
+        Kind::Offload => (OFFLOAD, "twin's group"),
         Kind::Safety => (SAFETY, ""),
         Kind::Padding => (&[PRECAST_TIME], "cost per item"),
     }

@@ -75,7 +75,7 @@ fn matmul(
     })
 }
 
-fn plain_matmul(c: &mut [f32], a: &[f32], b: &[f32], n: usize) {
+pub fn plain_matmul(c: &mut [f32], a: &[f32], b: &[f32], n: usize) {
     par_fill_2d(c, n, |[row, col]| {
         (0..n).map(|k| a[row * n + k] * b[k * n + col]).sum()
     });

@@ -4,7 +4,7 @@ mod dgsem;
 mod indexing;
 mod math;
 pub mod matrices;
-mod reductions;
+pub mod reductions;
 mod sharing;
 pub mod stencils;
 pub mod streaming;

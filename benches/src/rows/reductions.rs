@@ -98,7 +98,7 @@ fn scans(
     })
 }
 
-fn running_sum(out: &mut Group, x: &Group) {
+pub fn running_sum(out: &mut Group, x: &Group) {
     let mut sum = 0;
     for (out, x) in out.iter_mut().zip(x) {
         sum += x;

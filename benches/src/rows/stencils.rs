@@ -63,11 +63,11 @@ fn run(contest: &Contest, twin: &'static str, cube: Cube, launcher: Launcher) ->
 /// An array with a one-element boundary around an interior of `inner` cubed.
 #[derive(Clone, Copy)]
 pub struct Cube {
-    inner: usize,
+    pub inner: usize,
 }
 
 impl Cube {
-    fn side(self) -> usize {
+    pub fn side(self) -> usize {
         self.inner + 2
     }
 

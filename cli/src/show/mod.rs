@@ -3,26 +3,41 @@
 mod assembly;
 mod ir;
 mod listing;
+mod module;
 
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use crate::args::{Body, Format, Show, Stage, spelling};
+use crate::args::{Body, DEVICES, Format, Show, Stage, spelling};
 use crate::kernels::{self, Built};
 use crate::{cargo, select};
 
 pub fn run(args: &Show) -> Result<String> {
     let (stage, variant) = (args.stage, args.variant.name()?);
+    let is_device = DEVICES.contains(&variant);
+    ensure!(
+        !is_device || stage == Stage::Asm,
+        "`--variant {variant}` has only the stage `asm`"
+    );
     let metadata = cargo::metadata(&args.build)?;
-    let runs = cargo::build_keeping_stages(&args.build, &metadata)?;
+    let runs = match is_device {
+        true => cargo::build(&args.build)?,
+        false => cargo::build_keeping_stages(&args.build, &metadata)?,
+    };
     let kernels = kernels::of_build(&runs, &metadata)?;
     let built = select::instance(&kernels, &args.kernel)?;
 
-    let has_interior = built.file("interior.ir").exists();
+    let has_interior = match is_device {
+        true => built.modules(variant, true)?[0].is_interior,
+        false => built.file("interior.ir").exists(),
+    };
     let body = spelling(if has_interior { args.body } else { Body::Edge });
-    let text = after_stage(built, stage, &built.variant(variant)?.name, &body)?;
+    let text = match is_device {
+        true => module::text(built, &built.modules(variant, args.body == Body::Interior)?)?,
+        false => after_stage(built, stage, &built.variant(variant)?.name, &body)?,
+    };
 
     // The early stages are the same for both bodies, or for all variants.
     let body = (!matches!(stage, Stage::Imported | Stage::Proof)).then_some(&*body);

@@ -337,11 +337,10 @@ impl Running<'_> {
                 .queue
                 .share(memory, is_written, self.loans.iter().any(overlaps))?
         };
-        // SAFETY: no dispatch has used the memory yet, or it would have a loan.
         let copy = || {
-            self.queued
-                .allocate(bytes, unsafe { memory.as_ref() })
-                .map(Param::Buffer)
+            // SAFETY: no dispatch has used the memory yet, or it would have a loan.
+            let contents = unsafe { memory.as_ref() };
+            self.queued.allocate(bytes, contents).map(Param::Buffer)
         };
         let param = shared.map_or_else(copy, Ok)?;
         self.loans.push(Loan {

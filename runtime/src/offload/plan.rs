@@ -1,6 +1,7 @@
 //! Cuts a launch into dispatches.
 
 use super::driver::Facts;
+use crate::Error;
 use crate::tiles::tile;
 use precast_abi::offload::{DIMENSIONS, fold};
 use precast_abi::{Axes, MAX_RANK, Tile};
@@ -66,12 +67,12 @@ pub fn whole_groups(tile: &Tile, group: &Axes) -> Tile {
 
 /// Visits the parts of a tile that one dispatch can run, each with its groups along the dimensions.
 /// A group has `step` units along each axis.
-pub fn for_each_dispatch<E>(
+pub fn for_each_dispatch(
     tile: &Tile,
     rank: usize,
     step: &Axes,
-    visit: &mut dyn FnMut(&Tile, [usize; DIMENSIONS]) -> Result<(), E>,
-) -> Result<(), E> {
+    visit: &mut impl FnMut(&Tile, [usize; DIMENSIONS]) -> Result<(), Error>,
+) -> Result<(), Error> {
     let along: Axes = std::array::from_fn(|axis| tile::extent(tile, axis).div_ceil(step[axis]));
     let groups = fold(&along[..rank], rank.min(DIMENSIONS));
     let is_long = |&axis: &usize| {
@@ -105,34 +106,34 @@ mod tests {
             let (start, step) = (widen([5, 0, 1 << 40], 0), widen(step, 1));
             let end = std::array::from_fn(|axis| start[axis] + widen(extent, 1)[axis]);
             let mut parts: Vec<Tile> = Vec::new();
-            let covered =
-                for_each_dispatch::<()>(&Tile { start, end }, 3, &step, &mut |part, groups| {
-                    assert!(
-                        groups
-                            .iter()
-                            .zip(MOST_GROUPS)
-                            .all(|(&count, most)| count <= most)
-                    );
-                    assert!(groups.iter().product::<usize>() <= MOST_IN_ALL);
-                    assert!((0..3).all(|axis| (part.start[axis] - start[axis]) % step[axis] == 0));
-                    assert!(
-                        parts
-                            .iter()
-                            .rev()
-                            .take(9)
-                            .all(|other| tile::intersection(other, part).is_none())
-                    );
-                    parts.push(*part);
-                    Ok(())
-                });
+            let covered = for_each_dispatch(&Tile { start, end }, 3, &step, &mut |part, groups| {
+                assert!(
+                    groups
+                        .iter()
+                        .zip(MOST_GROUPS)
+                        .all(|(&count, most)| count <= most)
+                );
+                assert!(groups.iter().product::<usize>() <= MOST_IN_ALL);
+                assert!((0..3).all(|axis| (part.start[axis] - start[axis]) % step[axis] == 0));
+                assert!(
+                    parts
+                        .iter()
+                        .rev()
+                        .take(9)
+                        .all(|other| tile::intersection(other, part).is_none())
+                );
+                parts.push(*part);
+                Ok(())
+            });
             let volume = |part: &Tile| {
                 (0..3)
                     .map(|axis| tile::extent(part, axis))
                     .product::<usize>()
             };
+            covered.unwrap();
             assert_eq!(
-                (covered, parts.iter().map(volume).sum::<usize>()),
-                (Ok(()), extent.iter().product())
+                parts.iter().map(volume).sum::<usize>(),
+                extent.iter().product()
             );
         }
     }

@@ -2,7 +2,7 @@ use super::CACHED_ITEMS;
 use crate::cpu::testing::{
     Call, Fake, Path, Random, allocations, contains, tile, volume, wait_until,
 };
-use crate::cpu::tile::{extent, intersection};
+use crate::tiles::tile::{extent, intersection};
 use crate::{Device, ErrorKind, NdRange};
 use precast_abi::{Fault, MAX_RANK, Tile};
 use std::array;

@@ -5,6 +5,7 @@ mod fake;
 
 pub use fake::{Call, Fake, Path};
 
+use crate::tiles::tile;
 use precast_abi::{MAX_RANK, Tile};
 use std::time::{Duration, Instant};
 
@@ -36,11 +37,11 @@ pub fn tile<const N: usize>(start: [usize; N], end: [usize; N]) -> Tile {
 }
 
 pub fn contains(outer: &Tile, inner: &Tile) -> bool {
-    super::tile::intersection(outer, inner) == Some(*inner)
+    tile::intersection(outer, inner) == Some(*inner)
 }
 
 pub fn volume(tile: &Tile) -> usize {
-    let extents = (0..MAX_RANK).map(|axis| super::tile::extent(tile, axis));
+    let extents = (0..MAX_RANK).map(|axis| tile::extent(tile, axis));
     extents.product()
 }
 

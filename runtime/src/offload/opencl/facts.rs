@@ -38,8 +38,8 @@ pub(super) fn describe(
     platform: cl_platform_id,
     id: cl_device_id,
 ) -> Result<Device, Error> {
-    // SAFETY: a `Question` is asked with room for as many bytes as it says.
     let of_platform = |name| {
+        // SAFETY: a `Question` is asked with room for as many bytes as it says.
         move |room, place, size| unsafe { cl.clGetPlatformInfo(platform, name, room, place, size) }
     };
     // SAFETY: as above.

@@ -106,8 +106,8 @@ impl Device {
 
     fn binary_of(&self, Program(program): Program) -> Result<Vec<u8>, Error> {
         const ASK: &str = "clGetProgramInfo";
-        // SAFETY: a `Question` is asked with room for as many bytes as it says.
         let ask = |name| {
+            // SAFETY: a `Question` is asked with room for as many bytes as it says.
             move |room, place, size| unsafe {
                 self.cl.clGetProgramInfo(program, name, room, place, size)
             }
