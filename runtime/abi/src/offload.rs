@@ -175,6 +175,8 @@ pub struct Module {
     pub is_interior: usize,
     /// Not 0 if a dispatch may have more items than its tile.
     pub pads: usize,
+    /// The best length for the rows of a group that the runtime chooses, or 0 for the longest.
+    pub row_items: usize,
     pub needs: Abilities,
     /// The width of the sub-groups that the device must have, or 0.
     pub sub_group: usize,

@@ -99,7 +99,7 @@ pub fn reduce<T: Copy>(value: T, neutral: T, op: impl Fn(T, T) -> T) -> T {
         if own < WIDTH {
             let mut total = total_of(own);
             each_distance(WIDTH, |parts| {
-                let partner = own as u32 ^ (WIDTH as u32 / 2 / parts);
+                let partner = super::lane(WIDTH) as u32 ^ (WIDTH as u32 / 2 / parts);
                 total = op(total, run::shuffle(WIDTH, total, partner));
             });
             if own == 0 {

@@ -104,7 +104,14 @@ impl Run {
     /// A bit for each live one of `count` lanes, which are 1 to 32.
     #[inline(always)]
     fn live_among(self, start: u32, count: u32) -> u32 {
-        (self.live >> start) as u32 & (u32::MAX >> (32 - count))
+        // For a full run, this is constant even where the lane is not.
+        let is_full = self.live == u64::MAX >> (64 - self.width);
+        let live = if is_full {
+            u64::MAX
+        } else {
+            self.live >> start
+        };
+        live as u32 & (u32::MAX >> (32 - count))
     }
 }
 

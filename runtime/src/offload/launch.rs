@@ -154,7 +154,7 @@ impl Running<'_> {
             .min(self.facts.max_private_bytes / module.private_bytes.max(1));
         Ok(match self.observes_groups() {
             true => tiles.launch.group_size,
-            false => plan::free_group(tile, tiles.rank, module.pads != 0, most_items, self.facts),
+            false => plan::free_group(tile, tiles.rank, module, most_items, self.facts),
         })
     }
 

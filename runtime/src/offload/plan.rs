@@ -3,7 +3,7 @@
 use super::driver::Facts;
 use crate::Error;
 use crate::tiles::tile;
-use precast_abi::offload::{DIMENSIONS, fold};
+use precast_abi::offload::{DIMENSIONS, Module, fold};
 use precast_abi::{Axes, MAX_RANK, Tile};
 
 /// CUDA's limits on the groups of a dispatch. OpenCL has none, but its drivers count in 32 bits.
@@ -22,7 +22,13 @@ const GROUPS_FOR_EACH_UNIT: usize = 4;
 
 /// The extents of a group along each axis, for a kernel that can't observe it. Unless the module
 /// `pads`, they divide as much of the tile as they can.
-pub fn free_group(tile: &Tile, rank: usize, pads: bool, most_items: usize, facts: &Facts) -> Axes {
+pub fn free_group(
+    tile: &Tile,
+    rank: usize,
+    module: &Module,
+    most_items: usize,
+    facts: &Facts,
+) -> Axes {
     let items: usize = (0..rank).map(|axis| tile::extent(tile, axis)).product();
     let share = (items / (GROUPS_FOR_EACH_UNIT * facts.compute_units)).max(2 * ROW_MULTIPLE);
     let mut room = share
@@ -36,12 +42,15 @@ pub fn free_group(tile: &Tile, rank: usize, pads: bool, most_items: usize, facts
         rank
     };
     for (dimension, axis) in (0..dimensions).zip((0..rank).rev()) {
-        let (extent, most) = (
-            tile::extent(tile, axis),
-            1 << room.min(facts.max_group_extents[dimension]).ilog2(),
-        );
+        let longest = match dimension {
+            0 if (1..=items / tile::extent(tile, axis)).contains(&module.row_items) => {
+                module.row_items
+            }
+            _ => facts.max_group_extents[dimension],
+        };
+        let (extent, most) = (tile::extent(tile, axis), 1 << room.min(longest).ilog2());
         let divisor = 1 << (extent | most).trailing_zeros();
-        group[axis] = match pads {
+        group[axis] = match module.pads != 0 {
             true if extent < ROW_MULTIPLE => extent.next_power_of_two().min(most),
             true => extent
                 .div_ceil(extent.div_ceil(most))

@@ -100,6 +100,7 @@ fn describe(module: &mut Module, words: &mut Words, index: usize, program: &Prog
     words.number(at!(language), entry.flavour.language as usize);
     words.number(at!(is_interior), entry.is_interior.into());
     words.number(at!(pads), entry.pads.into());
+    words.number(at!(row_items), entry.row_items.unwrap_or(0));
     words.number(at!(needs), entry.needs.0);
     words.number(at!(sub_group), entry.sub_group.unwrap_or(0));
     words.number(at!(group_dimensions), entry.group_dimensions);

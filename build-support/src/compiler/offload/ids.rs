@@ -112,3 +112,19 @@ fn unfold(
     }
     b.cast(Cast::ZExt, position, Type::I64)
 }
+
+/// Takes lanes from the driver, whose sub-groups have this `width`. A driver that vectorises then
+/// knows them, and its shuffles become constant.
+pub fn with_native_lanes(f: &Function, width: usize) -> Function {
+    let is_linear_id = |value: Value| f[value].op == Op::Leaf(Leaf::LocalLinearId);
+    ir::rewrite(f, |copy, value| {
+        let [id, mask] = f.as_binary(value, Arith::And)?;
+        let mask = f.constant(mask).filter(|&mask| mask < width as u128)?;
+        let is_narrowed_id = f[id].op == Op::Cast(Cast::Trunc) && is_linear_id(f[id].args[0]);
+        (is_linear_id(id) || is_narrowed_id).then(|| {
+            let lane = copy.b.leaf(Leaf::Lane);
+            let lane = copy.b.cast(Cast::Trunc, lane, f.ty(value));
+            copy.b.arith_with(Arith::And, lane, mask as i128)
+        })
+    })
+}

@@ -7,7 +7,7 @@ use precast_abi::offload::{Abilities, DIMENSIONS, Language};
 use super::inputs::{self, Inputs, Places};
 use super::pocl::{self, Risks};
 use super::together::{self, Native};
-use super::{atomics, floats, ids, integers, local_memory, pointers, reports};
+use super::{atomics, floats, ids, integers, local_memory, locality, pointers, reports};
 use crate::compiler::ir::{Function, Op, Type, Value};
 use crate::compiler::kernel::{Kernel, Signature};
 use crate::compiler::transform;
@@ -102,6 +102,7 @@ pub struct Entry {
     pub flavour: Flavour,
     pub is_interior: bool,
     pub pads: bool,
+    pub row_items: Option<usize>,
     pub needs: Abilities,
     risks: Risks,
     pub meeting: Meeting,
@@ -174,6 +175,9 @@ pub fn lower(body: &Body, flavour: Flavour) -> Entry {
     if flavour.avoids.in_branches {
         f = pocl::flatten(&f);
     }
+    if let (Language::Spirv, Some(width)) = (language, together.sub_group) {
+        f = ids::with_native_lanes(&f, width);
+    }
     let f = ids::by_dimension(&f, signature, observes_groups.then_some(group_dimensions));
     let f = integers::expand(&floats::expand(&f, flavour.divides_in_f64));
     let f = atomics::lower(&pointers::resolve(&f, signature), language);
@@ -203,6 +207,7 @@ pub fn lower(body: &Body, flavour: Flavour) -> Entry {
         group: group.map(|group| precast_abi::offload::fold(group, group_dimensions)),
         signature: signature.clone(),
         is_interior: body.is_interior,
+        row_items: locality::row_items(body.f, signature.rank),
         meeting: together.meeting,
         sub_group: together.sub_group,
         f,

@@ -10,6 +10,7 @@ mod ids;
 mod inputs;
 mod integers;
 mod local_memory;
+mod locality;
 mod lower;
 mod pocl;
 mod pointers;

@@ -1,5 +1,6 @@
 //! Passes that bring a kernel's scalar body into the form that later stages expect.
 
+mod ceilings;
 mod checks;
 mod close_loops;
 mod combine;
@@ -25,5 +26,6 @@ use super::ir::Function;
 /// The passes that every back end starts with.
 pub fn normalise(imported: &Function) -> Function {
     let f = counting_loops::skip_counting_loops(checks::branches_to_checks(imported));
-    conditional_steps::fix_conditional_steps(&special_cases::generalise_special_cases(&f))
+    let f = conditional_steps::fix_conditional_steps(&special_cases::generalise_special_cases(&f));
+    ceilings::drop_implied_checks(&f)
 }

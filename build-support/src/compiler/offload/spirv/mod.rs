@@ -24,6 +24,9 @@ const SUB_GROUP_VERSION: Word = 3;
 /// Drivers choose the forms of their built-in functions by this.
 const OPENCL_C_VERSION: Word = 200_000;
 
+/// That of a branch, against 1 for a rare one.
+const USUAL_WEIGHT: Word = 2000;
+
 struct Writer<'a> {
     entry: &'a Entry,
     f: &'a Function,
@@ -157,6 +160,17 @@ impl Writer<'_> {
                 Leaf::LocalId(dimension) => (BuiltIn::LocalInvocationId, dimension),
                 Leaf::GroupId(dimension) => (BuiltIn::WorkgroupId, dimension),
                 Leaf::GlobalId(dimension) => (BuiltIn::GlobalInvocationId, dimension),
+                Leaf::Lane => {
+                    let (kind, ty) = (
+                        BuiltIn::SubgroupLocalInvocationId,
+                        self.module.ty(Type::I32),
+                    );
+                    let (_, lane) = *built_ins
+                        .entry(kind)
+                        .or_insert_with(|| self.read_built_in(kind, ty));
+                    self.define(value, spirv::Op::UConvert, &[lane]);
+                    continue;
+                }
                 Leaf::Given(input) => {
                     self.values[value] = Some(params[self.entry.inputs.position(input)]);
                     continue;
@@ -164,9 +178,13 @@ impl Writer<'_> {
                 Leaf::Address(_) => continue,
                 _ => unreachable!("lowering replaces {leaf:?}"),
             };
+            let id = self.module.ty(Type::I64);
+            let ty = self
+                .module
+                .compound(spirv::Op::TypeVector, &[id, DIMENSIONS as Word]);
             let (_, ids) = *built_ins
                 .entry(kind)
-                .or_insert_with(|| self.read_built_in(kind));
+                .or_insert_with(|| self.read_built_in(kind, ty));
             self.define(
                 value,
                 spirv::Op::CompositeExtract,
@@ -180,11 +198,9 @@ impl Writer<'_> {
     }
 
     /// The variable, and its value.
-    fn read_built_in(&mut self, kind: BuiltIn) -> (Id, Id) {
+    fn read_built_in(&mut self, kind: BuiltIn, ty: Id) -> (Id, Id) {
         let (module, class) = (&mut self.module, StorageClass::Input);
-        let id = module.ty(Type::I64);
-        let ids = module.compound(spirv::Op::TypeVector, &[id, DIMENSIONS as Word]);
-        let pointer = module.pointer(class, ids);
+        let pointer = module.pointer(class, ty);
         let variable = module.define(
             Section::Declarations,
             spirv::Op::Variable,
@@ -195,7 +211,7 @@ impl Writer<'_> {
         module.decorate(variable, Decoration::Constant, &[]);
         (
             variable,
-            module.define(Section::Code, spirv::Op::Load, ids, &[variable]),
+            module.define(Section::Code, spirv::Op::Load, ty, &[variable]),
         )
     }
 
@@ -203,6 +219,12 @@ impl Writer<'_> {
         let operands = exit.operands().iter().map(|&condition| self.id(condition));
         let mut operands: Vec<_> = operands.collect();
         operands.extend(exit.edges().iter().map(|edge| self.label(edge.target)));
+        let are_rare = exit.edges().iter().map(|edge| self.f[edge.target].is_rare);
+        if let [first, second] = are_rare.collect::<Vec<_>>()[..]
+            && first != second
+        {
+            operands.extend([first, second].map(|is_rare| if is_rare { 1 } else { USUAL_WEIGHT }));
+        }
         let op = match exit {
             Exit::Jump(_) => spirv::Op::Branch,
             Exit::Branch(..) => spirv::Op::BranchConditional,
