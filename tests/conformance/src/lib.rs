@@ -10,3 +10,7 @@ pub mod math;
 pub mod panics;
 pub mod ranges;
 pub mod sub_groups;
+
+/// The path of the build's account of these kernels.
+#[cfg(not(precast_device))]
+pub const MANIFEST: &str = env!("PRECAST_MANIFEST");

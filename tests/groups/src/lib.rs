@@ -6,3 +6,7 @@ pub mod failures;
 pub mod memory;
 pub mod printing;
 pub mod races;
+
+/// The path of the build's account of these kernels.
+#[cfg(not(precast_device))]
+pub const MANIFEST: &str = env!("PRECAST_MANIFEST");

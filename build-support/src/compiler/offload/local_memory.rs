@@ -4,7 +4,7 @@ use precast_abi::offload::Input;
 
 use crate::compiler::groups::{cut, zeroing};
 use crate::compiler::ir::{
-    self, Arith, Builder, Exit, Function, Leaf, Memory, Op, Predicate, Type, Value,
+    Arith, Builder, Exit, Function, Leaf, Memory, Op, Predicate, Type, Value,
 };
 use crate::compiler::kernel::Signature;
 
@@ -13,12 +13,12 @@ const MOST_UNROLLED_ROUNDS: usize = 16;
 
 /// The parameters to zero, for groups that may be `full` or not.
 pub fn to_zero(f: &Function, signature: &Signature, full: bool) -> Vec<usize> {
+    // It is not simplified, which would drop a load whose use comes after the barrier.
     let (mut first, resumptions) = cut::split_after(f, Op::waits_for_group);
     for (block, _) in resumptions {
         first[block].body.clear();
         first[block].exit = Exit::Return(None);
     }
-    let first = ir::simplify(&first);
     let is_used = |param| {
         f.leaves()
             .any(|(_, leaf)| leaf == Leaf::Address(Memory::Arg(param)))

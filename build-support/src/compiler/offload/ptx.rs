@@ -23,6 +23,9 @@ const BUFFER_ALIGN: usize = 256;
 const ALL_LANES: &str = "i32 -1";
 
 /// After a failure, LLVM's input is left in the backend's folder, under the name of the `file`.
+/// The runtime refuses a larger group, of which the assembler would complain.
+const MOST_THREADS: usize = 1024;
+
 pub fn module(entry: &Entry, backend: &Backend, file: &str) -> Result<Vec<u8>, String> {
     let text = llvm_text(entry);
     let compile = || {
@@ -66,6 +69,7 @@ fn llvm_text(entry: &Entry) -> String {
         .collect();
     let shape = entry
         .group
+        .filter(|group| group.iter().product::<usize>() <= MOST_THREADS)
         .map(|[x, y, z]| format!(r#""nvvm.reqntid"="{x},{y},{z}""#));
     let head = format!(
         "ptx_kernel void @{}({}) nounwind {}",

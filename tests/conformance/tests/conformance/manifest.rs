@@ -2,7 +2,7 @@ use serde_json::Value;
 
 #[test]
 fn every_masks_kernel_is_vectorised_on_every_variant() {
-    let json = std::fs::read(env!("PRECAST_MANIFEST")).unwrap();
+    let json = std::fs::read(precast_conformance::MANIFEST).unwrap();
     let manifest: Value = serde_json::from_slice(&json).unwrap();
     let kernels = manifest["kernels"].as_array().unwrap().iter();
     let masks: Vec<_> = kernels

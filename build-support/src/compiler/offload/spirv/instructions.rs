@@ -107,11 +107,11 @@ impl Writer<'_> {
             Op::Compare(predicate) => self.define(value, comparison(predicate, from), &args),
             Op::Cast(cast) => self.cast(value, cast, from, args[0]),
             Op::Select => self.define(value, Spirv::Select, &args),
-            Op::Fence => {
-                let operands = self.ordering(Scope::Device);
-                self.push(Spirv::MemoryBarrier, &operands);
+            Op::Fence => self.fence(Scope::Device),
+            Op::Barrier { .. } => {
+                let [scope, semantics] = self.ordering(Scope::Workgroup);
+                self.push(Spirv::ControlBarrier, &[scope, scope, semantics]);
             }
-            Op::Barrier { .. } => self.barrier(Scope::Workgroup),
             Op::InRun { op, .. } => self.in_run(value, op, &args),
             ref op => unreachable!("{op:?} is lowered"),
         }
@@ -167,15 +167,17 @@ impl Writer<'_> {
         ]
     }
 
-    fn barrier(&mut self, scope: Scope) {
-        let [scope, semantics] = self.ordering(scope);
-        self.push(Spirv::ControlBarrier, &[scope, scope, semantics]);
+    fn fence(&mut self, scope: Scope) {
+        let operands = self.ordering(scope);
+        self.push(Spirv::MemoryBarrier, &operands);
     }
 
     fn in_run(&mut self, value: Value, op: RunOp, args: &[Id]) {
         let operands = [&[self.word(Scope::Subgroup as Word)], args].concat();
         match op {
-            RunOp::Barrier => self.barrier(Scope::Subgroup),
+            // A sub-group of a required width is one vector, so its items are in step. Intel's CPU
+            // runtime would make the whole group wait, though other sub-groups may never come.
+            RunOp::Barrier => self.fence(Scope::Subgroup),
             RunOp::Shuffle => {
                 self.module.require(Capability::GroupNonUniformShuffle);
                 self.define(value, Spirv::GroupNonUniformShuffle, &operands);

@@ -76,9 +76,9 @@ impl Writer<'_> {
                 Place::Local(bytes) => {
                     self.array(StorageClass::Workgroup, self.element_of(memory), bytes)
                 }
-                Place::Private(bytes) => {
-                    self.array(StorageClass::Function, self.element_of(memory), bytes)
-                }
+                // Intel's CPU runtime interleaves the items' arrays of any other type, and then
+                // gets some addresses wrong.
+                Place::Private(bytes) => self.array(StorageClass::Function, Type::int(8), bytes),
             };
             self.starts.insert(memory, start);
         }
