@@ -1,9 +1,11 @@
 //! Settles every float operation, so that no driver has a choice to make.
 
 use precast_abi::FloatMode;
+use precast_abi::offload::Input;
 
+use crate::compiler::analysis::Cfg;
 use crate::compiler::ir::{
-    self, Arith, Builder, Cast, Edge, Function, Map, Op, Predicate, Type, Value,
+    self, Arith, Builder, Cast, Edge, Function, Leaf, Map, Op, Predicate, Type, Value,
 };
 
 /// Fuses what the mode allows. The result means the same in every mode.
@@ -106,6 +108,38 @@ pub fn expand(f: &Function, divides_in_f64: bool) -> Function {
             _ => return None,
         })
     })
+}
+
+/// Makes each step that may be part of a loop's running sum or product a fused multiply-add, by a
+/// one or with a zero that no driver can know. Intel's CPU runtime would reorder the steps.
+pub fn keep_order_in_loops(f: &Function) -> Function {
+    let cfg = Cfg::new(f);
+    let homes = cfg.homes(f);
+    let may_be_carried = |&operand: &Value| matches!(f[operand].op, Op::Param | Op::Load { .. });
+    ir::rewrite(f, |copy, value| {
+        let Op::Arith(op @ (Arith::FAdd | Arith::FSub | Arith::FMul)) = f[value].op else {
+            return None;
+        };
+        cfg.loops_around(homes[value]?).next()?;
+        let carried = f[value].args.iter().position(may_be_carried)?;
+        let (mut args, ty, b) = (copy.args(value), f.ty(value), &mut *copy.b);
+        if op == Arith::FSub {
+            args[1] = b.arith(Arith::FNeg, &[args[1]]);
+        }
+        let operands = match op {
+            Arith::FMul => [args[0], args[1], unknown(b, ty, -0.0)],
+            _ => [args[carried], unknown(b, ty, 1.0), args[1 - carried]],
+        };
+        Some(b.arith(Arith::Fma, &operands))
+    })
+}
+
+/// A constant that seems to depend on the launch, whose ticket is never 0.
+fn unknown(b: &mut Builder, ty: Type, number: f64) -> Value {
+    let ticket = b.leaf(Leaf::Given(Input::Ticket));
+    let is_valid = b.compare_with(Predicate::Ne, ticket, 0);
+    let [number, other] = [number, 2.0].map(|number| b.float(ty, number));
+    b.select(is_valid, number, other)
 }
 
 pub fn inline_integer_powers(f: &Function) -> Function {

@@ -178,6 +178,9 @@ pub fn lower(body: &Body, flavour: Flavour) -> Entry {
     if let (Language::Spirv, Some(width)) = (language, together.sub_group) {
         f = ids::with_native_lanes(&f, width);
     }
+    if language == Language::Spirv && float != FloatMode::Fast {
+        f = floats::keep_order_in_loops(&f);
+    }
     let f = ids::by_dimension(&f, signature, observes_groups.then_some(group_dimensions));
     let f = integers::expand(&floats::expand(&f, flavour.divides_in_f64));
     let f = atomics::lower(&pointers::resolve(&f, signature), language);

@@ -17,15 +17,15 @@ const OLDEST_PROCESSOR: &str = "sm_70";
 /// Drivers have read this version since CUDA 11.0.
 const PTX_VERSION: &str = "+ptx70";
 
+/// The runtime refuses a larger group, of which the assembler would complain.
+const MOST_THREADS: usize = 1024;
+
 /// The driver aligns its memory to at least this.
 const BUFFER_ALIGN: usize = 256;
 
 const ALL_LANES: &str = "i32 -1";
 
 /// After a failure, LLVM's input is left in the backend's folder, under the name of the `file`.
-/// The runtime refuses a larger group, of which the assembler would complain.
-const MOST_THREADS: usize = 1024;
-
 pub fn module(entry: &Entry, backend: &Backend, file: &str) -> Result<Vec<u8>, String> {
     let text = llvm_text(entry);
     let compile = || {
