@@ -69,8 +69,8 @@ impl Abilities {
     pub const F32_DENORMALS: Self = Self(4);
     /// Division and square root are correctly rounded.
     pub const EXACT_F32: Self = Self(8);
-    /// The driver is right about items that part, whatever the loops and barriers around them.
-    pub const ANY_CONTROL_FLOW: Self = Self(16);
+    /// The driver has none of the faults with loops and barriers that PoCL has.
+    pub const ANY_PROGRAM: Self = Self(16);
     pub const ALL: Self = Self(31);
 
     #[must_use]

@@ -8,6 +8,7 @@ use super::inputs::{self, Inputs, Places};
 use super::pocl::{self, Risks};
 use super::together::{self, Native};
 use super::{atomics, floats, ids, integers, local_memory, locality, pointers, reports};
+use crate::compiler::analysis::{Cfg, Origin, Origins};
 use crate::compiler::ir::{Function, Op, Type, Value};
 use crate::compiler::kernel::{Kernel, Signature};
 use crate::compiler::transform;
@@ -129,7 +130,14 @@ impl Entry {
         let memory = self.places.at(position);
         let is_read_only = memory.is_some_and(|memory| self.signature.is_read_only(memory));
         let orders = |op: &Op| op.waits() || *op == Op::Fence;
-        (is_read_only || !self.f.has(orders), is_read_only)
+        // LLVM 22 crashes on an atomic load of memory that it takes for constant.
+        let (f, origins) = (&self.f, Origins::new(&self.f, &Cfg::new(&self.f)));
+        let mut atomics = f
+            .instructions()
+            .filter(|&value| matches!(f[value].op, Op::Atomic(_)));
+        let has_atomics =
+            atomics.any(|atomic| Some(origins.of(f[atomic].args[0])) == memory.map(Origin::Only));
+        (is_read_only || !f.has(orders) && !has_atomics, is_read_only)
     }
 }
 
@@ -185,6 +193,9 @@ pub fn lower(body: &Body, flavour: Flavour) -> Entry {
     let f = integers::expand(&floats::expand(&f, flavour.divides_in_f64));
     let f = atomics::lower(&pointers::resolve(&f, signature), language);
     let mut f = integers::legalise(&f);
+    if flavour.avoids.any() {
+        f = pocl::pin_loads(&f, signature);
+    }
     if flavour.avoids.in_loops {
         f = pocl::disguise_loops(&f);
     }
@@ -195,11 +206,11 @@ pub fn lower(body: &Body, flavour: Flavour) -> Entry {
         matches!(f[value].op, Op::Atomic(_)) && atomics::operand_type(&f, value).bits() == 64
     };
     let risks = match (language, flavour.has_runs || flavour.avoids.any()) {
-        (Language::Spirv, false) => Risks::of(&f),
+        (Language::Spirv, false) => Risks::of(&f, signature),
         _ => Risks::default(),
     };
     let needs = Abilities::default()
-        .with_if(Abilities::ANY_CONTROL_FLOW, risks.any())
+        .with_if(Abilities::ANY_PROGRAM, risks.any())
         .with_if(Abilities::F64, has(Type::F64))
         .with_if(Abilities::ATOMICS_64, f.instructions().any(is_wide))
         .with_if(Abilities::F32_DENORMALS, floats::computes_with_f32(&f))

@@ -1,10 +1,11 @@
-//! Steers around two ways in which PoCL 7.1 computes wrong results from a correct kernel.
+//! Steers around three ways in which PoCL 7.1 computes wrong results from a correct kernel.
 //!
 //! - It copies the code that follows a branch with a barrier, once for each edge that leaves the
 //!   branch, and has all items take the copy that the first one takes. If items have parted and
 //!   meet again only there, the others follow the first down a path that is not theirs.
 //! - It adds barriers to an inner loop whose rounds all items share, even if the code around that
 //!   loop is not shared.
+//! - It does not keep a loaded value across a barrier, but loads it again, whatever has been stored.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -12,27 +13,32 @@ use precast_abi::MAX_GROUP_ITEMS;
 use precast_abi::offload::DIMENSIONS;
 
 use super::promote::promote;
-use crate::compiler::analysis::{Cfg, Divergence, Nest, Spread};
+use crate::compiler::analysis::{Cfg, Divergence, Nest, Origin, Origins, Predecessor, Spread};
 use crate::compiler::groups::cut::{self, Cut, Leave};
 use crate::compiler::ir::{
-    Arith, Block, Builder, Edge, Exit, Function, Leaf, Map, Op, Owner, Predicate, Slot, Type, Value,
+    self, Arith, Block, Builder, Edge, Exit, Function, Leaf, Map, Op, Owner, Predicate, Slot, Type,
+    Value,
 };
 
-/// Which of the two a function may run into.
+use crate::compiler::kernel::Signature;
+
+/// Which of the three a function may run into.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Risks {
     pub in_branches: bool,
     pub in_loops: bool,
+    in_loads: bool,
 }
 
 impl Risks {
-    pub fn of(f: &Function) -> Self {
+    pub fn of(f: &Function, signature: &Signature) -> Self {
         let in_branches = may_meet_late(f);
         let in_loops =
             !inner_loop_exits(f, &Cfg::new(f)).is_empty() && (in_branches || may_part(f));
         Self {
             in_branches,
             in_loops,
+            in_loads: !lasting_loads(f, signature).is_empty(),
         }
     }
 
@@ -95,6 +101,73 @@ pub fn disguise_loops(f: &Function) -> Function {
         }
     }
     b.f
+}
+
+/// Has each load that the driver might repeat done once, as it is written.
+pub fn pin_loads(f: &Function, signature: &Signature) -> Function {
+    let lasting = lasting_loads(f, signature);
+    ir::rewrite(f, |copy, value| {
+        lasting.contains(&value).then(|| {
+            let (args, ty) = (copy.args(value), f.ty(value));
+            let loaded = copy.b.push(f[value].op.clone(), ty, &args);
+            copy.b.push(Op::Freeze, ty, &[loaded])
+        })
+    })
+}
+
+/// The loads of memory that changes, from which follows a value that outlasts its stretch. The
+/// driver does not repeat a fused multiply-add, nor the rounds of a loop.
+fn lasting_loads(f: &Function, signature: &Signature) -> HashSet<Value> {
+    let (f, resumptions) = cut::split_after(f, Op::waits_for_group);
+    let cfg = Cfg::new(&f);
+    let (homes, origins) = (cfg.homes(&f), Origins::new(&f, &cfg));
+    let stretches = stretches(&cfg, resumptions.iter().map(|&(block, _)| block));
+    let mut work = Vec::new();
+    for &block in cfg.order() {
+        let is_older =
+            |&value: &Value| homes[value].is_some_and(|home| stretches[home] != stretches[block]);
+        work.extend(f.uses_in(block).filter(is_older));
+    }
+    let (mut seen, mut loads) = (HashSet::new(), HashSet::new());
+    while let Some(value) = work.pop() {
+        let (inst, Some(home), true) = (&f[value], homes[value], seen.insert(value)) else {
+            continue;
+        };
+        match inst.op {
+            Op::Load { .. } => {
+                let is_constant = matches!(origins.of(inst.args[0]), Origin::Only(memory) if signature.is_read_only(memory));
+                loads.extend((!is_constant).then_some(value));
+                work.extend(&inst.args);
+            }
+            Op::Param if !cfg.is_header(home) => {
+                let position = f[home].params.iter().position(|&param| param == value);
+                work.extend(
+                    cfg.entries(home)
+                        .flat_map(|from| position.map(|at| from.edge(&f).args[at])),
+                );
+            }
+            Op::Arith(Arith::Fma) | Op::Freeze => {}
+            _ => work.extend(&inst.args),
+        }
+    }
+    loads
+}
+
+/// For each block, the first one of the code around it in which the driver has no barrier. It adds
+/// its own at the borders of loops.
+fn stretches(cfg: &Cfg, after_barriers: impl Iterator<Item = Block>) -> Map<Block, Option<Block>> {
+    let mut starts: Map<Block, Option<Block>> = Map::default();
+    after_barriers.for_each(|block| starts[block] = Some(block));
+    for &block in cfg.order() {
+        let innermost = |block| cfg.loops_around(block).next();
+        let inherited = |from: &Predecessor| {
+            starts[from.block].filter(|_| innermost(from.block) == innermost(block))
+        };
+        let inherited = cfg.predecessors(block).iter().map(inherited);
+        let common = inherited.reduce(|a, b| a.filter(|_| a == b)).flatten();
+        starts[block] = starts[block].or(common).or(Some(block));
+    }
+    starts
 }
 
 /// Whether items that part after a barrier may meet again only where other ways lead in too.

@@ -97,7 +97,7 @@ pub(super) fn describe(
             Abilities::F64,
             has(CL_DEVICE_DOUBLE_FP_CONFIG, CL_FP_ROUND_TO_NEAREST),
         )
-        .with_if(Abilities::ANY_CONTROL_FLOW, platform_name != POCL)
+        .with_if(Abilities::ANY_PROGRAM, platform_name != POCL)
         .with_if(Abilities::ATOMICS_64, has_wide_atomics)
         .with_if(
             Abilities::F32_DENORMALS,
