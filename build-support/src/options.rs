@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::outer::directives;
+use precast_abi::Variant;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Options for compiling a crate's kernels.
@@ -18,10 +19,11 @@ pub struct Build {
     pub(crate) host_only: BTreeSet<String>,
     pub(crate) cfgs: BTreeSet<Cfg>,
     pub(crate) variables: BTreeMap<String, String>,
+    variants: BTreeSet<String>,
 }
 
 impl Build {
-    /// The default options: every normal dependency, and no further cfgs or variables.
+    /// The default options: every variant and normal dependency, and no further cfgs or variables.
     pub fn new() -> Self {
         Self::default()
     }
@@ -58,6 +60,34 @@ impl Build {
     pub fn env(&mut self, name: impl Into<String>, value: impl Into<String>) -> &mut Self {
         self.variables.insert(name.into(), value.into());
         self
+    }
+
+    /// Builds only these of `x86-64`, `x86-64-v3`, `x86-64-v4` and `neon`, which saves time and space.
+    ///
+    /// A processor runs the best that it can, and a launch fails if they are all too new for it. An
+    /// architecture of which none is named gets all of its own.
+    pub fn variants(&mut self, names: impl IntoIterator<Item: Into<String>>) -> &mut Self {
+        self.variants = names.into_iter().map(Into::into).collect();
+        self
+    }
+
+    pub(crate) fn variants_for(&self, baseline: Variant) -> Result<Vec<Variant>, Error> {
+        if let Some(name) = self
+            .variants
+            .iter()
+            .find(|name| Variant::named(name).is_none())
+        {
+            let known = Variant::ALL.map(Variant::name).join(", ");
+            return Err(Error::new(format!(
+                "`Build::variants` names `{name}`, but the variants are {known}"
+            )));
+        }
+        let own = Variant::ALL
+            .into_iter()
+            .filter(|variant| variant.baseline() == baseline);
+        let (named, others): (Vec<_>, _) =
+            own.partition(|variant| self.variants.contains(variant.name()));
+        Ok(if named.is_empty() { others } else { named })
     }
 
     /// Compiles the kernels and links them into the crate.

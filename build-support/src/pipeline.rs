@@ -8,6 +8,7 @@ use crate::outer::manifest::Package;
 use crate::outer::script::{DOCS_VARIABLE, RUNTIME_PACKAGE, Runtime, Script};
 use crate::stage::{self, Identity};
 use crate::{compiler, link};
+use precast_abi::Variant;
 use precast_abi::env::{self, Stage};
 use std::fs;
 use std::path::Path;
@@ -37,7 +38,7 @@ pub fn run(options: &Build) -> Result<()> {
     if script.on_docs_rs {
         return announce_unbuilt(&identity, "kernels are not compiled on docs.rs");
     }
-    script.check_target()?;
+    let variants = options.variants_for(script.baseline()?)?;
 
     let request = inner::Request {
         options,
@@ -48,7 +49,7 @@ pub fn run(options: &Build) -> Result<()> {
     };
     match inner::build(&request)? {
         Outcome::Built(bitcode) => {
-            let output = compile(&script, &runtime, &identity, bitcode)?;
+            let output = compile(&script, &runtime, &identity, &variants, bitcode)?;
             link::archive(&output.objects, &identity.symbol_prefix)?;
             let layouts = link::write_layouts(&output, &script.out_dir)?;
             let paths = [
@@ -78,6 +79,7 @@ fn compile(
     script: &Script,
     runtime: &Runtime,
     identity: &Identity,
+    variants: &[Variant],
     bitcode: Bitcode,
 ) -> Result<compiler::Output> {
     let out_dir = script.out_dir.join("precast");
@@ -86,6 +88,7 @@ fn compile(
     compiler::compile(&compiler::Input {
         symbol_prefix: &identity.symbol_prefix,
         target: &script.target,
+        variants,
         rlibs: &bitcode.rlibs,
         core_rlib: &bitcode.core_rlib,
         packages: &bitcode.packages,

@@ -5,11 +5,16 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, ValueEnum};
 use precast_abi::Variant;
+use precast_abi::manifest::Kernel;
 
-/// Shows what Precast made of a build's kernels
+/// Makes kernel crates, and shows what Precast made of them
 #[derive(Parser)]
 #[command(name = "cargo-precast", bin_name = "cargo precast", version)]
 pub enum Command {
+    /// Add a kernel crate to the workspace
+    New(New),
+    /// Show the toolchain's LLVM, the CPU's variant and the devices
+    Doctor,
     /// List the kernels, with the code size of each variant
     List(List),
     /// Print a kernel's assembly, SPIR-V or PTX, or its IR after a stage
@@ -23,6 +28,15 @@ pub fn parse() -> Command {
     let args = std::env::args_os().enumerate();
     let args = args.filter(|(index, arg)| *index != 1 || arg != "precast");
     Command::parse_from(args.map(|(_, arg)| arg))
+}
+
+#[derive(Args)]
+pub struct New {
+    /// Its folder
+    pub path: PathBuf,
+    /// Its name [default: that of the folder]
+    #[arg(long)]
+    pub name: Option<String>,
 }
 
 #[derive(Args)]
@@ -112,21 +126,35 @@ pub struct VariantChoice {
 }
 
 /// Those that get SPIR-V and PTX, where a feature of the same name asks for it.
-pub const DEVICES: [&str; 2] = ["opencl", "cuda"];
+const DEVICES: [&str; 2] = ["opencl", "cuda"];
 
 pub fn all_variants() -> impl Iterator<Item = &'static str> {
     Variant::ALL.map(Variant::name).into_iter().chain(DEVICES)
 }
 
 impl VariantChoice {
-    pub fn name(&self) -> anyhow::Result<&str> {
-        let own = || precast::Device::cpu_with_threads(1).variant();
-        self.variant.as_deref().or_else(own).ok_or_else(|| {
-            anyhow::anyhow!(
-                "this machine runs no variant, or not the one in `PRECAST_CPU`; \
-                 name one with `--variant`"
-            )
-        })
+    /// Of a kernel for another machine, it is the newest.
+    pub fn of<'a>(&'a self, kernel: &'a Kernel) -> &'a str {
+        let own = precast::Device::cpu_with_threads(1)
+            .variant()
+            .and_then(Variant::named);
+        let built = || {
+            kernel
+                .variants
+                .iter()
+                .rev()
+                .map(|variant| &variant.name[..])
+        };
+        let best = built()
+            .find(|&name| Variant::named(name) <= own)
+            .or_else(|| built().next());
+        self.variant.as_deref().or(best).unwrap_or_default()
+    }
+
+    pub fn is_device(&self) -> bool {
+        self.variant
+            .as_deref()
+            .is_some_and(|name| DEVICES.contains(&name))
     }
 }
 

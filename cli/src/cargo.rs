@@ -1,6 +1,7 @@
 //! Runs Cargo, whose progress and errors go straight to standard error.
 
 use std::ffi::OsStr;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -58,6 +59,14 @@ pub fn metadata(options: &BuildOptions) -> Result<Metadata> {
     serde_json::from_slice(&json).context("cannot read the output of `cargo metadata`")
 }
 
+/// Makes a library, which joins the workspace around it if there is one.
+pub fn new_library(path: &Path, name: Option<&str>) -> Result<()> {
+    let cargo = Cargo::plain("new")
+        .flag("--lib", true)
+        .values("--name", name);
+    cargo.values("--", [path]).output().map(drop)
+}
+
 fn script_runs(cargo: Cargo) -> Result<Vec<BuildScript>> {
     let mut runs = Vec::new();
     for message in Message::parse_stream(&*cargo.output()?) {
@@ -74,20 +83,24 @@ struct Cargo {
 }
 
 impl Cargo {
-    /// With the options that every subcommand takes.
-    fn new(subcommand: &'static str, options: &BuildOptions) -> Self {
+    fn plain(subcommand: &'static str) -> Self {
         let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
         command.arg(subcommand).stderr(Stdio::inherit());
         Self {
             subcommand,
             command,
         }
-        .values("--manifest-path", &options.manifest_path)
-        .values("--config", &options.config)
-        .flag("--locked", options.locked)
-        .flag("--offline", options.offline)
-        .flag("--frozen", options.frozen)
-        .flag("--quiet", options.quiet)
+    }
+
+    /// With the options that every subcommand takes.
+    fn new(subcommand: &'static str, options: &BuildOptions) -> Self {
+        Self::plain(subcommand)
+            .values("--manifest-path", &options.manifest_path)
+            .values("--config", &options.config)
+            .flag("--locked", options.locked)
+            .flag("--offline", options.offline)
+            .flag("--frozen", options.frozen)
+            .flag("--quiet", options.quiet)
     }
 
     fn compiling(subcommand: &'static str, options: &BuildOptions) -> Self {

@@ -1,10 +1,12 @@
-//! `cargo precast`: shows what Precast made of a build's kernels.
+//! `cargo precast`: makes kernel crates, and shows what Precast made of them.
 
 mod args;
 mod binary;
 mod cargo;
+mod doctor;
 mod kernels;
 mod list;
+mod new;
 mod report;
 mod select;
 mod show;
@@ -33,6 +35,8 @@ fn main() -> ExitCode {
 
 fn run() -> Result<()> {
     let text = match args::parse() {
+        Command::New(args) => new::run(&args),
+        Command::Doctor => doctor::run(),
         Command::List(args) => list::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Report(args) => report::run(&args),

@@ -7,27 +7,27 @@ use anyhow::Result;
 use precast_abi::manifest::{Location, Meeting, Region, RemarkKind};
 use serde_json::json;
 
-use crate::args::{DEVICES, Format, Report};
+use crate::args::{Format, Report};
 use crate::kernels::{self, Built};
 use crate::sources::{SourceLine, Sources};
 use crate::{cargo, select};
 
 pub fn run(args: &Report) -> Result<String> {
-    let variant = args.variant.name()?;
     let metadata = cargo::metadata(&args.build)?;
     let kernels = kernels::of_build(&cargo::build(&args.build)?, &metadata)?;
     let chosen = match &args.kernel {
         Some(query) => select::instances(&kernels, query)?,
         None => kernels.iter().collect(),
     };
-    let is_device = DEVICES.contains(&variant);
     let (describe, separator): (fn(&Built, &str) -> Result<String>, _) =
         match args.output.message_format {
-            Format::Human if is_device => (device_text, "\n"),
+            Format::Human if args.variant.is_device() => (device_text, "\n"),
             Format::Human => (text, "\n"),
             Format::Json => (message, ""),
         };
-    let reports = chosen.iter().map(|built| describe(built, variant));
+    let reports = chosen
+        .iter()
+        .map(|built| describe(built, args.variant.of(&built.kernel)));
     Ok(reports.collect::<Result<Vec<_>>>()?.join(separator))
 }
 

@@ -8,14 +8,24 @@ use precast_abi::Arg;
 use std::marker::PhantomData;
 
 /// What a launch passes for a view of the type `V`, whose elements may lie on a device.
-pub struct Lent<V> {
+pub struct Lent<'a, V> {
     arg: Arg,
     /// The device whose memory it is.
     home: Option<DeviceId>,
-    borrow: PhantomData<V>,
+    borrow: PhantomData<&'a V>,
+    /// The owner of the elements, if they are a copy that was made for this launch.
+    #[cfg(feature = "ndarray")]
+    copy: Option<Box<dyn Owner + 'a>>,
 }
 
-impl<V> Lent<V> {
+/// Anything that is kept only to be dropped.
+#[cfg(feature = "ndarray")]
+trait Owner {}
+
+#[cfg(feature = "ndarray")]
+impl<T> Owner for T {}
+
+impl<'a, V> Lent<'a, V> {
     /// `raw` is what a `V` would hold, but on a device that is its `home`, it has no address.
     #[inline(always)]
     pub(crate) fn new<T, const N: usize>(raw: Raw<T, N>, home: Option<DeviceId>) -> Self {
@@ -24,8 +34,21 @@ impl<V> Lent<V> {
             shape: widen(raw.shape, 0),
             is_resident: home.is_some(),
         };
-        let borrow = PhantomData;
-        Self { arg, home, borrow }
+        Self {
+            arg,
+            home,
+            borrow: PhantomData,
+            #[cfg(feature = "ndarray")]
+            copy: None,
+        }
+    }
+
+    /// Host memory that lasts as long as its `owner`, wherever that moves.
+    #[cfg(feature = "ndarray")]
+    pub(crate) fn owned_by<T, const N: usize>(raw: Raw<T, N>, owner: Box<impl Sized + 'a>) -> Self {
+        let mut lent = Self::new(raw, None);
+        lent.copy = Some(owner);
+        lent
     }
 
     #[inline(always)]
@@ -46,7 +69,7 @@ impl<V> Lent<V> {
 #[diagnostic::on_unimplemented(
     message = "a kernel can't read `{Self}` as a view of `{T}` with rank {N}",
     label = "expected a `View`, a `&Buffer` or, at rank 1, a reference to a slice, array or `Vec`",
-    note = "`View::new(&data, shape)?` gives data a shape"
+    note = "`View::new(&data, shape)?` gives data a shape, and the feature `ndarray` allows that crate's views"
 )]
 pub trait AsView<T, const N: usize = 1> {
     /// The elements, for a launch on `device`.
@@ -58,7 +81,7 @@ pub trait AsView<T, const N: usize = 1> {
 
     #[doc(hidden)]
     #[inline(always)]
-    fn lend(&self, device: &Device) -> Result<Lent<View<'_, T, N>>, Error> {
+    fn lend(&self, device: &Device) -> Result<Lent<'_, View<'_, T, N>>, Error> {
         Ok(Lent::new(self.view_on(device)?.raw, None))
     }
 }
@@ -69,7 +92,7 @@ pub trait AsView<T, const N: usize = 1> {
 #[diagnostic::on_unimplemented(
     message = "a kernel can't write `{Self}` as a view of `{T}` with rank {N}",
     label = "expected a `ViewMut`, a `&mut Buffer` or, at rank 1, `&mut` of a slice, array or `Vec`",
-    note = "`ViewMut::new(&mut data, shape)?` gives data a shape"
+    note = "`ViewMut::new(&mut data, shape)?` gives data a shape, and the feature `ndarray` allows that crate's views"
 )]
 pub trait AsViewMut<T, const N: usize = 1> {
     /// The elements, for a launch on `device`.
@@ -81,7 +104,7 @@ pub trait AsViewMut<T, const N: usize = 1> {
 
     #[doc(hidden)]
     #[inline(always)]
-    fn lend_mut(&mut self, device: &Device) -> Result<Lent<ViewMut<'_, T, N>>, Error> {
+    fn lend_mut(&mut self, device: &Device) -> Result<Lent<'_, ViewMut<'_, T, N>>, Error> {
         Ok(Lent::new(self.view_mut_on(device)?.raw, None))
     }
 }

@@ -167,7 +167,7 @@ impl<T: Pod, const N: usize> AsView<T, N> for &Buffer<T, N> {
     }
 
     #[inline]
-    fn lend(&self, device: &Device) -> Result<Lent<View<'_, T, N>>, Error> {
+    fn lend(&self, device: &Device) -> Result<Lent<'_, View<'_, T, N>>, Error> {
         let (raw, home) = self.raw();
         device
             .check_owns(self.device)
@@ -187,7 +187,7 @@ impl<T: Pod, const N: usize> AsViewMut<T, N> for &mut Buffer<T, N> {
     }
 
     #[inline]
-    fn lend_mut(&mut self, device: &Device) -> Result<Lent<ViewMut<'_, T, N>>, Error> {
+    fn lend_mut(&mut self, device: &Device) -> Result<Lent<'_, ViewMut<'_, T, N>>, Error> {
         let (raw, home) = self.raw();
         device
             .check_owns(self.device)

@@ -9,7 +9,7 @@ use bytemuck::Pod;
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-const KINDS: [&str; 4] = ["cpu", "checked", "opencl", "cuda"];
+const KINDS: [&str; 5] = ["cpu", "rayon", "checked", "opencl", "cuda"];
 
 /// Runs kernels and holds [`Buffer`]s. Many threads can use one at once.
 ///
@@ -17,6 +17,7 @@ const KINDS: [&str; 4] = ["cpu", "checked", "opencl", "cuda"];
 #[derive(Clone)]
 pub struct Device {
     id: DeviceId,
+    kind: &'static str,
     backend: Backend,
 }
 
@@ -46,11 +47,11 @@ impl Device {
     /// Its workers start when a launch first needs them.
     ///
     /// `PRECAST_THREADS` overrides the number of threads, and is read once per process.
-    /// `PRECAST_CPU` (`x86-64`, `x86-64-v3` or `x86-64-v4`) overrides the variant. If either has a
+    /// `PRECAST_CPU` (`x86-64`, `x86-64-v3`, `x86-64-v4` or `neon`) overrides the variant. If either has a
     /// bad value, every use of the device fails with a [`Device`](crate::ErrorKind::Device) error
     /// that says so.
     pub fn cpu() -> Self {
-        Self::new(Backend::Cpu(Cpu::on_shared_pool()))
+        Self::new("cpu", Backend::Cpu(Cpu::on_shared_pool()))
     }
 
     /// Like [`Self::cpu`], on a pool of its own with this many threads, the caller included.
@@ -59,7 +60,7 @@ impl Device {
     /// 4096, every use of the device fails.
     pub fn cpu_with_threads(threads: usize) -> Self {
         let cpu = cpu::variant::chosen().and_then(|variant| Cpu::on_own_pool(variant, threads));
-        Self::new(Backend::Cpu(cpu))
+        Self::new("cpu", Backend::Cpu(cpu))
     }
 
     /// Like [`Self::cpu_with_threads`], with one of [`Self::cpu_variants`]. It ignores the
@@ -70,12 +71,20 @@ impl Device {
     /// If the variant is unknown or this CPU can't run it, or the thread count is out of range.
     pub fn cpu_with_variant(variant: &str, threads: usize) -> Result<Self, Error> {
         let cpu = Cpu::on_own_pool(cpu::variant::named(variant)?, threads)?;
-        Ok(Self::new(Backend::Cpu(Ok(cpu))))
+        Ok(Self::new("cpu", Backend::Cpu(Ok(cpu))))
     }
 
     /// The names of the variants that this machine can run, from the oldest to the newest.
     pub fn cpu_variants() -> impl Iterator<Item = &'static str> {
         cpu::variant::supported().map(|variant| variant.name())
+    }
+
+    /// Like [`Self::cpu`], on the rayon pool that each launch is called in, or else the global one.
+    ///
+    /// It starts no thread. A launch that is too short to share runs on the caller.
+    #[cfg(feature = "rayon")]
+    pub fn rayon() -> Self {
+        Self::new("rayon", Backend::Cpu(Cpu::on_rayon()))
     }
 
     /// Runs kernels as rustc compiled them, item by item and group by group, on the caller.
@@ -89,7 +98,7 @@ impl Device {
     /// plain accesses.
     #[cfg(feature = "checked")]
     pub fn checked() -> Self {
-        Self::new(Backend::Checked)
+        Self::new("checked", Backend::Checked)
     }
 
     /// An OpenCL device, which runs the kernels' SPIR-V.
@@ -115,8 +124,8 @@ impl Device {
         Self::open("cuda", Some(ordinal))
     }
 
-    /// The device that `PRECAST_DEVICE` names: `cpu`, which is the default, `checked`, `opencl` or
-    /// `cuda`.
+    /// The device that `PRECAST_DEVICE` names: `cpu`, which is the default, `rayon`, `checked`,
+    /// `opencl` or `cuda`.
     ///
     /// # Errors
     ///
@@ -136,6 +145,8 @@ impl Device {
     /// ```
     pub fn all() -> Vec<DeviceInfo> {
         let all = [Self::cpu().info()].into_iter();
+        #[cfg(feature = "rayon")]
+        let all = all.chain([Self::rayon().info()]);
         #[cfg(feature = "checked")]
         let all = all.chain([Self::checked().info()]);
         #[cfg(offload)]
@@ -147,24 +158,18 @@ impl Device {
     pub(crate) fn open(kind: &str, ordinal: Option<usize>) -> Result<Self, Error> {
         let device = match kind {
             "cpu" => Self::cpu(),
+            #[cfg(feature = "rayon")]
+            "rayon" => Self::rayon(),
             #[cfg(feature = "checked")]
             "checked" => Self::checked(),
             #[cfg(offload)]
             "opencl" | "cuda" => {
                 let name = settings::read("PRECAST_OPENCL", |name| Ok(name.to_owned()))?;
                 let name = name.filter(|_| kind == "opencl" && ordinal.is_none());
-                Self::new(Backend::Offload(Offload::open(
-                    kind,
-                    ordinal,
-                    &name.unwrap_or_default(),
-                )?))
+                let device = Offload::open(kind, ordinal, &name.unwrap_or_default())?;
+                Self::new(device.info().kind, Backend::Offload(device))
             }
             _ if KINDS.contains(&kind) => return Err(not_built_in(kind)),
-            "rayon" => {
-                return Err(Error::device(format_args!(
-                    "the device `{kind}` is not part of this release"
-                )));
-            }
             _ => {
                 return Err(Error::device(format_args!(
                     "the device `{kind}` is unknown; the devices are `{}`",
@@ -175,21 +180,15 @@ impl Device {
         device.check_usable().map(|()| device)
     }
 
-    fn new(backend: Backend) -> Self {
+    fn new(kind: &'static str, backend: Backend) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let id = DeviceId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
-        Self { id, backend }
+        Self { id, kind, backend }
     }
 
     /// The kind of device, as `PRECAST_DEVICE` would name it.
     pub fn name(&self) -> &str {
-        match &self.backend {
-            Backend::Cpu(_) => "cpu",
-            #[cfg(feature = "checked")]
-            Backend::Checked => "checked",
-            #[cfg(offload)]
-            Backend::Offload(device) => device.info().kind,
-        }
+        self.kind
     }
 
     /// Its own name, its limits and its abilities.
@@ -201,7 +200,7 @@ impl Device {
                     self.variant().unwrap_or("CPU"),
                     self.threads()
                 );
-                DeviceInfo::of_host("cpu", name, self.check_usable().err())
+                DeviceInfo::of_host(self.kind, name, self.check_usable().err())
             }
             #[cfg(feature = "checked")]
             Backend::Checked => DeviceInfo::of_host("checked", "the kernels' source".into(), None),

@@ -21,6 +21,8 @@
 #![cfg_attr(precast_device, allow(dead_code))]
 
 mod argument;
+#[cfg(feature = "ndarray")]
+mod arrays;
 mod axes;
 mod buffer;
 #[cfg(all(feature = "checked", not(precast_device)))]

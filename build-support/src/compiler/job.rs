@@ -61,19 +61,23 @@ pub fn checks_in(f: &Function) -> usize {
 
 /// Runs the jobs together, so that even one kernel's variants keep several threads busy.
 pub fn run(jobs: &[&Job], threads: usize) -> Result<Vec<Compiled>, Error> {
+    let each = jobs.first().map_or(1, |job| job.backend.variants.len());
     let prepared: Vec<_> = threads::try_map(jobs, threads, |job| job.prepare())?;
     let jobs: Vec<_> = jobs.iter().zip(&prepared).collect();
     let variants: Vec<_> = jobs
         .iter()
-        .flat_map(|&job| Variant::ALL.map(|variant| (job, variant)))
+        .flat_map(|&job| {
+            job.0
+                .backend
+                .variants
+                .iter()
+                .map(move |&variant| (job, variant))
+        })
         .collect();
     let variants: Vec<_> = threads::try_map(&variants, threads, |&((job, prepared), variant)| {
         job.build(prepared, variant)
     })?;
-    let jobs: Vec<_> = jobs
-        .into_iter()
-        .zip(variants.chunks(Variant::ALL.len()))
-        .collect();
+    let jobs: Vec<_> = jobs.into_iter().zip(variants.chunks(each)).collect();
     threads::try_map(&jobs, threads, |&((job, prepared), variants)| {
         job.finish(prepared, variants)
     })

@@ -31,6 +31,7 @@ mod vectorise;
 
 use std::path::{Path, PathBuf};
 
+use precast_abi::Variant;
 use precast_abi::manifest::Manifest;
 use precast_abi::offload::Language;
 use serde::Serialize;
@@ -50,6 +51,7 @@ const BATCH: usize = 16;
 pub struct Input<'a> {
     pub symbol_prefix: &'a str,
     pub target: &'a str,
+    pub variants: &'a [Variant],
     /// The kernel crate, then its dependencies, each before those that it depends on.
     pub rlibs: &'a [PathBuf],
     /// The target's `core`.
@@ -86,6 +88,7 @@ pub fn compile(input: &Input) -> Result<Output, Error> {
     let dumps = Dumps::new(input.out_dir);
     let backend = Backend {
         triple: input.target,
+        variants: input.variants,
         symbol_prefix: input.symbol_prefix,
         folder: input.out_dir,
         keeps_text: dumps.keeps_all,

@@ -1,6 +1,7 @@
 //! What Cargo's environment variables tell a build script.
 
 use crate::error::{Error, Result};
+use precast_abi::Variant;
 use precast_abi::env::VERSION;
 use precast_abi::offload::Language;
 use std::collections::BTreeSet;
@@ -50,16 +51,19 @@ impl Script {
         })
     }
 
-    pub fn check_target(&self) -> Result<()> {
-        let target = &self.target;
-        let is_x86_64 = variable("CARGO_CFG_TARGET_ARCH")? == "x86_64"
-            && variable("CARGO_CFG_TARGET_POINTER_WIDTH")? == "64";
-        if is_x86_64 && variable("CARGO_CFG_TARGET_OS")? == "linux" {
-            return Ok(());
+    /// The variant that all of the target's processors run.
+    pub fn baseline(&self) -> Result<Variant> {
+        let cfg = |name| variable(&format!("CARGO_CFG_TARGET_{name}"));
+        let is_known =
+            cfg("OS")? == "linux" && cfg("POINTER_WIDTH")? == "64" && cfg("ENDIAN")? == "little";
+        match &cfg("ARCH")?[..] {
+            "x86_64" if is_known => Ok(Variant::X86_64),
+            "aarch64" if is_known => Ok(Variant::Neon),
+            _ => Err(Error::new(format!(
+                "Precast compiles kernels for Linux on x86-64 and AArch64 only, but the target is {}",
+                self.target
+            ))),
         }
-        Err(Error::new(format!(
-            "Precast compiles kernels for x86-64 Linux only, but the target is {target}"
-        )))
     }
 }
 

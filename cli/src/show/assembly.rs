@@ -21,7 +21,7 @@ pub fn function(module: &str, ending: &str) -> Option<Vec<Line>> {
             location = locate(operands, &files);
         } else if word.starts_with(".LBB") {
             lines.push(Line::Label(word.into()));
-        } else if !word.is_empty() && !word.starts_with(['.', '#']) {
+        } else if !word.is_empty() && !word.starts_with(['.', '#', '/']) {
             let code = format!("{word:<15} {operands}").trim_end().into();
             lines.push(Line::Instruction(code, location.clone()));
         }

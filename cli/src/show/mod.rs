@@ -10,16 +10,15 @@ use std::fs;
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use crate::args::{Body, DEVICES, Format, Show, Stage, spelling};
+use crate::args::{Body, Format, Show, Stage, spelling};
 use crate::kernels::{self, Built};
 use crate::{cargo, select};
 
 pub fn run(args: &Show) -> Result<String> {
-    let (stage, variant) = (args.stage, args.variant.name()?);
-    let is_device = DEVICES.contains(&variant);
+    let (stage, is_device) = (args.stage, args.variant.is_device());
     ensure!(
         !is_device || stage == Stage::Asm,
-        "`--variant {variant}` has only the stage `asm`"
+        "SPIR-V and PTX have only the stage `asm`"
     );
     let metadata = cargo::metadata(&args.build)?;
     let runs = match is_device {
@@ -28,6 +27,7 @@ pub fn run(args: &Show) -> Result<String> {
     };
     let kernels = kernels::of_build(&runs, &metadata)?;
     let built = select::instance(&kernels, &args.kernel)?;
+    let variant = args.variant.of(&built.kernel);
 
     let has_interior = match is_device {
         true => built.modules(variant, true)?[0].is_interior,

@@ -7,3 +7,4 @@ mod line_tables;
 mod list;
 mod report;
 mod show;
+mod starting;

@@ -21,7 +21,7 @@ fn a_sine_mode_decays_at_the_analytic_rate() -> Result<()> {
 
     let device = Device::from_env()?;
     let mut u = device.upload(&mode, shape)?;
-    advance(&device, &mut u, steps)?;
+    advance(&device, &mut u, steps, |_, _| Ok(()))?;
 
     let k_squared: f64 = k.iter().map(|k| k * k).sum();
     let decay = (-k_squared * f64::from(ALPHA) * steps as f64).exp() as f32;
@@ -39,8 +39,7 @@ fn a_sine_mode_decays_at_the_analytic_rate() -> Result<()> {
 #[test]
 fn the_first_picture_is_white_in_a_ball_and_black_outside() -> Result<()> {
     let device = Device::from_env()?;
-    let mut u: Buffer<f32, 3> = device.zeros([21; 3])?;
-    kernels::initialise(&device, interior(&u), &mut u)?;
+    let u = initial(&device, 21, 0..21)?;
     let mut image: Buffer<[u8; 3], 2> = device.zeros([100; 2])?;
     kernels::colour_slice(&device, [100; 2], &u, &mut image)?;
 

@@ -11,18 +11,32 @@ pub enum Variant {
     X86_64,
     X86_64V3,
     X86_64V4,
+    Neon,
 }
 
 impl Variant {
-    /// From the oldest to the newest, as in [`Image::code`].
-    pub const ALL: [Self; 3] = [Self::X86_64, Self::X86_64V3, Self::X86_64V4];
+    /// Each architecture's, from the oldest to the newest, as in [`Image::code`].
+    pub const ALL: [Self; 4] = [Self::X86_64, Self::X86_64V3, Self::X86_64V4, Self::Neon];
 
-    /// The name that `PRECAST_CPU` and LLVM know it by.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|known| known.name() == name)
+    }
+
+    /// The one that every processor of its architecture runs.
+    pub const fn baseline(self) -> Self {
+        match self {
+            Self::X86_64 | Self::X86_64V3 | Self::X86_64V4 => Self::X86_64,
+            Self::Neon => Self::Neon,
+        }
+    }
+
+    /// The name that `PRECAST_CPU` knows it by.
     pub const fn name(self) -> &'static str {
         match self {
             Self::X86_64 => "x86-64",
             Self::X86_64V3 => "x86-64-v3",
             Self::X86_64V4 => "x86-64-v4",
+            Self::Neon => "neon",
         }
     }
 }
@@ -174,8 +188,8 @@ impl Code {
 pub struct Image {
     pub prove: ProveFn,
     pub work: WorkFn,
-    /// Indexed by [`Variant`].
-    pub code: [&'static Code; Variant::ALL.len()],
+    /// For each [`Variant`], the best code that was built and that it can run.
+    pub code: [Option<&'static Code>; Variant::ALL.len()],
     pub sites: List<Site>,
     /// Not 0 if a group's items work together. Every tile, proved or run, is then made of whole
     /// groups, apart from their padding.

@@ -7,6 +7,8 @@ mod chunks;
 mod job;
 mod memory;
 mod pool;
+#[cfg(feature = "rayon")]
+mod rayon;
 mod schedule;
 mod scratch;
 #[cfg(test)]
@@ -30,7 +32,14 @@ const MAX_THREADS: usize = 4096;
 pub(crate) struct Cpu {
     /// One that this machine supports.
     variant: Variant,
-    pool: Arc<Pool>,
+    workers: Workers,
+}
+
+#[derive(Clone)]
+enum Workers {
+    Pool(Arc<Pool>),
+    #[cfg(feature = "rayon")]
+    Rayon,
 }
 
 impl Cpu {
@@ -41,13 +50,19 @@ impl Cpu {
         });
         Ok(Self {
             variant: variant::chosen()?,
-            pool: POOL.clone()?,
+            workers: Workers::Pool(POOL.clone()?),
         })
     }
 
     pub fn on_own_pool(variant: Variant, threads: usize) -> Result<Self, Error> {
-        let pool = Arc::new(Pool::new(Some(check_threads(threads)?)));
-        Ok(Self { variant, pool })
+        let workers = Workers::Pool(Arc::new(Pool::new(Some(check_threads(threads)?))));
+        Ok(Self { variant, workers })
+    }
+
+    #[cfg(feature = "rayon")]
+    pub fn on_rayon() -> Result<Self, Error> {
+        let workers = Workers::Rayon;
+        variant::chosen().map(|variant| Self { variant, workers })
     }
 
     #[inline]
@@ -56,13 +71,31 @@ impl Cpu {
     }
 
     pub fn threads(&self) -> usize {
-        self.pool.threads()
+        match &self.workers {
+            Workers::Pool(pool) => pool.threads(),
+            #[cfg(feature = "rayon")]
+            Workers::Rayon => schedule::Threads::threads(&rayon::CurrentPool),
+        }
     }
 
     #[inline]
     pub fn run(&self, job: &Job) -> Result<(), Error> {
-        schedule::run(job, &self.pool)
+        match &self.workers {
+            Workers::Pool(pool) => run_on_pool(job, pool),
+            #[cfg(feature = "rayon")]
+            Workers::Rayon => run_on_rayon(job),
+        }
     }
+}
+
+// These two keep the scheduler in this crate's code, and out of each launcher's.
+fn run_on_pool(job: &Job, pool: &Pool) -> Result<(), Error> {
+    schedule::run(job, pool)
+}
+
+#[cfg(feature = "rayon")]
+fn run_on_rayon(job: &Job) -> Result<(), Error> {
+    schedule::run(job, &rayon::CurrentPool)
 }
 
 fn parse_threads(text: &str) -> Result<usize, Error> {

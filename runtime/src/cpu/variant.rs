@@ -7,11 +7,12 @@ use precast_abi::Variant;
 pub fn chosen() -> Result<Variant, Error> {
     let named = settings::read("PRECAST_CPU", named)?;
     let variant = named.or_else(|| supported().last());
-    variant.ok_or_else(|| Error::device(format_args!("kernels run only on x86-64 CPUs")))
+    variant
+        .ok_or_else(|| Error::device(format_args!("kernels run only on x86-64 and AArch64 CPUs")))
 }
 
 pub fn named(name: &str) -> Result<Variant, Error> {
-    let problem = match Variant::ALL.into_iter().find(|known| known.name() == name) {
+    let problem = match Variant::named(name) {
         Some(variant) if is_supported(variant) => return Ok(variant),
         Some(_) => "needs instructions that this CPU lacks",
         None => "is unknown",
@@ -35,6 +36,7 @@ fn is_supported(variant: Variant) -> bool {
         ($($feature:tt),+) => { $(std::is_x86_feature_detected!($feature))&&+ };
     }
     match variant {
+        Variant::Neon => false,
         Variant::X86_64 => true,
         Variant::X86_64V3 => {
             has!("cmpxchg16b", "popcnt", "sse3", "sse4.1", "sse4.2", "ssse3")
@@ -49,6 +51,6 @@ fn is_supported(variant: Variant) -> bool {
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-fn is_supported(_: Variant) -> bool {
-    false
+fn is_supported(variant: Variant) -> bool {
+    cfg!(target_arch = "aarch64") && variant == Variant::Neon
 }

@@ -55,7 +55,7 @@ impl Kernel {
         device: &Device,
         param: &str,
         argument: &'a impl AsView<T, N>,
-    ) -> Result<Lent<View<'a, T, N>>, Error> {
+    ) -> Result<Lent<'a, View<'a, T, N>>, Error> {
         let view = argument
             .lend(device)
             .and_then(|view| view.checked_for(device));
@@ -68,7 +68,7 @@ impl Kernel {
         device: &Device,
         param: &str,
         argument: &'a mut impl AsViewMut<T, N>,
-    ) -> Result<Lent<ViewMut<'a, T, N>>, Error> {
+    ) -> Result<Lent<'a, ViewMut<'a, T, N>>, Error> {
         let view = argument
             .lend_mut(device)
             .and_then(|view| view.checked_for(device));
@@ -120,7 +120,8 @@ impl Kernel {
             return Ok(());
         };
         let image = self.image();
-        let code = image.code[cpu.variant() as usize];
+        let code =
+            image.code[cpu.variant() as usize].ok_or_else(|| self.refuse_variant(cpu.variant()))?;
         let scratch_bytes = self.place_local(args, self.private_bytes(code, &grid)?)?;
         // SAFETY: the device can run its variant, and the caller vouches for the rest.
         let job = unsafe { Job::new(self.name, image, code, &grid, args, scratch_bytes) };
@@ -175,7 +176,8 @@ impl Kernel {
             return Ok(());
         };
         // The compiled code tells how much an item keeps, and the same limit applies.
-        let code = self.image().code[precast_abi::Variant::X86_64 as usize];
+        let code = self.image().code.into_iter().flatten().next();
+        let code = code.expect("a build has at least one variant");
         self.private_bytes(code, &grid)?;
         let launch = crate::checked::Launch {
             kernel: self.name,
@@ -186,6 +188,14 @@ impl Kernel {
         };
         // SAFETY: the caller vouches for the arguments and the body.
         unsafe { launch.run(grid, args, body) }
+    }
+
+    #[cold]
+    fn refuse_variant(&self, variant: precast_abi::Variant) -> Error {
+        self.refuse(Error::device(format_args!(
+            "the device runs {}, and `Build::variants` has left only newer ones",
+            variant.name()
+        )))
     }
 
     #[inline(always)]

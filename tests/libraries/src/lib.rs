@@ -24,6 +24,7 @@ pub const LIBRARIES: &[&[Group]] = &[
     core::floats::GROUPS,
     core::integers::GROUPS,
     core::iterators::GROUPS,
+    #[cfg(target_arch = "x86_64")]
     core::simd::GROUPS,
     core::slices::GROUPS,
     core::text::GROUPS,

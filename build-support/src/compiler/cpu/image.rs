@@ -41,7 +41,13 @@ pub fn code(
 }
 
 /// `offload` is the name of that constant, if there is one.
-pub fn image(module: &mut Module, kernel: &Kernel, placement: &Placement, offload: Option<String>) {
+pub fn image(
+    module: &mut Module,
+    kernel: &Kernel,
+    placement: &Placement,
+    built: &[Variant],
+    offload: Option<String>,
+) {
     let signature = &kernel.signature;
     for (index, &table) in placement.tables.iter().enumerate() {
         module.export(
@@ -54,9 +60,11 @@ pub fn image(module: &mut Module, kernel: &Kernel, placement: &Placement, offloa
     words.address(offset_of!(Image, prove), &part(PROVE));
     words.address(offset_of!(Image, work), &part(WORK));
     for (index, variant) in Variant::ALL.into_iter().enumerate() {
+        let can_run = |own: &&Variant| **own <= variant && own.baseline() == variant.baseline();
+        let best = built.iter().rfind(can_run).map(|best| part(best.name()));
         words.address(
             offset_of!(Image, code) + index * WORD,
-            &part(variant.name()),
+            best.as_deref().unwrap_or("null"),
         );
     }
     words.number(

@@ -9,13 +9,14 @@ mod masks;
 mod offload;
 mod words;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use object::{Object, ObjectSection, SectionKind};
 use precast_abi::Variant;
 use precast_abi::manifest;
 
-use super::ir::Function;
+use super::ir::{self, Function, Op};
 use super::kernel::{Kernel, Signature, Table};
 use super::lines::Lines;
 use super::llvm::{Context, FileType, Machine, Program};
@@ -60,6 +61,8 @@ impl Bodies {
 #[derive(Debug)]
 pub struct Backend<'a> {
     pub triple: &'a str,
+    /// At least one, in order, and all of the target's architecture.
+    pub variants: &'a [Variant],
     pub symbol_prefix: &'a str,
     pub folder: &'a Path,
     pub keeps_text: bool,
@@ -67,6 +70,10 @@ pub struct Backend<'a> {
 }
 
 impl Backend<'_> {
+    fn baseline(&self) -> Variant {
+        self.variants[0].baseline()
+    }
+
     /// The object with a kernel's [`precast_abi::Code`] for one variant, and its bytes of code.
     pub fn code(
         &self,
@@ -82,8 +89,14 @@ impl Backend<'_> {
         let mut needs = Needs::default();
         let mut export = |formed: &Formed, part: &str| {
             let symbol = format!("{}.{}.{part}", signature.name, variant.name());
-            let f = &large::relieve(&formed.f, Target::of(variant));
-            let own = export::function(&mut module, f, &symbol, Role::Run, signature, lines);
+            let mut f = large::relieve(&formed.f, Target::of(variant));
+            if variant == Variant::Neon {
+                // Its ordinary fences cover streaming stores too.
+                f = Cow::Owned(ir::rewrite(&f, |copy, value| {
+                    (f[value].op == Op::EndStreaming).then(|| copy.b.bool(true))
+                }));
+            }
+            let own = export::function(&mut module, &f, &symbol, Role::Run, signature, lines);
             needs.scratch_bytes = needs.scratch_bytes.max(own.scratch_bytes);
             needs.item_bytes = needs.item_bytes.max(own.item_bytes);
             symbol
@@ -129,7 +142,7 @@ impl Backend<'_> {
             export::function(&mut module, f, &name, role, signature, None);
             module.export(&image::symbol_of(signature, part), &text::global(&name));
         }
-        self.object(stem, module, Variant::X86_64, PROOF_PASSES)
+        self.object(stem, module, self.baseline(), PROOF_PASSES)
             .map(|(object, _)| object)
     }
 
@@ -139,9 +152,10 @@ impl Backend<'_> {
         placement: &Placement,
         objects: Vec<Vec<u8>>,
     ) -> Result<Vec<PathBuf>, String> {
-        let parts = Variant::ALL
-            .map(Variant::name)
-            .into_iter()
+        let parts = self
+            .variants
+            .iter()
+            .map(|variant| variant.name())
             .chain([image::PROVE]);
         let write = |(part, mut object): (&str, Vec<u8>)| {
             if let Some(numbering) = &placement.numbering {
@@ -167,12 +181,12 @@ impl Backend<'_> {
         let mut summaries = Vec::new();
         for (index, ((kernel, placement), report)) in kernels.enumerate() {
             let offload = offloaded.get(index).map(|twin| twin.define(&mut module));
-            image::image(&mut module, kernel, placement, offload);
+            image::image(&mut module, kernel, placement, self.variants, offload);
             let json = serde_json::to_string(&report.summary());
             summaries.push((placement, json.map_err(|error| error.to_string())?));
         }
         image::summaries(&mut module, &summaries);
-        let (object, _) = self.object("constants", module, Variant::X86_64, "verify")?;
+        let (object, _) = self.object("constants", module, self.baseline(), "verify")?;
         self.save("constants.o", &object).map(Some)
     }
 
@@ -197,13 +211,13 @@ impl Backend<'_> {
         let text = module.finish();
         let compile = || {
             let (context, target) = (Context::create(), Target::of(variant));
-            // Without these hints, LLVM turns every masked gather into a branch for each lane.
-            let features = if variant == Variant::X86_64 {
-                ""
-            } else {
-                "+fast-gather"
+            let (processor, features) = match variant {
+                Variant::X86_64 => (variant.name(), ""),
+                // Without this hint, LLVM turns every masked gather into a branch for each lane.
+                Variant::X86_64V3 | Variant::X86_64V4 => (variant.name(), "+fast-gather"),
+                Variant::Neon => ("generic", "+neon"),
             };
-            let machine = Machine::new(self.triple, variant.name(), features)?;
+            let machine = Machine::new(self.triple, processor, features)?;
             let mut program = Program::parse(&context, &text, &machine)?;
             program.run_passes(passes, &machine)?;
             if passes == VECTOR_PASSES && !target.has_mask_registers {

@@ -2,7 +2,6 @@
 
 use std::mem::offset_of;
 
-use precast_abi::Variant;
 use precast_abi::offload::{self as abi, Code, Input, Offload};
 
 use super::export::{self, Role};
@@ -82,7 +81,7 @@ impl Backend<'_> {
         let object = self.object(
             &format!("{stem}.offload"),
             module,
-            Variant::X86_64,
+            self.baseline(),
             PROOF_PASSES,
         );
         object.map(|(object, _)| object)

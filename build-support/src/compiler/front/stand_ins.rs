@@ -35,7 +35,7 @@ fn stand_in(function: Node) -> Option<String> {
     let (module, name) = path.rsplit_once("::")?;
     let suffix = if module.contains("f32") { "f" } else { "" };
     match name {
-        "sqrt" | "sqrtf" | "fma" | "fmaf" | "frexp" | "frexpf"
+        "sqrt" | "sqrtf" | "rint" | "rintf" | "fma" | "fmaf" | "frexp" | "frexpf"
             if module.starts_with("libm::math::") =>
         {
             Some(format!("precast.{name}"))

@@ -25,6 +25,8 @@ define i1 @precast.no_feature() {
 ; The libm crate has inline assembly and run-time dispatch for these.
 declare float @llvm.sqrt.f32(float)
 declare double @llvm.sqrt.f64(double)
+declare float @llvm.roundeven.f32(float)
+declare double @llvm.roundeven.f64(double)
 declare float @llvm.fma.f32(float, float, float)
 declare double @llvm.fma.f64(double, double, double)
 
@@ -36,6 +38,16 @@ define float @precast.sqrtf(float %x) {
 define double @precast.sqrt(double %x) {
   %root = call double @llvm.sqrt.f64(double %x)
   ret double %root
+}
+
+define float @precast.rintf(float %x) {
+  %rounded = call float @llvm.roundeven.f32(float %x)
+  ret float %rounded
+}
+
+define double @precast.rint(double %x) {
+  %rounded = call double @llvm.roundeven.f64(double %x)
+  ret double %rounded
 }
 
 define float @precast.fmaf(float %a, float %b, float %c) {

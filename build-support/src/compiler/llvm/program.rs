@@ -1,10 +1,11 @@
 //! A module: reading, linking, optimising and emitting it.
 
 use std::ffi::{CStr, CString};
+use std::mem::ManuallyDrop;
 
 use inkwell::OptimizationLevel;
 use inkwell::context::{AsContextRef, Context};
-use inkwell::llvm_sys::{LLVMLinkage, bit_reader, core, linker, support, target};
+use inkwell::llvm_sys::{LLVMLinkage, bit_reader, core, ir_reader, linker, support, target};
 use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
@@ -22,6 +23,7 @@ impl Machine {
         static TARGETS: std::sync::Once = std::sync::Once::new();
         TARGETS.call_once(|| {
             Target::initialize_x86(&InitializationConfig::default());
+            Target::initialize_aarch64(&InitializationConfig::default());
             Target::initialize_nvptx(&InitializationConfig::default());
             // A pass cannot be given these in any other way.
             let options = [
@@ -84,8 +86,27 @@ impl<'c> Program<'c> {
             triple.as_str(),
         );
         let buffer = MemoryBuffer::create_from_memory_range_copy(text.as_bytes(), "kernel");
-        let module = context.create_module_from_ir(buffer);
-        let module = module.map_err(|error| error.to_string())?;
+        let (mut module, mut message) = (std::ptr::null_mut(), std::ptr::null_mut());
+        #[allow(
+            deprecated,
+            reason = "LLVM 21 lacks its successor, which inkwell would call"
+        )]
+        // SAFETY: the call takes the buffer over, and gives us either a module or a message.
+        let module = unsafe {
+            let buffer = ManuallyDrop::new(buffer).as_mut_ptr();
+            if ir_reader::LLVMParseIRInContext(
+                context.as_ctx_ref(),
+                buffer,
+                &mut module,
+                &mut message,
+            ) != 0
+            {
+                let text = CStr::from_ptr(message).to_string_lossy().into_owned();
+                core::LLVMDisposeMessage(message);
+                return Err(text);
+            }
+            Module::new(module)
+        };
         let program = Self::new(context, module);
         program.verify().map(|()| program)
     }

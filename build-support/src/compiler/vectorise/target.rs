@@ -20,6 +20,7 @@ impl Target {
             Variant::X86_64 => (128, 16, None),
             Variant::X86_64V3 => (256, 16, Some(4)),
             Variant::X86_64V4 => (512, 32, Some(1)),
+            Variant::Neon => (128, 32, None),
         };
         Self {
             register_bits,

@@ -10,11 +10,11 @@ const BALLS: [([f32; 3], f32); 3] = [
     ([0.5, 0.28, 0.76], 0.11),
 ];
 
-/// Sets the temperature to 1 inside the balls and 0 elsewhere.
+/// Sets the temperature to 1 inside the balls and 0 elsewhere. `u` is the box from `first_plane` on.
 #[kernel]
-pub fn initialise(it: Item<3>, mut u: ViewMut<f32, 3>) {
-    let cell = it.global_id();
-    let [z, y, x] = cell.map(|i| i as f32 / (u.shape()[0] - 1) as f32);
+pub fn initialise(it: Item<3>, first_plane: usize, mut u: ViewMut<f32, 3>) {
+    let cell @ [plane, row, col] = it.global_id();
+    let [z, y, x] = [first_plane + plane, row, col].map(|i| i as f32 / (u.shape()[2] - 1) as f32);
     let hot = BALLS.iter().any(|&([cz, cy, cx], radius)| {
         (z - cz).powi(2) + (y - cy).powi(2) + (x - cx).powi(2) < radius * radius
     });
@@ -32,6 +32,20 @@ pub fn diffuse(it: Item<3>, alpha: f32, u: View<f32, 3>, mut next: ViewMut<f32, 
         + u[[z - 1, y, x]]
         + u[[z + 1, y, x]];
     next[[z, y, x]] = u[[z, y, x]] + alpha * (neighbours - 6.0 * u[[z, y, x]]);
+}
+
+/// Copies a plane out, for a neighbouring process.
+#[kernel]
+pub fn read_plane(it: Item<2>, u: View<f32, 3>, z: usize, mut plane: ViewMut<f32, 2>) {
+    let [y, x] = it.global_id();
+    plane[[y, x]] = u[[z, y, x]];
+}
+
+/// Copies a neighbour's plane in.
+#[kernel]
+pub fn write_plane(it: Item<2>, mut u: ViewMut<f32, 3>, z: usize, plane: View<f32, 2>) {
+    let [y, x] = it.global_id();
+    u[[z, y, x]] = plane[[y, x]];
 }
 
 /// Draws the middle slice: black at temperature 0, then red and yellow, and white at 1.

@@ -2,7 +2,7 @@
 
 use super::chunks::Chunks;
 use super::job::Job;
-use super::pool::{self, Invitation, Pool};
+use super::pool::{self, Invitation, Pool, Task};
 use crate::Error;
 use crate::tiles::units::Grain;
 use crate::tiles::{Proved, interior};
@@ -34,7 +34,29 @@ const GUESSED_CHUNKS_PER_THREAD: usize = 8;
 /// A chunk's edges run after its interior, and should find their neighbours still in the cache.
 const CACHED_ITEMS: usize = 16 * 1024;
 
-pub fn run(job: &Job, pool: &Pool) -> Result<(), Error> {
+/// Who may run a launch's chunks. See [`Pool`] for the methods.
+pub trait Threads {
+    fn threads(&self) -> usize;
+    fn is_known_to_be_solo(&self) -> bool;
+    fn run(&self, count: usize, invitation: Invitation, task: &Task);
+}
+
+impl Threads for Pool {
+    fn threads(&self) -> usize {
+        self.threads()
+    }
+
+    #[inline]
+    fn is_known_to_be_solo(&self) -> bool {
+        self.is_known_to_be_solo()
+    }
+
+    fn run(&self, count: usize, invitation: Invitation, task: &Task) {
+        self.run(count, invitation, task);
+    }
+}
+
+pub fn run(job: &Job, pool: &impl Threads) -> Result<(), Error> {
     let whole = job.tiles.prove(&job.tiles.units.whole);
     if let Some(whole) = &whole
         && pool.is_known_to_be_solo()
@@ -91,7 +113,7 @@ fn run_in_chunks(
     job: &Job,
     interior: Option<&Proved>,
     cost: Cost,
-    pool: &Pool,
+    pool: &impl Threads,
 ) -> Result<(), Error> {
     let threads = if cost.is_worth_sharing(job) {
         pool.threads()

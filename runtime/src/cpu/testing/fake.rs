@@ -80,7 +80,7 @@ impl Fake<'_> {
             prove,
             work,
             // SAFETY: the image is used only until this function returns.
-            code: [unsafe { &*std::ptr::from_ref(&code) }; 3],
+            code: [Some(unsafe { &*std::ptr::from_ref(&code) }); _],
             sites: List::new(&SITES),
             whole_groups: self.whole_groups.into(),
             offload: None,

@@ -80,7 +80,7 @@ groups! {
     ]
 
     selecting {} [
-        changed(s.tame.map(f32::to_bits), 17, |v| _ = v.select_nth_unstable(8))[8],
+        changed(s.tame.map(f32::to_bits), 16, |v| _ = v.select_nth_unstable(8))[8],
     ]
 
     #[cfg(feature = "survey")]

@@ -74,8 +74,8 @@ fn other_targets_and_versions_are_refused() {
     for (variable, value, parts) in [
         (
             "CARGO_CFG_TARGET_ARCH",
-            "aarch64",
-            ["x86-64 Linux only", "but the target is"],
+            "riscv64",
+            ["x86-64 and AArch64 only", "but the target is"],
         ),
         (
             "DEP_PRECAST_0_1_VERSION",

@@ -60,7 +60,13 @@ impl Workspace {
         let turn = File::create(shared("lock")).unwrap();
         turn.lock().unwrap();
         let snapshot = Repository::new(shared("precast.git"), &checkout());
-        snapshot.commit(&["Cargo.toml", "build-support", "kernel-macros", "runtime"]);
+        snapshot.commit(&[
+            "Cargo.toml",
+            "build-support",
+            "kernel-macros",
+            "runtime",
+            "vendor",
+        ]);
 
         let temporary = TempDir::new().unwrap();
         let root = temporary.path().join(folder);

@@ -9,5 +9,6 @@ mod growth;
 mod layouts;
 mod rebuilds;
 mod refusals;
+mod shipping;
 mod signatures;
 mod toolchains;

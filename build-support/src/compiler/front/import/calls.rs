@@ -12,6 +12,7 @@ use crate::compiler::llvm::{Node, TyKind};
 
 /// Intrinsics that only inform the optimiser.
 const HINTS: &[&str] = &[
+    "llvm.aarch64.isb",
     "llvm.assume",
     "llvm.donothing",
     "llvm.experimental.noalias.scope.decl",
@@ -111,6 +112,7 @@ impl<'m> Importer<'_, 'm> {
             "llvm.ldexp" => self.lanewise(call, &args, |b, a, _| scale(b, a[0], a[1])),
             "llvm.powi" => self.lanewise(call, &args, |b, a, _| integer_power(b, a[0], a[1])),
             _ if name.starts_with("llvm.x86.") => self.x86_intrinsic(call, name),
+            _ if name.starts_with(super::neon::PREFIX) => self.neon_intrinsic(call, name),
             _ => match name.strip_prefix("llvm.vector.reduce.") {
                 Some(op) => self.reduce(call, op),
                 None => self.math(call),
@@ -149,7 +151,11 @@ impl<'m> Importer<'_, 'm> {
 
     /// Combines the lanes in order, after the start value if there is one.
     fn reduce(&mut self, call: Node<'m>, op: &str) -> Imported {
-        let op = Arith::from_name(op).or_else(|| Arith::from_name(&format!("llvm.{op}")));
+        let op = match op {
+            "fmin" => Some(Arith::FMin),
+            "fmax" => Some(Arith::FMax),
+            _ => Arith::from_name(op).or_else(|| Arith::from_name(&format!("llvm.{op}"))),
+        };
         let op = op.ok_or_else(|| unsupported(call))?;
         let mut lanes = Vec::new();
         for arg in call.call_args() {

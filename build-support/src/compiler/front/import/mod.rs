@@ -8,6 +8,7 @@ mod cooperation;
 mod floats;
 mod forbidden;
 mod memory;
+mod neon;
 mod operations;
 mod x86;
 
