@@ -29,3 +29,21 @@ pub fn read_every_other(it: Item<1>, x: View<u32>, mut y: ViewMut<u32>) {
     let [i] = it.global_id();
     y[i] = x[2 * i];
 }
+
+/// A tree over `SLOTS` elements, which reaches the 64th.
+#[kernel(group = [32], instances(SLOTS = [63, 64]))]
+pub fn halving_tree<const SLOTS: usize>(
+    it: Item<1>,
+    mut out: ViewMut<u32>,
+    #[local(SLOTS)] mut partial: ViewMut<u32>,
+) {
+    let ([l], mut stride) = (it.local_id(), 32);
+    while stride > 0 {
+        if l < stride {
+            partial[l] += partial[l + stride] + 1;
+        }
+        it.barrier();
+        stride /= 2;
+    }
+    out[l] = partial[l];
+}

@@ -42,3 +42,24 @@ fn an_atomic_is_bounds_checked() {
         assert_names(&message, &["item [5]", &place("failures.rs", "the atomic")]);
     }
 }
+
+#[test]
+fn a_tree_keeps_its_check_only_if_it_can_fail() {
+    for device in devices() {
+        let mut out = [0; 32];
+        halving_tree::<64>(&device, 32, &mut out).unwrap();
+        assert_eq!(out[0], 63);
+        let message = fails(halving_tree::<63>(&device, 32, &mut out), ErrorKind::Panic);
+        assert_names(&message, &["item [31]"]);
+    }
+    let manifest: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(precast_group_tests::MANIFEST).unwrap()).unwrap();
+    let mut kernels = manifest["kernels"].as_array().unwrap().iter();
+    let tree = kernels.find(|kernel| {
+        kernel["name"]
+            .as_str()
+            .unwrap()
+            .ends_with("halving_tree<64>")
+    });
+    assert_eq!(tree.unwrap()["interior_checks"], 0);
+}
