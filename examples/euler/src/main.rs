@@ -28,9 +28,9 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
     println!("device {}: {}", device.name(), device.info().name);
     for solvers in solvers.chunk_by(|a, b| a.form == b.form) {
         let sides = if solvers[0].dimensions == 2 {
-            [8, 16, 32]
+            [16, 32, 64]
         } else {
-            [4, 8, 16]
+            [2, 4, 8]
         };
         println!(
             "\n{}: the error (and order) with {sides:?} elements a side",

@@ -24,7 +24,7 @@ pub fn coordinate(node: usize, direction: usize) -> usize {
 
 /// The node on the same line that has this coordinate.
 pub fn along(node: usize, direction: usize, coordinate: usize) -> usize {
-    node & !((SIDE - 1) * nodes(direction)) | coordinate * nodes(direction)
+    (node & !((SIDE - 1) * nodes(direction))) | (coordinate * nodes(direction))
 }
 
 /// What node `column`'s polynomial has for its slope at node `row`.

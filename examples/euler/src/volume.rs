@@ -4,6 +4,8 @@
 //! times a flux. In the weak form that is the other node's flux. In flux differencing it is the flux
 //! between the two, which is symmetric, and the matrix's diagonal is zero.
 
+#![expect(clippy::needless_range_loop, reason = "the counters name nodes too")]
+
 use precast::prelude::*;
 
 use crate::mesh::{Element, SIDE, along, coordinate, nodes};

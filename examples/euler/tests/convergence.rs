@@ -1,18 +1,19 @@
 use precast::{Device, Error};
 
-const TIME: f64 = 0.05;
+const TIME: f64 = 0.2;
 
 #[test]
 fn every_solver_is_of_fourth_order() -> Result<(), Error> {
     let device = Device::from_env()?;
     for solver in euler::solvers() {
+        let n = if solver.dimensions == 2 { 8 } else { 4 };
         let [coarse, fine] = [
-            solver.error(&device, 5, TIME)?,
-            solver.error(&device, 10, TIME)?,
+            solver.error(&device, n, TIME)?,
+            solver.error(&device, 2 * n, TIME)?,
         ];
         let order = (coarse / fine).log2();
         assert!(
-            order > 3.6 && fine < 1e-4,
+            order > 3.8 && fine < 2e-4,
             "{}, {}: {coarse} and {fine}",
             solver.name,
             solver.form

@@ -18,7 +18,7 @@ const TOP_SPEED: f64 = 2.0;
 #[derive(Parser)]
 struct Options {
     /// The cells along each side
-    #[arg(long, default_value_t = 96, value_parser = clap::value_parser!(u16).range(4..))]
+    #[arg(long, default_value_t = 64, value_parser = clap::value_parser!(u16).range(4..))]
     cells: u16,
     #[arg(long, default_value_t = 1600, value_parser = clap::value_parser!(u32).range(1..))]
     reynolds: u32,

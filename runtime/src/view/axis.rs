@@ -33,9 +33,11 @@ pub fn wrap(at: usize, by: isize, length: usize) -> usize {
         return moved;
     }
     check(0, length);
-    let distance = by.unsigned_abs() % length;
+    // A neighbour across the border needs no division, which has no vector form.
+    let reduced = |x: usize| if x < length { x } else { x % length };
+    let distance = reduced(by.unsigned_abs());
     let forward = if by < 0 { length - distance } else { distance };
-    let sum = at % length + forward;
+    let sum = reduced(at) + forward;
     if sum < length { sum } else { sum - length }
 }
 

@@ -28,7 +28,7 @@ impl Machine {
             // A pass cannot be given these in any other way.
             let options = [
                 c"precast",
-                c"-unroll-threshold-default=1200",
+                c"-unroll-threshold-default=4000",
                 c"-unroll-max-upperbound=16",
                 // Kernels describe no variables, and this tracker's work grows with blocks times registers.
                 c"-experimental-debug-variable-locations=false",
