@@ -93,7 +93,7 @@ fn a_fence_and_an_atomic_publish_data() {
             &mut vec![0; N],
             &mut sum,
         )?;
-        assert_eq!(sum, [(0..N as u64).sum()]);
+        assert_eq!(sum, [(0..N as u64).sum::<u64>()]);
         Ok(())
     };
     for device in devices() {
