@@ -72,10 +72,9 @@ fn source(known: Option<&Dependency>, place: &str, folder: &Path) -> Result<Inli
         }
         (None, Some(url)) => {
             let (url, reference) = url.split_once('?').unwrap_or((url, ""));
-            let reference = form_urlencoded::parse(reference.as_bytes()).into_owned();
-            [("git".to_owned(), url.to_owned())]
+            [("git", url)]
                 .into_iter()
-                .chain(reference)
+                .chain(reference.split_once('='))
                 .collect()
         }
         (None, None) => InlineTable::from_iter([("version", known.req.to_string())]),

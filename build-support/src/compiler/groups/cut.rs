@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use crate::compiler::analysis::{Cfg, Divergence, Nest, Shape, Spread};
 use crate::compiler::ir::{
-    Block, Builder, Cast, Edge, Exit, Function, Leaf, Line, Map, Op, Type, Value,
+    Block, Builder, Cast, Edge, Exit, Function, Leaf, Line, Map, Op, Owner, Slot, Type, Value,
 };
 
 /// The most instructions that are repeated to spare one cell.
@@ -168,6 +168,12 @@ impl<'a> Cut<'a> {
         }
         cut.assign_cells(cut.find_live());
         cut
+    }
+
+    /// Gives `f` a slot for each cell, for an item that runs its regions one after the other.
+    pub fn add_private_cells(&self, f: &mut Function) -> Vec<Leaf> {
+        let add = |&bytes: &usize| f.add_slot(Slot::new(Owner::Lane, bytes, bytes));
+        self.cell_sizes.iter().map(add).collect()
     }
 
     /// For each value that has to be kept, the anchors at which it is live.

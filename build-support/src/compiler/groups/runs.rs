@@ -10,8 +10,7 @@ use super::exits::check_together;
 use super::ids;
 use crate::compiler::analysis::{Cfg, Divergence, Nest, Spread};
 use crate::compiler::ir::{
-    self, Arith, Block, Builder, Cast, Exit, Function, Leaf, Op, Owner, Predicate, RunOp, Slot,
-    Type, Value,
+    self, Arith, Block, Builder, Cast, Exit, Function, Op, Predicate, RunOp, Type, Value,
 };
 use crate::compiler::kernel::Signature;
 use crate::compiler::transform;
@@ -73,11 +72,7 @@ pub fn serialise(
     let cfg = Cfg::new(&f);
     let cut = Cut::new(&f, &cfg, &resumptions, &[], |_| false, |_| false);
     let mut b = Builder::with_slots_of(&f);
-    let cells = cut
-        .cell_sizes
-        .iter()
-        .map(|&bytes| b.f.add_slot(Slot::new(Owner::Lane, bytes, bytes)));
-    let cells: Vec<Leaf> = cells.collect();
+    let cells = cut.add_private_cells(&mut b.f);
     let address = |b: &mut Builder, cell: usize| b.leaf(cells[cell]);
 
     let top = b.f.new_block();

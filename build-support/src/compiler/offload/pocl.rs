@@ -16,8 +16,7 @@ use super::promote::promote;
 use crate::compiler::analysis::{Cfg, Divergence, Nest, Origin, Origins, Predecessor, Spread};
 use crate::compiler::groups::cut::{self, Cut, Leave};
 use crate::compiler::ir::{
-    self, Arith, Block, Builder, Edge, Exit, Function, Leaf, Map, Op, Owner, Predicate, Slot, Type,
-    Value,
+    self, Arith, Block, Builder, Edge, Exit, Function, Leaf, Map, Op, Predicate, Type, Value,
 };
 
 use crate::compiler::kernel::Signature;
@@ -255,11 +254,7 @@ pub fn flatten(f: &Function) -> Function {
     let cfg = Cfg::new(&f);
     let cut = Cut::new(&f, &cfg, &resumptions, &[], |_| false, |_| false);
     let mut b = Builder::with_slots_of(&f);
-    let cells = cut
-        .cell_sizes
-        .iter()
-        .map(|&bytes| b.f.add_slot(Slot::new(Owner::Lane, bytes, bytes)));
-    let cells: Vec<Leaf> = cells.collect();
+    let cells = cut.add_private_cells(&mut b.f);
     let first = b.zero(Type::I32);
     let (top, current) = b.enter(&[first]);
     let (bottom, next) = b.block_like(&current);

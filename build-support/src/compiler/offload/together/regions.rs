@@ -38,11 +38,7 @@ impl<'a> Regions<'a> {
         } = split;
         let cut = Cut::new(f, cfg, resumptions, &[], is_carried, |_| false);
         let mut frame = Builder::with_slots_of(f).f;
-        let cells = cut
-            .cell_sizes
-            .iter()
-            .map(|&bytes| frame.add_slot(Slot::new(Owner::Lane, bytes, bytes)));
-        let cells: Vec<Leaf> = cells.collect();
+        let cells = cut.add_private_cells(&mut frame);
         let mut cell = |ty| Cell::new(&mut frame, Owner::Lane, ty);
         let mailbox = Mailbox {
             next: cell(Type::I32),
