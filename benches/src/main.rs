@@ -19,6 +19,7 @@ mod rows;
 mod safety;
 mod timing;
 mod twin;
+mod workloads;
 
 use std::path::Path;
 use std::time::Instant;

@@ -13,6 +13,7 @@ use crate::record::{Kind, Measurement, Run, Section, Setup};
 use crate::report::{print_section, print_setup};
 use crate::rows::Row;
 use crate::timing::Sampling;
+use crate::workloads::{self, Workload};
 use crate::{compare, latency, padding, safety};
 
 /// A run that can't be compared with `baseline` is refused before it starts.
@@ -45,6 +46,14 @@ pub fn run(options: &Options, threads: usize, baseline: Option<&Run>) -> Result<
             set.name,
             Kind::Fresh,
             options.rows_of(set),
+        )?);
+    }
+    for (name, rows) in options.workloads() {
+        let measure = |row: &Workload| Ok(Measurement::new(&row.label, &row.run(&contest)?));
+        sections.push(print_section(
+            name,
+            Kind::Interfaces,
+            rows.iter().map(measure),
         )?);
     }
     if options.selects(LATENCY) {
@@ -90,7 +99,8 @@ fn run_spirv(options: &Options, contest: Contest) -> Result<Vec<Section>> {
 
 fn set_up(options: &Options, threads: usize, sampling: Sampling) -> Result<Contest> {
     let sets = SETS.iter().filter(|set| !options.rows_of(set).is_empty());
-    let twins: String = sets.map(|set| set.twins).collect();
+    let of_workloads = (!options.workloads().is_empty()).then_some(workloads::TWINS);
+    let twins: String = sets.map(|set| set.twins).chain(of_workloads).collect();
     let has_twins =
         !twins.is_empty() || !options.suite_rows().is_empty() || options.selects(LATENCY);
     let drivers = if has_twins && !options.no_peers {

@@ -10,6 +10,7 @@ use crate::fresh::{SETS, Set};
 use crate::peers::Driver;
 use crate::rows::{ROWS, Row};
 use crate::timing::Sampling;
+use crate::workloads::{SECTIONS, Workload};
 
 pub const SUITE_ROWS: &str = "suite";
 pub const LATENCY: &str = "latency";
@@ -22,9 +23,13 @@ pub const PADDING: &str = "padding";
 /// suite's ratios, each capped at 8. Install the peers with: eval "$(benches/peers)"
 #[derive(Parser)]
 pub struct Options {
-    /// The rows and sections to run [default: all but the fresh sets]
+    /// The rows and sections to run [default: the suite, latency, safety and padding]
     #[arg(value_name = "ROW", value_parser = names())]
     selection: Vec<String>,
+
+    /// Of `workloads` and `volume_terms`, run only the rows whose labels hold each such TEXT
+    #[arg(long, value_name = "TEXT")]
+    matching: Vec<String>,
 
     /// The threads that every contestant gets [default: all]
     #[arg(long, value_name = "N")]
@@ -98,6 +103,15 @@ impl Options {
         self.pick(set.rows, self.names(set.name))
     }
 
+    /// The name of each such section that is wanted, and its rows.
+    pub fn workloads(&self) -> Vec<(&'static str, Vec<Workload>)> {
+        let matches = |row: &Workload| self.matching.iter().all(|text| row.label.contains(text));
+        let sections = SECTIONS.into_iter().filter(|(name, _)| self.names(name));
+        sections
+            .map(|(name, rows)| (name, rows().into_iter().filter(matches).collect()))
+            .collect()
+    }
+
     fn pick(&self, rows: &'static [Row], all: bool) -> Vec<&'static Row> {
         rows.iter()
             .filter(|row| all || self.names(row.name))
@@ -112,6 +126,7 @@ impl Options {
 fn names() -> PossibleValuesParser {
     let mut names = vec![SUITE_ROWS, LATENCY, SAFETY, PADDING];
     names.extend(SETS.iter().map(|set| set.name));
+    names.extend(SECTIONS.map(|(name, _)| name));
     let rows = ROWS.iter().chain(SETS.iter().flat_map(|set| set.rows));
     names.extend(rows.map(|row| row.name));
     names.dedup();

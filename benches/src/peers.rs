@@ -141,14 +141,17 @@ impl Peer {
             "{name} would use {units} threads instead of {threads}, which is no fair comparison"
         );
         let context = Context::from_device(&device)?;
-        let program = Program::create_and_build_from_source(&context, source, "-cl-std=CL3.0")
-            .map_err(|log| anyhow!("{name} can't build the kernels: {log}"))?;
         Ok(Self {
             driver,
             device,
-            program,
+            program: build(driver, &context, source)?,
             queue: CommandQueue::create_default(&context, 0)?,
             context,
         })
     }
+}
+
+pub fn build(driver: Driver, context: &Context, source: &str) -> Result<Program> {
+    Program::create_and_build_from_source(context, source, "-cl-std=CL3.0")
+        .map_err(|log| anyhow!("{} can't build the kernels: {log}", driver.name()))
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::contest::{PLAIN_RUST, PRECAST, UNCHECKED};
 use crate::peers::PEERS;
 use crate::timing::Times;
+use crate::workloads::interfaces::{BUFFERS, NDARRAY};
 
 /// It goes up when a field changes its meaning.
 const FORMAT: u32 = 1;
@@ -48,6 +49,8 @@ pub enum Kind {
     Padding,
     /// SPIR-V or PTX, beside twins on the same driver.
     Offload,
+    /// Precast's time is that through slices, and the other interfaces have theirs.
+    Interfaces,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,9 +94,12 @@ impl Measurement {
         peers.reduce(f64::min)
     }
 
-    /// The faster peer's time over Precast's.
+    /// The faster peer's time over Precast's, through the slowest interface that was timed.
     pub fn ratio(&self) -> Option<f64> {
-        Some(self.faster_peer_time()? / self.time(PRECAST)?)
+        let own = [PRECAST, BUFFERS, NDARRAY]
+            .into_iter()
+            .filter_map(|team| self.time(team));
+        Some(self.faster_peer_time()? / own.reduce(f64::max)?)
     }
 
     /// The plain Rust loop's time over Precast's.

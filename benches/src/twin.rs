@@ -7,10 +7,12 @@ use anyhow::{Context, Result, anyhow, ensure};
 use bytemuck::Pod;
 use opencl3::error_codes::{CL_SUCCESS, ClError};
 use opencl3::kernel::{Kernel, set_kernel_arg};
-use opencl3::memory::{Buffer, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_MEM_USE_HOST_PTR, ClMem};
+use opencl3::memory::{
+    Buffer, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_MEM_USE_HOST_PTR, ClMem,
+};
 
 use crate::array::Array;
-use crate::peers::Peer;
+use crate::peers::{Peer, build};
 use crate::timing::Entrant;
 
 /// Where the group is free, a peer tries its own choice and those of these that tile the range.
@@ -25,6 +27,9 @@ const GROUP_SHAPES: &[&[usize]] = &[
     &[8, 64],
     &[64, 4],
     &[256, 1],
+    &[4, 63],
+    &[4, 255],
+    &[4, 513],
     &[128, 1, 1],
     &[128, 8, 1],
     &[128, 32, 1],
@@ -37,6 +42,11 @@ pub struct Twin<'a> {
     /// In OpenCL's order: the first axis is the fastest.
     range: Vec<usize>,
     arguments: Vec<Argument<'a>>,
+    /// A program of its own, in place of the peer's.
+    source: Option<String>,
+    /// How often it runs from the output into a copy of that, and back. The copy or the output is
+    /// then its second argument.
+    round_trips: Option<usize>,
 }
 
 enum Argument<'a> {
@@ -50,6 +60,21 @@ impl<'a> Twin<'a> {
             kernel,
             range: range.to_vec(),
             arguments: Vec::new(),
+            source: None,
+            round_trips: None,
+        }
+    }
+
+    pub fn source(self, source: String) -> Self {
+        let source = Some(source);
+        Self { source, ..self }
+    }
+
+    pub fn round_trips(self, count: usize) -> Self {
+        let round_trips = Some(count);
+        Self {
+            round_trips,
+            ..self
         }
     }
 
@@ -96,22 +121,43 @@ impl<'a> Twin<'a> {
     }
 
     pub fn bind<T: Pod>(&self, peer: &'a Peer, output: &Array<T>) -> Result<Call<'a, T>> {
+        let own = self
+            .source
+            .as_ref()
+            .map(|source| build(peer.driver, &peer.context, source))
+            .transpose()?;
+        let create = || Kernel::create(own.as_ref().unwrap_or(&peer.program), self.kernel);
         let mut call = Call {
             peer,
-            kernel: Kernel::create(&peer.program, self.kernel)?,
+            kernels: vec![create()?],
+            repeats: self.round_trips.unwrap_or(1),
             range: self.range.clone(),
             output: output.address(),
             buffers: Vec::new(),
         };
-        let output_bytes = size_of_val::<[T]>(output);
-        call.set_buffer(0, CL_MEM_READ_WRITE, output.address().cast(), output_bytes)?;
-        for (index, argument) in (1..).zip(&self.arguments) {
-            match argument {
-                Argument::Input(bytes) => {
-                    let start = bytes.as_ptr().cast_mut();
-                    call.set_buffer(index, CL_MEM_READ_ONLY, start, bytes.len())?;
-                }
-                Argument::Value(bytes) => call.set_value(index, bytes)?,
+        let (start, len) = (output.address().cast(), size_of_val::<[T]>(output));
+        let out = call.add_buffer(CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, start, len)?;
+        let mut leading = vec![vec![out.clone()]];
+        if self.round_trips.is_some() {
+            let copy = call.add_buffer(CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, start, len)?;
+            leading = vec![vec![copy.clone(), out.clone()], vec![out, copy]];
+            call.kernels.push(create()?);
+        }
+        let rest = self.arguments.iter().map(|argument| match argument {
+            Argument::Input(bytes) => call.add_buffer(
+                CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR,
+                bytes.as_ptr().cast_mut(),
+                bytes.len(),
+            ),
+            Argument::Value(bytes) => Ok(bytes.clone()),
+        });
+        let rest = rest.collect::<Result<Vec<_>>>()?;
+        for (kernel, leading) in call.kernels.iter().zip(&leading) {
+            for (index, bytes) in (0..).zip(leading.iter().chain(&rest)) {
+                // SAFETY: the runtime checks the size against the parameter's, and copies the bytes.
+                // Those of a buffer are its handle, and the call keeps it for as long as the kernel.
+                unsafe { set_kernel_arg(kernel.get(), index, bytes.len(), bytes.as_ptr().cast()) }
+                    .map_err(ClError)?;
             }
         }
         Ok(call)
@@ -124,37 +170,32 @@ impl<'a> Twin<'a> {
 /// output untouched, and fail its check.
 pub struct Call<'a, T> {
     peer: &'a Peer,
-    kernel: Kernel,
+    /// A launch runs these in turn, so many times.
+    kernels: Vec<Kernel>,
+    repeats: usize,
     range: Vec<usize>,
     output: *mut T,
     buffers: Vec<Buffer<u8>>,
 }
 
 impl<T: Pod> Call<'_, T> {
-    fn set_buffer(&mut self, index: u32, access: u64, start: *mut u8, len: usize) -> Result<()> {
-        let flags = access | CL_MEM_USE_HOST_PTR;
-        // SAFETY: the memory is used only in `launch`, while the call borrows all of it.
+    /// Returns the bytes of its handle.
+    fn add_buffer(&mut self, flags: u64, start: *mut u8, len: usize) -> Result<Vec<u8>> {
+        // SAFETY: the memory is used only here and in `launch`, while the call borrows all of it.
         let buffer = unsafe { Buffer::create(&self.peer.context, flags, len, start.cast())? };
-        // SAFETY: the call keeps the buffer for as long as the kernel.
-        unsafe { self.kernel.set_arg(index, &buffer.get())? };
+        let handle = buffer.get().expose_provenance().to_ne_bytes();
         self.buffers.push(buffer);
-        Ok(())
-    }
-
-    fn set_value(&self, index: u32, bytes: &[u8]) -> Result<(), ClError> {
-        // SAFETY: the runtime checks the size against the parameter's, and copies the bytes.
-        unsafe { set_kernel_arg(self.kernel.get(), index, bytes.len(), bytes.as_ptr().cast()) }
-            .map_err(ClError)
+        Ok(handle.to_vec())
     }
 
     /// `None` leaves the shape to the peer.
     fn group_shapes(&self) -> Result<Vec<Option<Vec<usize>>>> {
         let (device, rank) = (self.peer.device.id(), self.range.len());
-        let required = self.kernel.get_compile_work_group_size(device)?;
+        let required = self.kernels[0].get_compile_work_group_size(device)?;
         if !required.contains(&0) {
             return Ok(vec![Some(required[..rank].to_vec())]);
         }
-        let max_items = self.kernel.get_work_group_size(device)?;
+        let max_items = self.kernels[0].get_work_group_size(device)?;
         let fits = |shape: &[usize]| {
             let mut axes = self.range.iter().zip(shape);
             shape.len() == rank
@@ -172,6 +213,15 @@ impl<T: Pod> Call<'_, T> {
     pub fn launch(&self, group: Option<&[usize]>, output: &mut Array<T>) -> Result<()> {
         assert_eq!(output.address(), self.output, "not the bound output");
         assert!(group.is_none_or(|shape| shape.len() == self.range.len()));
+        for _ in 0..self.repeats {
+            self.kernels
+                .iter()
+                .try_for_each(|kernel| self.enqueue(kernel, group))?;
+        }
+        Ok(self.peer.queue.finish()?)
+    }
+
+    fn enqueue(&self, kernel: &Kernel, group: Option<&[usize]>) -> Result<()> {
         // opencl3's wrapper asks for an event with every launch, which the peers would pay for.
         let opencl = cl3::load_library().as_ref().map_err(|e| anyhow!("{e}"))?;
         // SAFETY: the shapes have the rank that is passed. The output is borrowed exclusively, and
@@ -181,7 +231,7 @@ impl<T: Pod> Call<'_, T> {
         let status = unsafe {
             opencl.clEnqueueNDRangeKernel(
                 self.peer.queue.get(),
-                self.kernel.get(),
+                kernel.get(),
                 self.range.len() as u32,
                 ptr::null(),
                 self.range.as_ptr(),
@@ -193,6 +243,6 @@ impl<T: Pod> Call<'_, T> {
         };
         let status = status.context("the OpenCL loader lacks clEnqueueNDRangeKernel")?;
         ensure!(status == CL_SUCCESS, ClError(status));
-        Ok(self.peer.queue.finish()?)
+        Ok(())
     }
 }

@@ -13,6 +13,8 @@
 //! Cargo is told to run the script again just when an input of the kernels changes, so a script
 //! that reads other files must name them with `cargo::rerun-if-changed`.
 
+#![warn(missing_docs)]
+
 mod compiler;
 mod error;
 mod inner;

@@ -3,6 +3,8 @@
 //! A kernel goes through three steps: `syntax` parses it, `check` turns it into a `Kernel` or a
 //! list of errors, and `expand` writes the code for the build that `environment` describes.
 
+#![warn(missing_docs)]
+
 mod check;
 mod environment;
 mod expand;

@@ -8,8 +8,9 @@ use anyhow::Result;
 use crate::contest::{PLAIN_RUST, PRECAST, UNCHECKED};
 use crate::peers::{INTEL, POCL};
 use crate::record::{Kind, Measurement, Run, Section, Setup};
+use crate::workloads::interfaces::{BUFFERS, NDARRAY};
 
-pub const LABEL_WIDTH: usize = 30;
+pub const LABEL_WIDTH: usize = 40;
 
 /// A heading, and how a row's figure is found.
 type Column = (&'static str, fn(&Measurement) -> Option<f64>);
@@ -22,6 +23,14 @@ const CONTEST: &[Column] = &[
     PRECAST_TIME,
     ("ratio", Measurement::ratio),
     ("vs Rust", Measurement::ratio_to_rust),
+];
+const INTERFACES: &[Column] = &[
+    (POCL, |row| row.time(POCL)),
+    (INTEL, |row| row.time(INTEL)),
+    ("slices", PRECAST_TIME.1),
+    (BUFFERS, |row| row.time(BUFFERS)),
+    (NDARRAY, |row| row.time(NDARRAY)),
+    ("ratio", Measurement::ratio),
 ];
 const OFFLOAD: &[Column] = &[
     ("twin", Measurement::faster_peer_time),
@@ -39,6 +48,7 @@ fn layout(kind: Kind) -> (&'static [Column], &'static str) {
     match kind {
         Kind::Suite | Kind::Fresh => (CONTEST, "faster peer"),
         Kind::Latency => (CONTEST, "target"),
+        Kind::Interfaces => (INTERFACES, "faster peer"),
         Kind::Offload => (OFFLOAD, "twin's group"),
         Kind::Safety => (SAFETY, ""),
         Kind::Padding => (&[PRECAST_TIME], "cost per item"),

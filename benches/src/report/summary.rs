@@ -18,7 +18,7 @@ pub fn lines(run: &Run) -> Vec<String> {
                 lines.extend(against_rust(section));
                 last = Some(score_line(section));
             }
-            Kind::Fresh | Kind::Offload => {
+            Kind::Fresh | Kind::Offload | Kind::Interfaces => {
                 lines.extend(against_rust(section));
                 lines.push(format!("{}: {}", section.name, score_line(section)));
             }

@@ -1,5 +1,7 @@
 //! Finds the LLVM that a Rust toolchain ships, for `precast-build` and `cargo precast doctor`.
 
+#![warn(missing_docs)]
+
 use std::ffi::{OsStr, c_uint};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};

@@ -5,12 +5,49 @@ use crate::fixture::*;
 
 const TUTORIAL: &str = include_str!("../../../docs/tutorial.md");
 
-/// The tutorial's blocks of one language.
-fn blocks(language: &str) -> Vec<&'static str> {
-    let blocks = TUTORIAL.split("```").skip(1).step_by(2);
+/// A page's blocks of one language.
+fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+    let blocks = page.split("```").skip(1).step_by(2);
     blocks
         .filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'))
         .collect()
+}
+
+/// A kernel crate's build script and library that hold all the Rust of the other pages.
+fn code_of_the_manual() -> [String; 2] {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+    let pages = fs::read_dir(root.join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let pages = pages
+        .chain([root.join("README.md")])
+        .map(|page| fs::read_to_string(page).unwrap());
+    let pages: Vec<_> = pages.filter(|page| page != TUTORIAL).collect();
+    let (mut script, mut library) = (
+        "fn main() { precast_build::compile(); }".to_owned(),
+        String::new(),
+    );
+    for (index, block) in pages
+        .iter()
+        .flat_map(|page| blocks(page, "rust"))
+        .enumerate()
+    {
+        if block.contains("precast_build") {
+            script += &format!("fn _block{index}() {{\n{block}}}\n");
+            continue;
+        }
+        let (kernels, launch) = block
+            .split_once("// In the application:")
+            .unwrap_or((block, ""));
+        library += &format!(
+            "pub mod block{index} {{
+                use precast::prelude::*;
+                pub mod kernels {{ use super::*;\n{kernels} }}
+                pub fn launch(x: Vec<f32>, mut y: Vec<f32>) -> Result<(), precast::Error> {{ {launch} Ok(()) }}
+            }}"
+        );
+    }
+    [script, library]
 }
 
 fn run_in(folder: &Path, program: &str, args: &str) -> String {
@@ -19,7 +56,7 @@ fn run_in(folder: &Path, program: &str, args: &str) -> String {
 
 /// Precast comes from its path, and not from a URL, so that it is built already.
 #[test]
-fn the_tutorial_works_in_an_empty_folder() {
+fn the_tutorial_works_in_an_empty_folder_and_the_manuals_code_builds() {
     let (cargo, parent) = (
         env!("CARGO"),
         tempfile::TempDir::with_prefix("tutorial à ").unwrap(),
@@ -37,10 +74,21 @@ fn the_tutorial_works_in_an_empty_folder() {
     run_in(&app, cargo, "add --offline --path kernels");
     assert_has(&run_in(&app, BINARY, "list --offline"), &["kernels::saxpy"]);
 
-    let [kernels, main] = blocks("rust").try_into().unwrap();
+    let [kernels, main] = blocks(TUTORIAL, "rust").try_into().unwrap();
     fs::write(app.join("kernels/src/lib.rs"), kernels).unwrap();
     fs::write(app.join("src/main.rs"), main).unwrap();
-    assert_eq!([run_in(&app, cargo, "run --offline")], *blocks("text"));
+    assert_eq!(
+        [run_in(&app, cargo, "run --offline")],
+        *blocks(TUTORIAL, "text")
+    );
+
+    let [script, library] = code_of_the_manual();
+    fs::write(app.join("kernels/build.rs"), script).unwrap();
+    fs::write(app.join("kernels/src/lib.rs"), library).unwrap();
+    assert_has(
+        &run_in(&app, BINARY, "list --offline -p kernels"),
+        &["::saxpy", "::transpose"],
+    );
 }
 
 #[test]

@@ -1,15 +1,16 @@
 //! The Euler equations in a periodic unit box, by the discontinuous Galerkin spectral element method
 //! with four nodes a direction, and so of fourth order.
 
-mod mesh;
-mod physics;
+mod forms;
+pub mod mesh;
+pub mod physics;
 mod step;
-mod volume;
+pub mod volume;
 
 use std::array;
 use std::f64::consts::TAU;
 
-use mesh::{Element, Matrix, POINTS, SIDE, WEIGHTS, coordinate, derivative, nodes};
+use mesh::{Element, POINTS, SIDE, WEIGHTS, coordinate, nodes};
 use physics::{GAMMA, Real, State, real};
 use precast::{Buffer, Device, Error};
 
@@ -66,13 +67,22 @@ pub struct Solver {
     error: Box<Run>,
 }
 
-type Run = dyn Fn(&Device, usize, f64) -> Result<f64, Error>;
+type Run = dyn Fn(&Device, usize, f64, Progress) -> Result<f64, Error>;
+
+/// Is told of each step as it starts, and how many there are.
+pub type Progress<'a> = &'a dyn Fn(usize, usize);
 
 impl Solver {
     /// Carries a wave of density through `n` elements a side until `time`, and returns the root
     /// mean square of the density's error.
-    pub fn error(&self, device: &Device, n: usize, time: f64) -> Result<f64, Error> {
-        (self.error)(device, n, time)
+    pub fn error(
+        &self,
+        device: &Device,
+        n: usize,
+        time: f64,
+        progress: Progress,
+    ) -> Result<f64, Error> {
+        (self.error)(device, n, time, progress)
     }
 }
 
@@ -80,29 +90,26 @@ impl Solver {
 pub fn solvers() -> Vec<Solver> {
     let mut all = Vec::new();
     macro_rules! add {
-        ($T:ty, $D:literal, $LAST:literal, $E:literal: $($kernel:ident $items:expr),*) => {$(
-            all.push(Scheme::<$T, $D, $LAST> {
-                name: stringify!($kernel),
-                items: $items,
-                volume: |device, range, matrix, u, du| volume::$kernel::<$T, $D, $LAST, $E>(device, range, matrix, u, du),
-                surface: |device, range, n, scale, u, du| step::add_surfaces::<$T, $D, $LAST>(device, range, n, scale, u, du),
-                update: |device, [kept, step], du, slope, u| step::update(device, du.shape(), kept, step, du, slope, u),
-            }.solver($E));
-        )*};
-        ($T:ty, $D:literal, $LAST:literal, $E:literal) => {
-            add!($T, $D, $LAST, $E:
-                weak_in_place 1, weak_in_private 1, weak_shared nodes($D), weak_recomputed nodes($D),
-                weak_one_buffer nodes($D - 1), weak_two_buffers nodes($D - 1),
-                split_by_element 1, split_by_node nodes($D), split_shared nodes($D))
+        ($kernel:ident, $items:expr, $T:ty, $D:literal, $LAST:literal, $E:literal) => {
+            all.push(
+                Scheme::<$T, $D, $LAST> {
+                    name: stringify!($kernel),
+                    items: $items,
+                    volume: |device, range, matrix, u, du| {
+                        volume::$kernel::<$T, $D, $LAST, $E>(device, range, matrix, u, du)
+                    },
+                    surface: |device, range, n, scale, u, du| {
+                        step::add_surfaces::<$T, $D, $LAST>(device, range, n, scale, u, du)
+                    },
+                    update: |device, [kept, step], du, slope, u| {
+                        step::update(device, du.shape(), kept, step, du, slope, u)
+                    },
+                }
+                .solver($E),
+            )
         };
-        ($($T:ty, $LAST:literal, $E:literal;)*) => {$(
-            add!($T, 2, $LAST, $E);
-            add!($T, 3, $LAST, $E);
-        )*};
     }
-    add!(f64, false, 1;);
-    #[cfg(feature = "every-form")]
-    add!(f64, false, 4; f64, true, 1; f64, true, 4; f32, false, 1; f32, false, 4; f32, true, 1; f32, true, 4;);
+    each_form!(add);
     all
 }
 
@@ -116,21 +123,17 @@ impl<T: Real, const D: usize, const LAST: bool> Scheme<T, D, LAST> {
             name: self.name,
             form: format!("{D}-D, {ty}, variable {place}, groups of {group}"),
             dimensions: D,
-            error: Box::new(move |device, n, time| self.error(device, n, time)),
+            error: Box::new(move |device, n, time, progress| self.error(device, n, time, progress)),
         }
     }
 
-    /// That of the volume term, for elements of this width.
-    fn matrix(&self, width: f64) -> Matrix<T> {
-        let entry = |i: usize, j: usize| match self.name.starts_with("weak") {
-            true => derivative(j, i) * WEIGHTS[j] / WEIGHTS[i],
-            false if i == j => 0.0,
-            false => -2.0 * derivative(i, j),
-        };
-        array::from_fn(|i| array::from_fn(|j| real(entry(i, j) * 2.0 / width)))
-    }
-
-    fn error(&self, device: &Device, n: usize, time: f64) -> Result<f64, Error> {
+    fn error(
+        &self,
+        device: &Device,
+        n: usize,
+        time: f64,
+        progress: Progress,
+    ) -> Result<f64, Error> {
         let (elements, width) = (n.pow(D as u32), 1.0 / n as f64);
         let shape = Element::<D, LAST>(elements).index(D + 2, nodes(D));
         let (mut du, mut slope) = (device.zeros(shape)?, device.zeros(shape)?);
@@ -147,11 +150,14 @@ impl<T: Real, const D: usize, const LAST: bool> Scheme<T, D, LAST> {
         }
         let (mut u, matrix) = (
             device.upload(&start, shape)?,
-            device.upload(&self.matrix(width), SIDE)?,
+            device.upload(&volume::matrix(self.name, width), SIDE)?,
         );
 
         let steps = (time * D as f64 / (COURANT * width)).ceil();
-        for [kept, step] in STAGES.repeat(steps as usize) {
+        for (stage, [kept, step]) in STAGES.repeat(steps as usize).into_iter().enumerate() {
+            if stage % STAGES.len() == 0 {
+                progress(1 + stage / STAGES.len(), steps as usize);
+            }
             (self.volume)(device, [elements, self.items], &matrix, &u, &mut du)?;
             (self.surface)(
                 device,

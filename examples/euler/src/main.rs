@@ -1,5 +1,6 @@
 //! Shows the order of convergence of each solver: `cargo run --release -p euler [PART OF A NAME]`.
 
+use std::io::{IsTerminal, stderr};
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -40,7 +41,11 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
             let (mut line, mut last, start) =
                 (format!("{:18}", solver.name), None::<f64>, Instant::now());
             for n in sides {
-                let error = solver.error(&device, n, TIME)?;
+                let error = solver.error(&device, n, TIME, &|step, steps| {
+                    if stderr().is_terminal() {
+                        eprint!("{line}  step {step} of {steps}\r");
+                    }
+                })?;
                 let order = last
                     .replace(error)
                     .map(|last| format!(" ({:.2})", (last / error).log2()));

@@ -6,10 +6,22 @@
 
 #![expect(clippy::needless_range_loop, reason = "the counters name nodes too")]
 
+use std::array;
+
 use precast::prelude::*;
 
-use crate::mesh::{Element, SIDE, along, coordinate, nodes};
-use crate::physics::{Real, State};
+use crate::mesh::{Element, Matrix, SIDE, WEIGHTS, along, coordinate, derivative, nodes};
+use crate::physics::{Real, State, real};
+
+/// What the kernel of this name takes, for elements of this width.
+pub fn matrix<T: Real>(kernel: &str, width: f64) -> Matrix<T> {
+    let entry = |i: usize, j: usize| match kernel.starts_with("weak") {
+        true => derivative(j, i) * WEIGHTS[j] / WEIGHTS[i],
+        false if i == j => 0.0,
+        false => -2.0 * derivative(i, j),
+    };
+    array::from_fn(|i| array::from_fn(|j| real(entry(i, j) * 2.0 / width)))
+}
 
 /// States in local memory, by the element's place in the group, a slot, the variable and the node.
 struct Shelf<'a, 'b, T> {

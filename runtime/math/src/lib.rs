@@ -16,6 +16,7 @@
 //! and `precast_math_rare_{sin, cos, tan}`, from `f64` to `f64`, which the host's build defines. For
 //! devices that can't call the host, they are also exported as `precast_math_huge_{sin, cos, tan}`.
 
+#![warn(missing_docs)]
 #![allow(unexpected_cfgs, reason = "the kernel compiler sets `precast_device`")]
 
 #[rustfmt::skip]

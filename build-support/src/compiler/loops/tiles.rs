@@ -11,7 +11,7 @@ use super::row::{Band, Lead, Row};
 use super::{Formed, Surroundings, begin, finish, tile_bounds};
 use crate::compiler::ir::{Arith, Builder, Edge, Leaf, Op, Predicate, Type, Value};
 use crate::compiler::kernel::Signature;
-use crate::compiler::tiling::{Segments, Tiled};
+use crate::compiler::tiling::{Segments, Sums, Tiled};
 use crate::compiler::vectorise::{Account, Body, Plan, Position, TALLEST_BAND, Target};
 
 /// Few enough that the ends of the rows are still in the cache when a later stage comes to them.
@@ -32,6 +32,8 @@ struct Former<'a> {
     /// How many rows the body runs.
     rows: usize,
     segments: Option<&'a Segments>,
+    /// The start and end of each axis.
+    bounds: &'a [[Value; 2]],
     signature: &'a Signature,
     target: Target,
 }
@@ -46,7 +48,16 @@ pub fn form(around: &Surroundings, tiled: &Tiled, signature: &Signature, target:
     let blocked = blocked
         .filter(|(_, blocked, _)| blocked.scalar_reason.is_none() && plan.scalar_reason.is_none());
     let mut b = begin(around, &body.f, plan.widest().count());
+    let mut bounds = Vec::from_iter((0..signature.rank).map(|axis| tile_bounds(&mut b, axis)));
+    if signature.rank > 1
+        && blocked.is_none()
+        && !plan.goes_down
+        && let Some(sums) = Sums::find(&body.f, &body.cfg)
+    {
+        sums.join(&mut b, &mut bounds);
+    }
     let single = Former {
+        bounds: &bounds,
         body,
         plan: &plan,
         rows: 1,
@@ -91,7 +102,7 @@ impl Former<'_> {
     /// Loops over the axes that `outer` has no id for. As many rows as can are left to `blocks`.
     fn axes(&self, b: &mut Builder, outer: &Position, blocks: Option<&Self>) {
         let axis = outer.global.len();
-        let [start, end] = tile_bounds(b, axis);
+        let [start, end] = self.bounds[axis];
         match self.signature.last_axis() - axis {
             0 => {
                 let lead = self.lead(b, &[outer]);
@@ -120,7 +131,9 @@ impl Former<'_> {
     }
 
     fn bands(&self, b: &mut Builder, outer: &Position, start: Value, end: Value) {
-        let second = b.arith_with(Arith::Add, start, 1);
+        let [second, last] =
+            [(start, 1), (end, -1)].map(|(id, by)| b.arith_with(Arith::Add, id, by));
+        let second = b.arith(Arith::UMin, &[second, last]);
         let [first, second] = [start, second].map(|id| self.locate(b, outer, id));
         let lead = self.lead(b, &[&first, &second]);
         let height = self.band_height(b);
@@ -138,7 +151,7 @@ impl Former<'_> {
         if self.plan.goes_down || self.rows > 1 {
             return most;
         }
-        let [start, end] = tile_bounds(b, self.signature.last_axis());
+        let [start, end] = self.bounds[self.signature.last_axis()];
         let (length, items) = (b.sub(end, start), b.usize(ITEMS_IN_A_BAND));
         let spare = b.arith(Arith::LeadingZeros, &[length]);
         let log = b.arith_with(Arith::Xor, spare, 63);
@@ -153,7 +166,7 @@ impl Former<'_> {
         let (pointer, ty) = self.plan.aligned_store.filter(|_| !self.follows_groups())?;
         let (width, [start, end]) = (
             self.plan.widest().width,
-            tile_bounds(b, self.signature.last_axis()),
+            self.bounds[self.signature.last_axis()],
         );
         let mut addresses = Vec::new();
         for row in rows {
@@ -214,7 +227,7 @@ impl Former<'_> {
         band: Option<[Value; 2]>,
         lead: Option<Lead>,
     ) {
-        let [start, end] = tile_bounds(b, self.signature.last_axis());
+        let [start, end] = self.bounds[self.signature.last_axis()];
         let locate = |b: &mut Builder, outer: &Position, id| self.locate(b, outer, id);
         let band = band.map(|[top, bottom]| Band {
             top,

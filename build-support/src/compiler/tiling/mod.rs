@@ -2,9 +2,11 @@
 
 mod axis;
 mod blocking;
+mod joining;
 mod segments;
 
 pub use axis::choose_axis;
+pub use joining::Sums;
 pub use segments::Segments;
 
 use super::ir::Function;

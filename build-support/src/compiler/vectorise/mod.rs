@@ -46,7 +46,7 @@ use values::Wide;
 /// A scalar body, analysed for vectorising.
 pub struct Body {
     pub f: Function,
-    cfg: Cfg,
+    pub cfg: Cfg,
     nest: Nest,
     divergence: Divergence,
     origins: Origins,
