@@ -40,8 +40,19 @@ pub fn function(
     // Estimates of reciprocals would turn zero and infinity into NaN.
     let attributes = r#"nounwind uwtable "probe-stack"="inline-asm" "reciprocal-estimates"="none" "prefer-vector-width"="512""#;
     let params = format!("ptr noalias readonly %launch, ptr noalias readonly %tile{more}");
+    // LLVM does not align the stack just for spills, and those that straddle cache lines are slow.
+    let widest = f
+        .values()
+        .map(|value| f.ty(value))
+        .filter(|ty| ty.is_vector() && !ty.is_bool());
+    let widest = widest.map(|ty| ty.lanes * ty.bytes()).max().unwrap_or(0);
+    let stack = match widest {
+        ..32 => "",
+        32..64 => "alignstack(32)",
+        _ => "alignstack(64)",
+    };
     let head = format!(
-        "internal {result} {}({params}) {attributes}",
+        "internal {result} {}({params}) {stack} {attributes}",
         global(symbol)
     );
     Writer::define(module, &head, f, signature, scope, &frame);

@@ -219,6 +219,11 @@ fn fix_sizes(program: &Program, entry: &Entry) {
     for call in entry.function(program).instructions() {
         let size = match as_query(call) {
             Some((Query::GroupSize, _, axis)) => signature.group.as_ref().map(|group| group[axis]),
+            Some((Query::LocalId, _, axis)) => signature
+                .group
+                .as_ref()
+                .filter(|group| group[axis] == 1)
+                .map(|_| 0),
             Some((Query::Shape, param, axis)) => signature.params[param]
                 .shape
                 .as_ref()

@@ -73,12 +73,17 @@ impl Trend {
     }
 }
 
+/// A mask below this picks a part of an index.
+const LOW_BITS: i128 = 1 << 30;
+
 /// What `x & mask` does.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Masking {
     /// It is LLVM's spelling of a narrower integer, and changes nothing unless that wraps.
     Narrows,
     RoundsDown,
+    /// It clears some of these low bits, and may narrow too.
+    Clears(i128),
     Cycles,
 }
 
@@ -96,15 +101,17 @@ pub struct Facts {
 pub fn masking(f: &Function, x: Value, mask: Value) -> Option<Masking> {
     let mask = f.signed_constant(mask)?;
     let filled = mask | ((1 << trailing_zeros(f, x).min(64)) - 1);
+    let length = if mask < 0 {
+        127
+    } else {
+        128 - mask.leading_zeros()
+    };
+    let holes = !mask & (i128::MAX >> (127 - length));
     match mask {
-        ..0 => mask
-            .unsigned_abs()
-            .is_power_of_two()
-            .then_some(Masking::RoundsDown),
-        0..0x4000_0000 => Some(Masking::Cycles),
-        _ => (filled as u128 + 1)
-            .is_power_of_two()
-            .then_some(Masking::Narrows),
+        ..0 if mask.unsigned_abs().is_power_of_two() => Some(Masking::RoundsDown),
+        0..LOW_BITS => Some(Masking::Cycles),
+        0.. if (filled as u128 + 1).is_power_of_two() => Some(Masking::Narrows),
+        _ => (holes < LOW_BITS).then(|| Masking::Clears(i128::MAX >> (holes.leading_zeros() - 1))),
     }
 }
 
@@ -261,8 +268,10 @@ impl Facts {
             Op::Arith(URem) => of(1)?.plus(cycle),
             Op::Arith(And) => match masking(f, args[0], args[1])? {
                 Masking::Narrows | Masking::RoundsDown => of(0),
+                Masking::Clears(_) => of(0)?.plus(cycle),
                 Masking::Cycles => Some(cycle),
             },
+            Op::Arith(Or) if matches!(constant(), Some(0..LOW_BITS)) => of(0)?.plus(cycle),
             Op::Cast(Cast::Trunc) => of(0),
             // A byte or a short that comes from an id is usually meant to wrap.
             Op::Cast(Cast::ZExt | Cast::SExt) if f.ty(args[0]).bits() >= 32 => of(0),

@@ -166,6 +166,7 @@ impl<'a> Intervals<'a> {
                 }
             }
             Op::Arith(And) => self.masked(args[0], args[1]),
+            Op::Arith(Or) => self.with_bits(args[0], args[1]),
             Op::Arith(op) => {
                 let signed = matches!(op, AShr | SMin | SMax);
                 let [x, y] = [args[0], args[1]].map(|arg| self.read(arg, signed));
@@ -279,7 +280,42 @@ impl<'a> Intervals<'a> {
             return self.monotone(Arith::And, x, mask);
         }
         let x = self.confined(x, 0, i128::MAX);
-        self.provided(x, x.high, mask.high)
+        let Some(Masking::Clears(low_bits)) = kind else {
+            return self.provided(x, x.high, mask.high);
+        };
+        let holes = self.b.arith_with(Arith::Xor, mask.high, -1);
+        let most = self.raised(x.high, holes);
+        let kept = self.b.arith_with(Arith::Or, mask.high, low_bits);
+        let keeps_high_bits = self.b.compare(Predicate::ULe, x.high, kept);
+        Interval {
+            low: self.b.arith_with(Arith::And, x.low, !low_bits),
+            high: self.b.and(most, mask.high),
+            valid: self.b.and(x.valid, keeps_high_bits),
+        }
+    }
+
+    fn with_bits(&mut self, x: Value, bits: Value) -> Interval {
+        let [x, bits] = [x, bits].map(|arg| self.read(arg, false));
+        let most = self.raised(x.high, bits.high);
+        Interval {
+            low: self.b.arith(Arith::SMax, &[x.low, bits.low]),
+            high: self.b.or(most, bits.high),
+            valid: x.valid,
+        }
+    }
+
+    /// Of the numbers up to `high`, none is greater than this once the `ignored` bits are left out.
+    /// Where `high` has one of those, a smaller number may have all the bits below it.
+    fn raised(&mut self, high: Value, ignored: Value) -> Value {
+        let b = &mut *self.b;
+        let shared = b.and(high, ignored);
+        let shared = b.arith_with(Arith::Or, shared, 1);
+        let (above, ones) = (
+            b.arith(Arith::LeadingZeros, &[shared]),
+            b.signed(Type::I64, i64::MAX.into()),
+        );
+        let below = b.arith(Arith::LShr, &[ones, above]);
+        b.or(high, below)
     }
 
     /// How many steps a counter has taken.

@@ -45,7 +45,9 @@ pub fn choose_axis(f: &Function, signature: &mut Signature) -> Option<Function> 
         .filter(is_used)
         .map(|axis| (cost(axis), axis))
         .min_by(|a, b| a.0.total_cmp(&b.0))?;
-    if least == 0.0 || least * LEAST_GAIN > cost(last) {
+    // Along an axis that the body ignores, every lane would do the same.
+    let is_ignored = !f.leaves().any(|(_, leaf)| matches!(leaf, Leaf::GlobalId(of) | Leaf::LocalId(of) | Leaf::GroupId(of) if of == last));
+    if least == 0.0 || !is_ignored && least * LEAST_GAIN > cost(last) {
         return None;
     }
     signature.axes.swap(best, last);
