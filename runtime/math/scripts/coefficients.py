@@ -10,6 +10,8 @@ import mpmath as mp
 
 mp.mp.prec = 320
 SINGLE, DOUBLE = 24, 53
+# These two always run together. Halves of each would need more registers than there are.
+SIDE_BY_SIDE = ("sin_series", "cos_series")
 WIDTHS = (SINGLE, DOUBLE)
 NODES = 64
 
@@ -84,7 +86,7 @@ def polynomial(name, form, function, head, factor, interval, terms, argument=lam
         f"is 2^{fits[0][1]:.1f} in single and 2^{fits[1][1]:.1f} in double precision."
     )
     print(textwrap.fill(text, 100, initial_indent="    /// ", subsequent_indent="    /// "))
-    print(f"    {name},")
+    print(f"    {name}, {'horner' if name in SIDE_BY_SIDE else 'by_halves'},")
     for (coefficients, _), bits in zip(fits, WIDTHS):
         row = "[" + ", ".join(literal(c, bits) for c in coefficients) + "],"
         print(textwrap.fill(row, 100, initial_indent=" " * 4, subsequent_indent=" " * 5))

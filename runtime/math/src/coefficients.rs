@@ -83,7 +83,7 @@ pub const TWO_OVER_PI: [u64; 20] = [
 polynomial! {
     /// P in `exp(x) - 1 = x + x² P(x)`, for its argument in `[-0.3467, 0.3467]`. The relative error
     /// of the whole is 2^-26.1 in single and 2^-55.5 in double precision.
-    exp_series,
+    exp_series, by_halves,
     [0.49999997, 0.16666542, 0.041667525, 0.00836668, 0.0013862433],
     [0.5000000000000006, 0.166666666666666, 0.04166666666657381, 0.0083333333333835,
      0.0013888888932305293, 0.00019841269731653684, 2.480150453376314e-05, 2.7557396576458956e-06,
@@ -93,7 +93,7 @@ polynomial! {
 polynomial! {
     /// P in `2 atanh(x) = 2x + x³ P(x²)`, for its argument in `[0.0, 0.02944]`. The relative error
     /// of the whole is 2^-30.2 in single and 2^-59.4 in double precision.
-    log_series,
+    log_series, by_halves,
     [0.66666776, 0.3997759, 0.29870582],
     [0.6666666666666736, 0.3999999999940573, 0.2857142874398256, 0.2222219843550238,
      0.18183570545691052, 0.15313908933082687, 0.1479723360800343],
@@ -102,7 +102,7 @@ polynomial! {
 polynomial! {
     /// P in `2 atanh(x) = 2x + 2x³/3 + x⁵ P(x²)`, for its argument in `[0.0, 0.02944]`. The
     /// relative error of the whole is 2^-36.7 in single and 2^-73.2 in double precision.
-    precise_log_series,
+    precise_log_series, by_halves,
     [0.40000156, 0.28546843, 0.23424618],
     [0.39999999999999974, 0.2857142857144667, 0.22222222217220075, 0.1818181890359792,
      0.15384554883944043, 0.13336385379891008, 0.11673576680210374, 0.11998417763327027],
@@ -111,7 +111,7 @@ polynomial! {
 polynomial! {
     /// P in `sin(x) = x + x³ P(x²)`, for its argument in `[0.0, 0.6178]`. The relative error of the
     /// whole is 2^-27.8 in single and 2^-57.9 in double precision.
-    sin_series,
+    sin_series, horner,
     [-0.16666654, 0.00833212, -0.00019510814],
     [-0.1666666666666663, 0.008333333333321894, -0.00019841269829428004, 2.7557313569096524e-06,
      -2.5050739957246396e-08, 1.5895792707054898e-10],
@@ -120,7 +120,7 @@ polynomial! {
 polynomial! {
     /// P in `cos(x) = 1 + x² P(x²)`, for its argument in `[0.0, 0.6178]`. The relative error of the
     /// whole is 2^-33.0 in single and 2^-63.8 in double precision.
-    cos_series,
+    cos_series, horner,
     [-0.5, 0.041666646, -0.0013887311, 2.4432546e-05],
     [-0.5, 0.04166666666666659, -0.0013888888888872325, 2.480158728844418e-05,
      -2.755731407183219e-07, 2.0875687286671055e-09, -1.135787714508996e-11],
@@ -129,7 +129,7 @@ polynomial! {
 polynomial! {
     /// P in `tan(x) = x + x³ P(x²)`, for its argument in `[0.0, 0.6178]`. The relative error of the
     /// whole is 2^-29.5 in single and 2^-59.9 in double precision.
-    tan_series,
+    tan_series, by_halves,
     [0.3333335, 0.13332681, 0.054057974, 0.021291584, 0.010813134, 0.000116227166, 0.0043640723],
     [0.33333333333333376, 0.13333333333326153, 0.05396825397248206, 0.02186948841044941,
      0.008863237747327342, 0.0035921026653142397, 0.0014560331401242963, 0.0005889252667243771,
@@ -140,7 +140,7 @@ polynomial! {
 polynomial! {
     /// P in `asin(x) = x + x³ P(x²)`, for its argument in `[0.0, 0.25]`. The relative error of the
     /// whole is 2^-27.6 in single and 2^-55.8 in double precision.
-    asin_series,
+    asin_series, by_halves,
     [0.16666752, 0.07495334, 0.04546455, 0.024211599, 0.042108715],
     [0.16666666666665433, 0.0750000000032883, 0.044642856836047275, 0.030381958797878136,
      0.022371766438304318, 0.017359576505477373, 0.013886506972986382, 0.012160885731621687,
@@ -150,7 +150,7 @@ polynomial! {
 polynomial! {
     /// P in `atan(x) = x + x³ P(x²)`, for its argument in `[0.0, 0.25]`. The relative error of the
     /// whole is 2^-27.3 in single and 2^-57.6 in double precision.
-    atan_series,
+    atan_series, by_halves,
     [-0.33333227, 0.19993974, -0.14172162, 0.10147061, -0.051120285],
     [-0.33333333333332954, 0.199999999998974, -0.1428571427595821, 0.11111110643283645,
      -0.09090895876504297, 0.07692068653857718, -0.06663761134535458, 0.05857988006782397,
@@ -160,7 +160,7 @@ polynomial! {
 polynomial! {
     /// P in `sinh(x) = x + x³ P(x²)`, for its argument in `[0.0, 1.0]`. The relative error of the
     /// whole is 2^-31.4 in single and 2^-61.5 in double precision.
-    sinh_series,
+    sinh_series, by_halves,
     [0.16666667, 0.008333315, 0.00019841666, 2.789984e-06],
     [0.16666666666666669, 0.00833333333333297, 0.00019841269841531245, 2.7557319130352524e-06,
      2.5052126861989364e-08, 1.6056999965204122e-10, 7.765916630596675e-13],
@@ -169,7 +169,7 @@ polynomial! {
 polynomial! {
     /// P in `tanh(x) = x + x³ P(x²)`, for its argument in `[0.0, 0.3906]`. The relative error of
     /// the whole is 2^-27.7 in single and 2^-56.3 in double precision.
-    tanh_series,
+    tanh_series, by_halves,
     [-0.3333328, 0.13331412, -0.053737402, 0.020632116, -0.0056977225],
     [-0.3333333333333282, 0.13333333333258404, -0.05396825392982384, 0.021869487547273025,
      -0.008863220666350846, 0.003591986720264145, -0.001454947348637798, 0.0005862816538498351,
@@ -179,7 +179,7 @@ polynomial! {
 polynomial! {
     /// P in `cbrt(1 + x) = P(x)`, for its argument in `[-0.293, 0.4143]`. The relative error of the
     /// whole is 2^-10.5 in single and 2^-16.5 in double precision.
-    cbrt_estimate,
+    cbrt_estimate, by_halves,
     [0.9998198, 0.33859015, -0.1063024],
     [1.0000052800654178, 0.3332252048690373, -0.11161495980598028, 0.06564566508987249,
      -0.03715526185374543],

@@ -4,7 +4,7 @@ use crate::coefficients::cbrt_estimate;
 use crate::float::{Float, PerWidth};
 use crate::integer::Integer;
 use crate::logarithm::Decomposed;
-use crate::polynomial::horner;
+use crate::polynomial::by_halves;
 use crate::rare::rare_path;
 
 #[inline]
@@ -20,7 +20,7 @@ pub fn cbrt<F: Float>(x: F) -> F {
     let exact_cube = estimate * estimate * estimate;
     let excess = (reduced - exact_cube) / exact_cube;
     // The binomial series of (cbrt(1 + excess) - 1) / excess.
-    let series = horner!(excess;
+    let series = by_halves!(excess;
         F::from(1.0 / 3.0), F::from(-1.0 / 9.0), F::from(5.0 / 81.0), F::from(-10.0 / 243.0));
     let root = third.add_to_exponent((estimate * excess).mul_add(series, estimate));
     if parts.exponent.is_finite() {

@@ -15,6 +15,9 @@ cases! {
     interleaved { u64::from(x[3 * i] ^ x[3 * i + 2]) }
     divided { u64::from(x[i / a] + x[i % b]) }
     rounded { u64::from(x[(i + a) & !3] + x[i & 15]) }
+    bits_set { x[(i + a) | 20].into() }
+    bits_cleared { x[((i + a) & !20) - b % 4].into() }
+    bits_replaced { x[(i + b) & 0xffff_fff3 | 4].into() }
     halved { digest([(i as i32 / 2) as usize, (i + 1) / 4 * 3, i / 8 * a + i % 8].map(|at| x[at].into())) }
     shuffled_ids { digest([i ^ 5, i & !3 | (i + 3) & 3, i | 2, i / 2].map(|at| x[at].into())) }
     lined_up_or_not { u64::from(x[i ^ a]) + if x[i].is_multiple_of(4) { 0 } else { u64::from(x[i | b]) } }

@@ -50,3 +50,21 @@ pub fn exchange(
     fixed[i ^ 6] = first;
     given[i ^ (2 * mask)] = [second + 1, first * 3];
 }
+
+/// Its rows run as one if they follow each other in both views.
+#[kernel]
+pub fn add_block(it: Item<3>, x: View<u32, 3>, mut y: ViewMut<u32, 3>) {
+    y[it.global_id()] += x[it.global_id()];
+}
+
+/// It ignores the last axis.
+#[kernel(group = [2, 1])]
+pub fn sort_rows(it: Item<2>, x: View<[u32; 5]>, mut y: ViewMut<[u32; 5]>) {
+    let [row, _] = it.global_id();
+    let mut own = x[row];
+    for end in (1..own.len()).rev() {
+        let greatest = (0..=end).max_by_key(|&k| own[k]).unwrap_or(0);
+        own.swap(greatest, end);
+    }
+    y[row] = own;
+}

@@ -69,6 +69,8 @@ impl Dialect for Frame {
     fn instruction(&self, w: &mut Writer, value: Value, typed: &[String]) -> Option<String> {
         Some(match w.f[value].op {
             Op::EndStreaming => w.call("void", "llvm.x86.sse.sfence", &[]),
+            // The scheduler stops at whatever may change the stack pointer.
+            Op::Abreast => r#"call void asm sideeffect "", "~{rsp}"() nounwind willreturn memory(inaccessiblemem: readwrite)"#.into(),
             Op::Print => {
                 let print = w.read(Type::PTR, "%launch", offset_of!(Launch, print));
                 format!(

@@ -283,6 +283,8 @@ pub enum Op {
     Fence,
     /// Becomes no code, but keeps LLVM from removing its block.
     Landmark,
+    /// Becomes no code, but LLVM's scheduler moves nothing across it. Only for x86-64.
+    Abreast,
     /// `[message, length]`.
     Print,
     /// `[pointer, length]`: fills memory with zeros.
@@ -326,7 +328,10 @@ impl Op {
             Self::Store { .. } | Self::Check { .. } | Self::Fence | Self::Zero | Self::Region(_)
         );
         is_plain
-            || matches!(self, Self::Stream | Self::EndStreaming | Self::Landmark)
+            || matches!(
+                self,
+                Self::Stream | Self::EndStreaming | Self::Landmark | Self::Abreast
+            )
             || self.is_serial()
             || self.waits()
     }

@@ -65,7 +65,7 @@ fn is_well_typed(f: &Function, inst: &Inst) -> bool {
         }
         (Op::Atomic(_) | Op::Print | Op::Zero | Op::Stream, [Type::PTR, ..]) => true,
         (Op::Census { .. }, [Type::PTR]) => true,
-        (Op::Fence | Op::EndStreaming | Op::Barrier { .. }, [])
+        (Op::Fence | Op::Abreast | Op::EndStreaming | Op::Barrier { .. }, [])
         | (Op::InRun { .. } | Op::Region(_), _) => true,
         (Op::Splat, &[scalar]) => scalar == ty.element(),
         (Op::Vector, _) => args == vec![ty.element(); ty.lanes],

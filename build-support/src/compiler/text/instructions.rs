@@ -188,6 +188,7 @@ impl Writer<'_, '_> {
             | Op::Param
             | Op::Check { .. }
             | Op::EndStreaming
+            | Op::Abreast
             | Op::Print
             | Op::Barrier { .. }
             | Op::Census { .. }

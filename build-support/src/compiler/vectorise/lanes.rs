@@ -104,6 +104,13 @@ fn parts_in_flight(body: &Body, target: Target, width: usize) -> usize {
     1 << parts.min(affordable).clamp(1, 8).ilog2()
 }
 
+/// Short of registers, LLVM would finish one part's long chain before it starts the next part's. The
+/// processor does not look far enough ahead to make up for that, so spills are the lesser cost.
+pub(super) fn must_stay_abreast(body: &Body, target: Target, lanes: Lanes) -> bool {
+    let is_straight = body.cfg.headers().next().is_none();
+    lanes.parts > 2 && target.is_short_of_registers() && is_straight && waits_for_itself(body)
+}
+
 /// Whether the body is mostly one long chain of arithmetic, such as a polynomial, of which two
 /// cannot keep the processor busy.
 fn waits_for_itself(body: &Body) -> bool {

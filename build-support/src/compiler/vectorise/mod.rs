@@ -132,6 +132,8 @@ struct Emitter<'a> {
     body: &'a Body,
     target: Target,
     lanes: Lanes,
+    /// Whether all parts finish each step of the math library's polynomials before the next.
+    stays_abreast: bool,
     position: &'a Position,
     offsets: OffsetTable<'a>,
     values: Map<Value, Option<Wide>>,
@@ -154,6 +156,7 @@ pub fn emit(
         body,
         target,
         lanes,
+        stays_abreast: lanes::must_stay_abreast(body, target, lanes),
         position,
         offsets: OffsetTable::new(body, lanes.width),
         values: Map::default(),

@@ -30,6 +30,11 @@ impl Target {
         }
     }
 
+    /// It holds for x86-64 without AVX-512.
+    pub fn is_short_of_registers(self) -> bool {
+        self.registers <= 16
+    }
+
     /// How many registers a vector of `width` lanes takes.
     pub fn registers_for(self, ty: Type, width: usize) -> usize {
         (ty.bits() as usize * width).div_ceil(self.register_bits)

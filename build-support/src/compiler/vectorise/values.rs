@@ -215,6 +215,9 @@ impl Emitter<'_> {
                 Wide::Linear { first, stride }
             }
         };
+        if self.stays_abreast && inst.op == Op::Arith(Arith::MulAdd) {
+            self.b.push(Op::Abreast, Type::VOID, &[]);
+        }
         self.values[value] = Some(wide);
     }
 

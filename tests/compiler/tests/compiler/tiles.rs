@@ -92,3 +92,52 @@ fn an_iterator_skips_to_its_column() {
         }
     }
 }
+
+#[test]
+fn short_rows_run_once_each_whether_or_not_they_follow_each_other() {
+    let shapes = [[9, 6, 3], [9, 7, 3], [9, 6, 4], [10, 6, 3]];
+    let ranges = [
+        [0..9, 0..6, 0..3],
+        [2..8, 0..6, 0..3],
+        [0..9, 1..5, 0..3],
+        [0..9, 0..6, 1..3],
+    ];
+    let pairs = shapes.map(|from| shapes.map(|to| [from, to]));
+    for device in compiled_devices() {
+        for (&[from, to], range) in pairs
+            .as_flattened()
+            .iter()
+            .flat_map(|pair| ranges.iter().map(move |range| (pair, range)))
+        {
+            let (x, mut y) = (
+                noise(from.iter().product(), 1 << 20),
+                vec![1; to.iter().product()],
+            );
+            let (x, out) = (
+                View::new(&x, from).unwrap(),
+                ViewMut::new(&mut y, to).unwrap(),
+            );
+            add_block(&device, range.clone(), x, out).unwrap();
+            let expected = table(y.len(), |k| {
+                let at = [k / to[2] / to[1], k / to[2] % to[1], k % to[2]];
+                let is_run = range.iter().zip(at).all(|(ids, id)| ids.contains(&id));
+                if is_run { 1 + x[at] } else { 1 }
+            });
+            assert_eq!(y, expected, "{from:?} to {to:?} over {range:?}");
+        }
+    }
+}
+
+#[test]
+fn lanes_run_along_the_axis_that_is_used() {
+    let x: Vec<[u32; 5]> = bytemuck::cast_slice(&noise(5 * 37, 100)).to_vec();
+    let mut sorted = x.clone();
+    sorted.iter_mut().for_each(|row| row.sort());
+    for device in devices() {
+        let mut y = vec![[0; 5]; x.len()];
+        sort_rows(&device, [x.len(), 1], &x, &mut y).unwrap();
+        assert_eq!(y, sorted);
+        let error = sort_rows(&device, [x.len() + 1, 1], &x, &mut y).unwrap_err();
+        assert!(error.to_string().contains("item [37, 0]"), "{error}");
+    }
+}
