@@ -147,6 +147,11 @@ impl<'a> Job<'a> {
             after,
         } = transform::combine_atomics(&transform::freeze_steering_loads(f, signature), signature);
         let items = if self.kernel.is_cooperative() {
+            let body = if is_hot {
+                transform::unroll_around_barriers(&body)
+            } else {
+                body
+            };
             let regions = groups::form(&body, signature, is_hot);
             self.check(&format!("{name}.skeleton"), &regions.skeleton)?;
             for (index, region) in regions.regions.iter().enumerate() {

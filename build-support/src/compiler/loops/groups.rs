@@ -98,9 +98,16 @@ fn shape_of(region: &Region, signature: &Signature, full: bool) -> RegionShape {
     let bound = region.clips.bounds.iter().find(|&&(of, _)| of == axis);
     let group = signature.group.as_ref();
     let length = group.map(|group| axis.map_or(group.iter().product(), |axis| group[axis]));
+    let limit = match bound {
+        Some(&(_, Bound::Below(limit))) => region.clips.source.constant(limit),
+        _ => None,
+    };
+    let clipped = length
+        .zip(limit)
+        .map(|(length, limit)| limit.clamp(1, length as u128) as usize);
     RegionShape {
-        length,
-        is_exact: full && bound.is_none(),
+        length: clipped.or(length),
+        is_exact: full && (bound.is_none() || clipped.is_some()),
         is_one_item: matches!(bound, Some((_, Bound::Only(_)))),
         is_linear: region.is_linear,
         run_width: region.run_width,

@@ -12,6 +12,7 @@ mod items;
 mod neighbours;
 mod private;
 mod special_cases;
+mod unroll;
 
 pub use close_loops::close_loops;
 pub use combine::{Combined, combine_atomics};
@@ -20,6 +21,7 @@ pub use freeze::freeze_steering_loads;
 pub use items::name_failing_items;
 pub use neighbours::share_bases;
 pub use private::{give_each_item_its_slots, give_each_lane_its_slots};
+pub use unroll::unroll_around_barriers;
 
 use super::ir::Function;
 

@@ -8,7 +8,7 @@ use super::offsets::{Bypass, OffsetTable};
 use super::shares::find_shares;
 use super::{Body, Target, convert, divide};
 use crate::compiler::analysis::Shape;
-use crate::compiler::ir::{Arith, Block, Cast, Exit, Op, Type, Value};
+use crate::compiler::ir::{Arith, Block, Cast, Exit, Map, Op, Type, Value};
 use crate::compiler::split::instructions_in;
 
 /// How many rounds a loop is assumed to run.
@@ -88,6 +88,8 @@ struct Model<'a> {
     target: Target,
     width: usize,
     offsets: OffsetTable<'a>,
+    /// The parts of the addresses that an access needs all lanes of.
+    is_spelled_out: Map<Value, bool>,
 }
 
 impl Costs {
@@ -98,15 +100,7 @@ impl Costs {
     }
 
     pub fn new(body: &Body, target: Target, width: usize) -> Self {
-        let (f, model) = (
-            &body.f,
-            Model {
-                body,
-                target,
-                width,
-                offsets: OffsetTable::new(body, width),
-            },
-        );
+        let (f, model) = (&body.f, Model::new(body, target, width));
         let (mut scalar, mut masked) = (0.0, 2.0);
         let (mut expenses, shares) = (BTreeMap::new(), find_shares(body));
         for &block in body.cfg.order() {
@@ -236,7 +230,31 @@ fn runs_along_memory(body: &Body, block: Block) -> bool {
         && pointers.any(is_far)
 }
 
-impl Model<'_> {
+impl<'a> Model<'a> {
+    fn new(body: &'a Body, target: Target, width: usize) -> Self {
+        let (f, offsets) = (&body.f, OffsetTable::new(body, width));
+        let accesses = f
+            .instructions()
+            .filter(|&value| f[value].op.accesses_memory());
+        let by_lanes = accesses.filter(|&access| {
+            offsets.follows_ids(f[access].args[0]) && offsets.pieces_of(access).is_none()
+        });
+        let mut work = Vec::from_iter(by_lanes.map(|access| f[access].args[0]));
+        let mut is_spelled_out: Map<Value, bool> = Map::default();
+        while let Some(value) = work.pop() {
+            if offsets.follows_ids(value) && !std::mem::replace(&mut is_spelled_out[value], true) {
+                work.extend(&f[value].args);
+            }
+        }
+        Self {
+            body,
+            target,
+            width,
+            offsets,
+            is_spelled_out,
+        }
+    }
+
     fn instruction(&self, value: Value, masked: bool) -> (Expense, f64) {
         use Expense::*;
         let (f, shape) = (&self.body.f, |value| self.body.divergence.shape(value));
@@ -252,12 +270,20 @@ impl Model<'_> {
             .is_some_and(|&arg| f.constant(arg).is_some());
         let chunk = self.body.chunks[value].as_ref();
         let is_in_chunk = chunk.is_some_and(|chunk| chunk.suits(&self.offsets));
+        let in_chunk = || {
+            let takes_addresses_apart = chunk.is_some_and(|chunk| chunk.at == value)
+                && shape(inst.args[0]) == Shape::Varying;
+            3.0 + lanes * if takes_addresses_apart { 2.5 } else { 0.5 }
+        };
         match inst.op {
-            Op::Load { .. } if is_in_chunk => {
-                (Memory, if masked { 4.0 } else { 3.0 } + lanes / 2.0)
+            Op::Load { .. } if is_in_chunk => (Memory, in_chunk() + f64::from(masked)),
+            _ if !masked && is_in_chunk => (Memory, in_chunk()),
+            _ if self.body.in_address[value]
+                && self.offsets.follows_ids(value)
+                && !self.is_spelled_out[value] =>
+            {
+                (Shared, scalar)
             }
-            _ if !masked && is_in_chunk => (Memory, 3.0 + lanes / 2.0),
-            _ if self.body.in_address[value] && self.offsets.follows_ids(value) => (Shared, scalar),
             Op::Load { .. } => self.access(inst.args[0], inst.ty, false, masked),
             Op::Store { .. } if !masked && self.body.bundles[value].is_some() => (
                 Memory,
