@@ -30,6 +30,7 @@ mod inverse_trigonometric;
 mod logarithm;
 mod mul_add;
 mod pair;
+mod periodic;
 mod polynomial;
 mod power;
 mod rare;
@@ -39,6 +40,10 @@ mod trigonometric;
 
 use float::{Double, Single};
 pub use mul_add::{Fused, MulAdd, Unfused};
+#[cfg(precast_device)]
+pub use periodic::call as wrap_index;
+#[cfg(not(precast_device))]
+pub use periodic::wrap_index;
 
 macro_rules! function {
     ($doc:literal, $name:ident($($argument:ident),+), $float:ty, $wrapper:ident, $generic:path) => {

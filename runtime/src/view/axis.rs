@@ -28,17 +28,8 @@ pub fn clamp(at: usize, by: isize, length: usize) -> usize {
 #[inline(always)]
 #[track_caller]
 pub fn wrap(at: usize, by: isize, length: usize) -> usize {
-    let moved = at.wrapping_add(by as usize);
-    if at < length && moved < length {
-        return moved;
-    }
     check(0, length);
-    // A neighbour across the border needs no division, which has no vector form.
-    let reduced = |x: usize| if x < length { x } else { x % length };
-    let distance = reduced(by.unsigned_abs());
-    let forward = if by < 0 { length - distance } else { distance };
-    let sum = reduced(at) + forward;
-    if sum < length { sum } else { sum - length }
+    precast_math::wrap_index(at, by, length)
 }
 
 // Unoptimised, the methods of `Ord` are several calls deep.

@@ -68,3 +68,11 @@ pub fn sort_rows(it: Item<2>, x: View<[u32; 5]>, mut y: ViewMut<[u32; 5]>) {
     }
     y[row] = own;
 }
+
+/// Some of its constant indices lie before the first plane or past the last.
+#[kernel]
+pub fn wrapped_planes(it: Item<1>, x: View<u32, 2>, mut y: ViewMut<[u32; 4]>) {
+    let [i] = it.global_id();
+    y[i] = [(0, -1), (1, 1), (7, -2), (usize::MAX, 3)]
+        .map(|(plane, by)| x.wrapped([plane, i], [by, by]));
+}

@@ -31,3 +31,34 @@ pub fn shuffles_in_nested_loops(it: Item<1>, rounds: usize, x: &[u32], mut y: Vi
     }
     y[i] += 1;
 }
+
+/// Only the first loop may be unrolled. In the others, items meet while they are in different rounds.
+#[kernel(group = [8])]
+pub fn meets_across_rounds(
+    it: Item<1>,
+    x: &[u32],
+    mut y: ViewMut<u32>,
+    #[local(2, 8)] mut shelf: ViewMut<u32, 2>,
+) {
+    let ([i], [l]) = (it.global_id(), it.local_id());
+    let mut value = x[i];
+    for round in 0..3 {
+        shelf[[round % 2, l]] = value;
+        it.barrier();
+        value = value * 3 + shelf[[round % 2, l ^ (1 << round)]];
+    }
+    for round in 0..4 {
+        if round % 2 == l % 2 {
+            value = value.wrapping_mul(5) ^ it.group_max(value);
+        }
+    }
+    for _ in 0..1 + l % 2 {
+        for round in 0..4 {
+            value = value.wrapping_add(it.group_min(value));
+            if round == 1 && l % 2 == 1 {
+                break;
+            }
+        }
+    }
+    y[i] = value;
+}

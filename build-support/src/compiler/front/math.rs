@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use super::import;
-use crate::compiler::ir::{self, Arith, Function, Op, Type};
+use crate::compiler::ir::{self, Arith, Builder, Function, Op, Type, Value};
 use crate::compiler::kernel::Schedule;
 use crate::compiler::llvm::{Node, Opcode, Program, TyKind};
 
@@ -14,13 +14,15 @@ pub const PREFIX: &str = "precast_math_";
 /// These are not inlined: the host's copy of the library is called, lane by lane.
 pub const RARE_PREFIX: &str = "precast_math_rare_";
 
-/// The pure functions of C's math library for `double`, and Rust's `log`. Those that `precast-math`
+/// The pure functions of C's math library for `double`, Rust's `log`, and one for indices. Those that `precast-math`
 /// lacks are left to the C library.
 const FUNCTIONS: &[&str] = &[
     "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "cos", "cosh", "erf",
     "erfc", "exp", "exp10", "exp2", "expm1", "fdim", "hypot", "ldexp", "log", "log10", "log1p",
-    "log2", "log_base", "pow", "sin", "sinh", "tan", "tanh", "tgamma",
+    "log2", "log_base", "pow", "sin", "sinh", "tan", "tanh", "tgamma", WRAP_INDEX,
 ];
+
+const WRAP_INDEX: &str = "wrap_index";
 
 /// The operations that the importer knows by these names.
 pub const MUL_ADD: [&str; 2] = ["precast_mul_add_f32", "precast_mul_add_f64"];
@@ -90,6 +92,18 @@ pub fn needed_by(inst: Node, schedule: Schedule) -> Option<String> {
         _ if inst.is(Opcode::LLVMFRem) => Some(for_width("fmod", gives_f32(inst))),
         _ => c_name(inst).map(|name| inline_version(&name).unwrap_or(name)),
     }
+}
+
+/// A call without the library's branches, which LLVM could not move out of the loops, if it wraps a
+/// constant index.
+pub fn shortcut(name: &str, b: &mut Builder, args: &[Value]) -> Option<Value> {
+    let (WRAP_INDEX, &[at, by, length]) = (name, args) else {
+        return None;
+    };
+    let moved =
+        (b.f.constant(at)? as usize).checked_add_signed(b.f.signed_constant(by)? as isize)?;
+    let args = [b.usize(moved), b.arith_with(Arith::UMax, length, 1)];
+    Some(b.arith(Arith::URem, &args))
 }
 
 /// Inlines what the CPU leaves to functions of the host, so far as the library has it.

@@ -72,7 +72,9 @@ impl Plan {
         if speedup < costs.least_speedup() {
             return Self::losing(width, speedup, &costs);
         }
-        let masks_are_cheap = costs.masked < 1.25 * costs.vector;
+        // An edge is often one item wide, and would pay for all lanes.
+        let masks_are_cheap =
+            costs.masked < 1.25 * costs.vector && (hot || costs.masked < 4.0 * costs.scalar);
         let mut stages = Vec::new();
         let repeatable = is_repeatable(body, signature);
         if parts > 1 || hot && (masks_are_cheap || repeatable) {

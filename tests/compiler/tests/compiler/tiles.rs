@@ -141,3 +141,21 @@ fn lanes_run_along_the_axis_that_is_used() {
         assert!(error.to_string().contains("item [37, 0]"), "{error}");
     }
 }
+
+#[test]
+fn constant_indices_wrap_too() {
+    let (n, x) = (70, table(3 * 70, |k| k as u32));
+    for device in devices() {
+        let mut y = vec![[0; 4]; n];
+        wrapped_planes(&device, n, View::new(&x, [3, n]).unwrap(), &mut y).unwrap();
+        let expected = |i: usize| {
+            [(2, n - 1), (2, 1), (2, n - 2), (0, 3)].map(|(plane, by)| x[plane * n + (i + by) % n])
+        };
+        assert_eq!(y, table(n, expected));
+        let empty = View::new(&[], [0, n]).unwrap();
+        fails(
+            wrapped_planes(&device, n, empty, &mut y),
+            precast::ErrorKind::Panic,
+        );
+    }
+}

@@ -20,3 +20,8 @@ fn an_inner_loop_that_waits_sees_each_round_of_the_outer_one() {
     assert_agrees_with_checked(|device, x, y| waits_in_some_rounds(device, x.len(), 6, x, y));
     assert_agrees_with_checked(|device, x, y| shuffles_in_nested_loops(device, x.len(), 6, x, y));
 }
+
+#[test]
+fn items_may_meet_in_different_rounds_of_a_short_loop() {
+    assert_agrees_with_checked(|device, x, y| meets_across_rounds(device, x.len(), x, y));
+}

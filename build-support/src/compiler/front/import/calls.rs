@@ -170,7 +170,9 @@ impl<'m> Importer<'_, 'm> {
         let name = math::c_name(call).ok_or_else(|| unsupported(call))?;
         let code = self.library.get(&name);
         self.lanewise(call, &call.call_args(), |b, args, ty| match code {
-            Some(code) => ir::inline(code, b, args, ty),
+            Some(code) => {
+                math::shortcut(&name, b, args).unwrap_or_else(|| ir::inline(code, b, args, ty))
+            }
             None => b.push(Op::Call(name.as_str().into()), ty, args),
         })
     }
