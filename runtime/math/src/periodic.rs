@@ -7,7 +7,10 @@ use std::num::NonZero;
 
 /// `at + by` modulo a `length` of 1 to `isize::MAX`.
 #[cfg_attr(not(precast_device), inline)]
-#[cfg_attr(precast_device, unsafe(export_name = "precast_math_wrap_index"))]
+#[cfg_attr(
+    precast_device,
+    unsafe(export_name = "precast_math_precast_wrap_index")
+)]
 pub extern "C" fn wrap_index(at: usize, by: isize, length: usize) -> usize {
     let moved = at.wrapping_add(by as usize);
     if at < length && moved < length {
@@ -26,6 +29,6 @@ pub extern "C" fn wrap_index(at: usize, by: isize, length: usize) -> usize {
 #[cfg(precast_device)]
 unsafe extern "C" {
     /// `at + by` modulo a `length` of 1 to `isize::MAX`.
-    #[link_name = "wrap_index"]
+    #[link_name = "precast_wrap_index"]
     pub safe fn call(at: usize, by: isize, length: usize) -> usize;
 }

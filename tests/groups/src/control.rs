@@ -62,3 +62,21 @@ pub fn meets_across_rounds(
     }
     y[i] = value;
 }
+
+/// Half the items leave the inner loop early, and start it again while the others are still in it.
+#[kernel(group = [8])]
+pub fn restarts_early(it: Item<1>, repeats: usize, y: ViewMut<u32>) {
+    let ([i], [l]) = (it.global_id(), it.local_id());
+    for _ in 0..repeats {
+        for round in 0..4 {
+            it.barrier();
+            if l < 4 {
+                y.atomic(i).fetch_add(1);
+                if round == 1 {
+                    break;
+                }
+            }
+            y.atomic(i).fetch_xor(round + 4);
+        }
+    }
+}

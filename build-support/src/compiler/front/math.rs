@@ -22,7 +22,7 @@ const FUNCTIONS: &[&str] = &[
     "log2", "log_base", "pow", "sin", "sinh", "tan", "tanh", "tgamma", WRAP_INDEX,
 ];
 
-const WRAP_INDEX: &str = "wrap_index";
+const WRAP_INDEX: &str = "precast_wrap_index";
 
 /// The operations that the importer knows by these names.
 pub const MUL_ADD: [&str; 2] = ["precast_mul_add_f32", "precast_mul_add_f64"];

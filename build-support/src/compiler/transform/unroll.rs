@@ -50,9 +50,16 @@ fn unroll_one(f: &Function) -> Option<Function> {
         let runs_once = |block| {
             cfg.loops_around(block).next() == Some(header) && cfg.dominates(block, latch.block)
         };
+        let leaves = |block: Block| {
+            f[block]
+                .exit
+                .edges()
+                .iter()
+                .any(|edge| !cfg.is_in_loop(edge.target, header))
+        };
         let is_in_step = blocks
             .iter()
-            .all(|&block| runs_once(block) || !has(block, Op::waits));
+            .all(|&block| runs_once(block) || !has(block, Op::waits) && !leaves(block));
         if !is_in_step || !blocks.iter().any(|&block| has(block, Op::waits_for_group)) {
             return None;
         }

@@ -24,4 +24,5 @@ fn an_inner_loop_that_waits_sees_each_round_of_the_outer_one() {
 #[test]
 fn items_may_meet_in_different_rounds_of_a_short_loop() {
     assert_agrees_with_checked(|device, x, y| meets_across_rounds(device, x.len(), x, y));
+    assert_agrees_with_checked(|device, x, y| restarts_early(device, x.len(), 2, y));
 }
