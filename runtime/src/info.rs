@@ -84,6 +84,9 @@ impl fmt::Display for DeviceInfo {
         for (_, ability) in abilities.iter().filter(|(has, _)| *has) {
             write!(out, ", {ability}")?;
         }
-        write!(out, ", sub-groups of {:?})", self.sub_group_widths)
+        if !self.sub_group_widths.is_empty() {
+            write!(out, ", sub-groups of {:?}", self.sub_group_widths)?;
+        }
+        write!(out, ")")
     }
 }
