@@ -64,27 +64,15 @@ pub struct Solver {
     /// Its type, dimensions, layout and group.
     pub form: String,
     pub dimensions: usize,
-    error: Box<Run>,
+    pub error: Box<Run>,
 }
 
-type Run = dyn Fn(&Device, usize, f64, Progress) -> Result<f64, Error>;
+/// Carries a wave of density through so many elements a side until a time, and returns the root
+/// mean square of the density's error.
+pub type Run = dyn Fn(&Device, usize, f64, Progress) -> Result<f64, Error>;
 
 /// Is told of each step as it starts, and how many there are.
 pub type Progress<'a> = &'a dyn Fn(usize, usize);
-
-impl Solver {
-    /// Carries a wave of density through `n` elements a side until `time`, and returns the root
-    /// mean square of the density's error.
-    pub fn error(
-        &self,
-        device: &Device,
-        n: usize,
-        time: f64,
-        progress: Progress,
-    ) -> Result<f64, Error> {
-        (self.error)(device, n, time, progress)
-    }
-}
 
 /// All that this build has.
 pub fn solvers() -> Vec<Solver> {
@@ -154,26 +142,26 @@ impl<T: Real, const D: usize, const LAST: bool> Scheme<T, D, LAST> {
         );
 
         let steps = (time * D as f64 / (COURANT * width)).ceil();
-        for (stage, [kept, step]) in STAGES.repeat(steps as usize).into_iter().enumerate() {
-            if stage % STAGES.len() == 0 {
-                progress(1 + stage / STAGES.len(), steps as usize);
+        for done in 0..steps as usize {
+            progress(done + 1, steps as usize);
+            for [kept, step] in STAGES {
+                (self.volume)(device, [elements, self.items], &matrix, &u, &mut du)?;
+                (self.surface)(
+                    device,
+                    [elements, nodes(D)],
+                    n as u32,
+                    real(2.0 / width / WEIGHTS[0]),
+                    &u,
+                    &mut du,
+                )?;
+                (self.update)(
+                    device,
+                    [kept, step * time / steps].map(real),
+                    &du,
+                    &mut slope,
+                    &mut u,
+                )?;
             }
-            (self.volume)(device, [elements, self.items], &matrix, &u, &mut du)?;
-            (self.surface)(
-                device,
-                [elements, nodes(D)],
-                n as u32,
-                real(2.0 / width / WEIGHTS[0]),
-                &u,
-                &mut du,
-            )?;
-            (self.update)(
-                device,
-                [kept, step * time / steps].map(real),
-                &du,
-                &mut slope,
-                &mut u,
-            )?;
         }
         let end = u.to_vec()?;
         let squares = points().map(|(element, node)| {

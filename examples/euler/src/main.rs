@@ -41,7 +41,7 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
             let (mut line, mut last, start) =
                 (format!("{:18}", solver.name), None::<f64>, Instant::now());
             for n in sides {
-                let error = solver.error(&device, n, TIME, &|step, steps| {
+                let error = (solver.error)(&device, n, TIME, &|step, steps| {
                     if stderr().is_terminal() {
                         eprint!("{line}  step {step} of {steps}\r");
                     }

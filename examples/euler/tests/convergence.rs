@@ -8,8 +8,8 @@ fn every_solver_is_of_fourth_order() -> Result<(), Error> {
     for solver in euler::solvers() {
         let n = if solver.dimensions == 2 { 8 } else { 4 };
         let [coarse, fine] = [
-            solver.error(&device, n, TIME, &|_, _| ())?,
-            solver.error(&device, 2 * n, TIME, &|_, _| ())?,
+            (solver.error)(&device, n, TIME, &|_, _| ())?,
+            (solver.error)(&device, 2 * n, TIME, &|_, _| ())?,
         ];
         let order = (coarse / fine).log2();
         assert!(

@@ -236,6 +236,20 @@ impl Cfg {
         self.loops_around(block).any(|around| around == header)
     }
 
+    /// The blocks of the loop at `header`, in order, so that one comes first.
+    pub fn loop_blocks(&self, header: Block) -> Vec<Block> {
+        let blocks = self.order().iter().copied();
+        blocks
+            .filter(|&block| self.is_in_loop(block, header))
+            .collect()
+    }
+
+    /// Whether `block` has an edge that leads out of the loop at `header`.
+    pub fn leaves_loop(&self, f: &Function, block: Block, header: Block) -> bool {
+        let mut edges = f[block].exit.edges().iter();
+        edges.any(|edge| !self.is_in_loop(edge.target, header))
+    }
+
     /// The edges that every path to `block` takes last before some dominator, innermost first.
     pub fn guards(&self, block: Block) -> impl Iterator<Item = Predecessor> {
         let dominators = std::iter::successors(Some(block), |&b| self.dominators[b]);

@@ -14,19 +14,8 @@ pub fn hoist(f: &Function) -> Function {
     let (facts, mut b) = (Facts::new(f), Builder::new(f.clone()));
     let cfg = &facts.cfg;
     for header in cfg.headers() {
-        let inside: Vec<Block> = cfg
-            .order()
-            .iter()
-            .copied()
-            .filter(|&block| cfg.is_in_loop(block, header))
-            .collect();
-        let leaves = |&block: &Block| {
-            f[block]
-                .exit
-                .edges()
-                .iter()
-                .any(|edge| !cfg.is_in_loop(edge.target, header))
-        };
+        let inside = cfg.loop_blocks(header);
+        let leaves = |&block: &Block| cfg.leaves_loop(f, block, header);
         let (Some(entry), Some(latch)) = (cfg.entries(header).next(), cfg.latches(header).next())
         else {
             continue;

@@ -31,12 +31,7 @@ fn unroll_one(f: &Function) -> Option<Function> {
     let cfg = Some(Cfg::new(f)).filter(|_| is_small(f))?;
     let f = &close_loops(f.clone(), &cfg);
     let unroll = |header: Block| {
-        let blocks = Vec::from_iter(
-            cfg.order()
-                .iter()
-                .copied()
-                .filter(|&block| cfg.is_in_loop(block, header)),
-        );
+        let blocks = cfg.loop_blocks(header);
         let [entry, latch] = [
             Vec::from_iter(cfg.entries(header)),
             Vec::from_iter(cfg.latches(header)),
@@ -50,13 +45,7 @@ fn unroll_one(f: &Function) -> Option<Function> {
         let runs_once = |block| {
             cfg.loops_around(block).next() == Some(header) && cfg.dominates(block, latch.block)
         };
-        let leaves = |block: Block| {
-            f[block]
-                .exit
-                .edges()
-                .iter()
-                .any(|edge| !cfg.is_in_loop(edge.target, header))
-        };
+        let leaves = |block| cfg.leaves_loop(f, block, header);
         let is_in_step = blocks
             .iter()
             .all(|&block| runs_once(block) || !has(block, Op::waits) && !leaves(block));
