@@ -3,7 +3,9 @@
 use std::env;
 
 fn main() -> Result<(), env::VarError> {
-    println!("cargo::rerun-if-changed=build.rs");
+    // With the whole path, it runs again after the folder has moved along with its target folder.
+    let root = env::var("CARGO_MANIFEST_DIR")?;
+    println!("cargo::rerun-if-changed={root}/build.rs");
     println!("cargo::rustc-check-cfg=cfg(precast_device, offload)");
     if ["CARGO_FEATURE_OPENCL", "CARGO_FEATURE_CUDA"]
         .into_iter()

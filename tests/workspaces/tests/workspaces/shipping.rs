@@ -55,6 +55,7 @@ fn packages_build_read_only_under_an_awkward_path() {
     let mut tables = String::from("[dependencies]\n$NAME-kernels = '0.1'\n[patch.crates-io]\n");
     let sources = workspace.path("sources à lire");
     fs::create_dir(&sources).unwrap();
+    // With the archives' fixed dates, Cargo would take an earlier run's build for that of these files.
     for (name, version) in PACKAGES
         .map(|name| (name, version))
         .into_iter()
@@ -63,7 +64,7 @@ fn packages_build_read_only_under_an_awkward_path() {
         let archive = workspace.beside(&format!("out/package/{name}-{version}.crate"));
         Ran::of(
             Command::new("tar")
-                .arg("-xf")
+                .args(["--touch", "-xf"])
                 .arg(archive)
                 .current_dir(&sources),
         )
