@@ -13,6 +13,8 @@ pub struct Kernel {
     pub params: Vec<Param>,
     pub group: Option<Expr>,
     pub sub_group: Option<Expr>,
+    /// Whether it may be launched with padding even if it has local memory.
+    pub partial_groups: bool,
     pub float: FloatMode,
     /// A kernel without type or const parameters has one, with no arguments.
     pub instances: Vec<Instance>,

@@ -31,7 +31,9 @@ use proc_macro2::TokenStream;
 /// | `#[local(16, 16)] ViewMut<T, 2>` | nothing; the extents are constants, and may use const generics |
 /// | `#[local] ViewMut<T, N>` | its shape: `[usize; N]`, or a `usize` where `N` is 1 |
 ///
-/// Each group has its own local memory, zeroed when it starts, and at most 16 MiB in all.
+/// Each group has its own local memory, zeroed when it starts, and at most 16 MiB in all. A kernel
+/// that has any is launched on whole groups, such as those of `NdRange::round_up`, unless it
+/// declares `partial_groups`.
 ///
 /// # Options
 ///
@@ -39,6 +41,7 @@ use proc_macro2::TokenStream;
 /// | --- | --- |
 /// | `group = [16, 16]` | The group shape: a constant expression, which may use const generics. |
 /// | `sub_group = 8` | The sub-group width: a power of two up to 64. The default is 32. |
+/// | `partial_groups` | The kernel has local memory, yet is right when a group's padding does not run. |
 /// | `instances(T = [f32, f64], K = [4, 8])` | Every combination is compiled. |
 /// | `float = "strict"` | The default: arithmetic gives the bits that plain Rust gives. |
 /// | `float = "contract"` | May fuse `a * b + c`. |

@@ -50,6 +50,7 @@ impl Parse for Function {
 pub struct Options {
     pub group: Option<Expr>,
     pub sub_group: Option<Expr>,
+    pub partial_groups: bool,
     pub float: Option<LitStr>,
     pub instances: Option<Punctuated<Choices, Token![,]>>,
 }
@@ -62,6 +63,7 @@ impl Parse for Options {
             let repeated = match name.to_string().as_str() {
                 "group" => options.group.replace(assigned(input)?).is_some(),
                 "sub_group" => options.sub_group.replace(assigned(input)?).is_some(),
+                "partial_groups" => std::mem::replace(&mut options.partial_groups, true),
                 "float" => options.float.replace(assigned(input)?).is_some(),
                 "instances" => {
                     let list;
@@ -71,8 +73,8 @@ impl Parse for Options {
                 }
                 _ => {
                     let message = format!(
-                        "unknown option `{name}`; \
-                         the options are `group`, `sub_group`, `instances` and `float`"
+                        "unknown option `{name}`; the options are \
+                         `group`, `sub_group`, `partial_groups`, `instances` and `float`"
                     );
                     return Err(Error::new(name.span(), message));
                 }

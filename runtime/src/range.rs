@@ -15,6 +15,7 @@ const DEFAULT_GROUP_ITEMS: usize = 256;
 /// ```
 /// # use precast::NdRange;
 /// let interior = NdRange::new([1..99, 1..99]).group([4, 64]);
+/// let all_of_49_groups = NdRange::new([100, 100]).group([16, 16]).round_up();
 /// let six_groups = NdRange::groups([2, 3]).group([16, 16]);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +28,8 @@ pub struct NdRange<const N: usize> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Size<const N: usize> {
     Items([usize; N]),
+    /// The fewest whole groups that hold these items.
+    RoundedUp([usize; N]),
     Groups([usize; N]),
 }
 
@@ -56,6 +59,12 @@ impl<const N: usize> Grid<N> {
     pub fn group_items(&self) -> usize {
         self.group.iter().product()
     }
+
+    /// Whether a group reaches past the end of the range.
+    #[inline(always)]
+    pub fn has_padding(&self) -> bool {
+        (0..N).any(|axis| !self.extent[axis].is_multiple_of(self.group[axis]))
+    }
 }
 
 impl<const N: usize> NdRange<N> {
@@ -69,11 +78,26 @@ impl<const N: usize> NdRange<N> {
         Self::starting_at([0; N], Size::Groups(count.per_axis()))
     }
 
-    /// Sets the shape of a group. It need not divide the range, and has at most 4096 items.
+    /// Sets the shape of a group, which has at most 4096 items.
+    ///
+    /// It need not divide the range, unless the kernel has `#[local]` memory and does not declare
+    /// `partial_groups`.
     #[must_use]
     pub fn group(self, shape: impl PerAxis<N>) -> Self {
         let group = Some(shape.per_axis());
         Self { group, ..self }
+    }
+
+    /// Grows each axis at its end to whole groups, whatever their shape turns out to be.
+    ///
+    /// Every item of every group then runs, so the kernel must test its own id.
+    #[must_use]
+    pub fn round_up(self) -> Self {
+        let size = match self.size {
+            Size::Items(extent) => Size::RoundedUp(extent),
+            whole_groups => whole_groups,
+        };
+        Self { size, ..self }
     }
 
     #[inline]
@@ -87,9 +111,12 @@ impl<const N: usize> NdRange<N> {
     #[inline(always)]
     pub(crate) fn resolve(&self, fixed: Option<[usize; N]>) -> Result<Option<Grid<N>>, Error> {
         let (start, group) = (self.start, self.group_shape(fixed)?);
+        // An extent that saturates fails the check on ids below.
         let extent = match self.size {
             Size::Items(extent) => extent,
-            // An extent that saturates fails the check on ids below.
+            Size::RoundedUp(extent) => {
+                std::array::from_fn(|k| extent[k].div_ceil(group[k]).saturating_mul(group[k]))
+            }
             Size::Groups(count) => std::array::from_fn(|k| count[k].saturating_mul(group[k])),
         };
         let ids_fit = |k: usize| start[k].saturating_add(extent[k]) <= usize::MAX - group[k];
@@ -127,7 +154,7 @@ impl<const N: usize> NdRange<N> {
     #[cold]
     fn overflow(&self) -> Error {
         let (count, unit) = match self.size {
-            Size::Items(count) => (count, "items"),
+            Size::Items(count) | Size::RoundedUp(count) => (count, "items"),
             Size::Groups(count) => (count, "groups"),
         };
         Error::invalid(format_args!(
@@ -212,6 +239,16 @@ mod tests {
     }
 
     #[test]
+    fn a_range_is_rounded_up_from_its_start_to_the_final_shape() {
+        let range = NdRange::new([3..8, 0..8]).round_up();
+        assert_eq!(grid(range).unwrap().end(), [8, 256]);
+        assert_eq!(grid(range.group([4, 4])).unwrap().end(), [11, 8]);
+        assert_eq!(range.resolve(Some([2, 3])).unwrap().unwrap().end(), [9, 9]);
+        assert_eq!(NdRange::groups(3).round_up(), NdRange::groups(3));
+        assert_eq!(grid(NdRange::new([5, 0]).round_up()), None);
+    }
+
+    #[test]
     fn an_empty_range_has_no_grid_however_wide() {
         assert_eq!(grid(Range { start: 5, end: 3 }), None);
         assert_eq!(grid([usize::MAX, usize::MAX, 0]), None);
@@ -230,6 +267,7 @@ mod tests {
     #[test]
     fn overflows_are_refused() {
         assert!(refusal(NdRange::new([1 << 32, 1 << 32]), None).contains("overflows"));
+        assert!(refusal(NdRange::new(usize::MAX).round_up(), None).contains("overflows"));
         assert!(refusal(NdRange::groups(1 << 60), None).contains("overflows"));
         assert!(refusal(NdRange::new(usize::MAX - 9..usize::MAX), None).contains("overflows"));
     }

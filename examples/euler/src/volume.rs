@@ -155,8 +155,8 @@ pub fn weak_in_private<T: Real, const D: usize, const LAST: bool, const E: usize
 }
 
 /// An item for each node, which shares its fluxes.
-#[cfg_attr(not(feature = "every-form"), kernel(group = [E, nodes(D)], float = "contract", instances(T = [f64], D = [2, 3], LAST = [false], E = [1])))]
-#[cfg_attr(feature = "every-form", kernel(group = [E, nodes(D)], float = "contract", instances(T = [f32, f64], D = [2, 3], LAST = [false, true], E = [1, 4])))]
+#[cfg_attr(not(feature = "every-form"), kernel(group = [E, nodes(D)], partial_groups, float = "contract", instances(T = [f64], D = [2, 3], LAST = [false], E = [1])))]
+#[cfg_attr(feature = "every-form", kernel(group = [E, nodes(D)], partial_groups, float = "contract", instances(T = [f32, f64], D = [2, 3], LAST = [false, true], E = [1, 4])))]
 pub fn weak_shared<T: Real, const D: usize, const LAST: bool, const E: usize>(
     it: Item<2>,
     matrix: &[[T; SIDE]],
@@ -195,8 +195,8 @@ pub fn weak_recomputed<T: Real, const D: usize, const LAST: bool, const E: usize
 }
 
 /// An item for each column, with one buffer and two barriers a slab.
-#[cfg_attr(not(feature = "every-form"), kernel(group = [E, nodes(D - 1)], float = "contract", instances(T = [f64], D = [2, 3], LAST = [false], E = [1])))]
-#[cfg_attr(feature = "every-form", kernel(group = [E, nodes(D - 1)], float = "contract", instances(T = [f32, f64], D = [2, 3], LAST = [false, true], E = [1, 4])))]
+#[cfg_attr(not(feature = "every-form"), kernel(group = [E, nodes(D - 1)], partial_groups, float = "contract", instances(T = [f64], D = [2, 3], LAST = [false], E = [1])))]
+#[cfg_attr(feature = "every-form", kernel(group = [E, nodes(D - 1)], partial_groups, float = "contract", instances(T = [f32, f64], D = [2, 3], LAST = [false, true], E = [1, 4])))]
 pub fn weak_one_buffer<T: Real, const D: usize, const LAST: bool, const E: usize>(
     it: Item<2>,
     matrix: &[[T; SIDE]],
@@ -208,8 +208,8 @@ pub fn weak_one_buffer<T: Real, const D: usize, const LAST: bool, const E: usize
 }
 
 /// An item for each column, with two buffers and one barrier a slab.
-#[cfg_attr(not(feature = "every-form"), kernel(group = [E, nodes(D - 1)], float = "contract", instances(T = [f64], D = [2, 3], LAST = [false], E = [1])))]
-#[cfg_attr(feature = "every-form", kernel(group = [E, nodes(D - 1)], float = "contract", instances(T = [f32, f64], D = [2, 3], LAST = [false, true], E = [1, 4])))]
+#[cfg_attr(not(feature = "every-form"), kernel(group = [E, nodes(D - 1)], partial_groups, float = "contract", instances(T = [f64], D = [2, 3], LAST = [false], E = [1])))]
+#[cfg_attr(feature = "every-form", kernel(group = [E, nodes(D - 1)], partial_groups, float = "contract", instances(T = [f32, f64], D = [2, 3], LAST = [false, true], E = [1, 4])))]
 pub fn weak_two_buffers<T: Real, const D: usize, const LAST: bool, const E: usize>(
     it: Item<2>,
     matrix: &[[T; SIDE]],
@@ -262,8 +262,8 @@ pub fn split_by_node<T: Real, const D: usize, const LAST: bool, const E: usize>(
 
 /// An item for each node, which computes the flux to the next node of each line, and for half
 /// of them that to the one after. It gets the rest from the others.
-#[cfg_attr(not(feature = "every-form"), kernel(group = [E, nodes(D)], float = "contract", instances(T = [f64], D = [2, 3], LAST = [false], E = [1])))]
-#[cfg_attr(feature = "every-form", kernel(group = [E, nodes(D)], float = "contract", instances(T = [f32, f64], D = [2, 3], LAST = [false, true], E = [1, 4])))]
+#[cfg_attr(not(feature = "every-form"), kernel(group = [E, nodes(D)], partial_groups, float = "contract", instances(T = [f64], D = [2, 3], LAST = [false], E = [1])))]
+#[cfg_attr(feature = "every-form", kernel(group = [E, nodes(D)], partial_groups, float = "contract", instances(T = [f32, f64], D = [2, 3], LAST = [false, true], E = [1, 4])))]
 pub fn split_shared<T: Real, const D: usize, const LAST: bool, const E: usize>(
     it: Item<2>,
     matrix: &[[T; SIDE]],

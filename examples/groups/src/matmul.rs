@@ -22,7 +22,7 @@ where
     let ([rows, cols], inner) = (c.shape(), a.shape()[1]);
     assert_eq!((a.shape(), b.shape()), ([rows, inner], [inner, cols]));
     // Whole groups: items past the edge of `c` still load their share of each tile.
-    let tiles = NdRange::groups([rows.div_ceil(TILE), cols.div_ceil(TILE)]);
+    let tiles = NdRange::new([rows, cols]).round_up();
     tiled_matmul::<T>(device, tiles, a, b, c)
 }
 

@@ -9,7 +9,7 @@ pub fn transpose(device: &Device, a: View<f32, 2>, b: ViewMut<f32, 2>) -> Result
     let [rows, cols] = a.shape();
     assert_eq!(b.shape(), [cols, rows]);
     // Whole groups: at an edge, an item with nothing to read may still have something to write.
-    let tiles = NdRange::groups([rows.div_ceil(TILE), cols.div_ceil(TILE)]);
+    let tiles = NdRange::new([rows, cols]).round_up();
     tiled_transpose(device, tiles, a, b)
 }
 

@@ -36,6 +36,7 @@ pub fn kernel(options: TokenStream, function: Function) -> Result<Kernel> {
             params,
             group: options.group,
             sub_group: options.sub_group,
+            partial_groups: options.partial_groups,
             float,
             instances,
             fingerprint,

@@ -113,6 +113,7 @@ fn bad_options_are_refused() {
     for (options, reason) in [
         ("groups = [4]", "unknown option `groups`"),
         ("group = [4], group = [8]", "`group` is given twice"),
+        ("partial_groups, partial_groups", "given twice"),
         (r#"instances(T = [u8]), float = "loose""#, "\"contract\""),
         ("instances(T = [])", "at least one value"),
         ("instances(T = [u8, u8])", "`u8` is listed twice"),

@@ -121,7 +121,7 @@ impl Expansion<'_> {
     /// The host build links to each instance's image, once it has checked that the image fits.
     fn imports(&self, prefix: &str, layouts: &str) -> TokenStream {
         let support = &self.support;
-        let count = self.kernel.instances.len();
+        let (count, partial_groups) = (self.kernel.instances.len(), self.kernel.partial_groups);
         let kernels = self.numbered().map(|(index, instance)| {
             let (symbol, declaration) = (self.symbol(prefix, index), self.declaration(instance));
             let assertions = self.layout_assertions(&symbol, instance);
@@ -133,7 +133,9 @@ impl Expansion<'_> {
                     #[link_name = #symbol]
                     static __PRECAST_IMAGE: #support::abi::Image;
                 }
-                unsafe { #support::Kernel::new(&__PRECAST_DECLARATION, &raw const __PRECAST_IMAGE) }
+                unsafe {
+                    #support::Kernel::new(&__PRECAST_DECLARATION, &raw const __PRECAST_IMAGE, #partial_groups)
+                }
             }}
         });
         quote! {

@@ -14,6 +14,8 @@ pub struct Kernel {
     sub_group: usize,
     params: &'static [Param],
     has_local_memory: bool,
+    /// Padding never runs, so it would neither fill nor flush its part of the local memory.
+    refuses_padding: bool,
     image: *const Image,
 }
 
@@ -24,7 +26,11 @@ impl Kernel {
     /// # Safety
     ///
     /// `image` must be the constant that was compiled from this declaration.
-    pub const unsafe fn new(declaration: &Declaration, image: *const Image) -> Self {
+    pub const unsafe fn new(
+        declaration: &Declaration,
+        image: *const Image,
+        partial_groups: bool,
+    ) -> Self {
         let Ok(name) = str::from_utf8(declaration.name.as_slice()) else {
             panic!("a kernel's name is UTF-8")
         };
@@ -45,6 +51,7 @@ impl Kernel {
             sub_group: declaration.sub_group,
             params,
             has_local_memory,
+            refuses_padding: has_local_memory && !partial_groups,
             image,
         }
     }
@@ -225,13 +232,27 @@ impl Kernel {
     #[inline(always)]
     fn grid<const N: usize>(&self, range: &NdRange<N>) -> Result<Option<Grid<N>>, Error> {
         let fixed = self.group.as_ref().and_then(|shape| shape.first_chunk());
-        let grid = range.resolve(fixed.copied());
-        grid.map_err(|error| self.refuse(error))
+        match range.resolve(fixed.copied()) {
+            Ok(Some(grid)) if self.refuses_padding && grid.has_padding() => {
+                Err(self.refuse_padding(&grid.extent, &grid.group))
+            }
+            grid => grid.map_err(|error| self.refuse(error)),
+        }
     }
 
     #[cold]
     fn refuse(&self, error: Error) -> Error {
         error.context(format_args!("can't launch kernel `{}`", self.name))
+    }
+
+    #[cold]
+    fn refuse_padding(&self, extent: &[usize], group: &[usize]) -> Error {
+        self.refuse(Error::invalid(format_args!(
+            "a range of {extent:?} items is not a whole number of groups of {group:?}, and the \
+             items past its end would neither fill nor flush the `#[local]` memory; launch on \
+             `NdRange::new(range).round_up()` and test the ids in the kernel, or declare \
+             `#[kernel(partial_groups)]` if it is right without those items"
+        )))
     }
 
     #[cold]

@@ -33,7 +33,7 @@ pub fn shuffles_in_nested_loops(it: Item<1>, rounds: usize, x: &[u32], mut y: Vi
 }
 
 /// Only the first loop may be unrolled. In the others, items meet while they are in different rounds.
-#[kernel(group = [8])]
+#[kernel(group = [8], partial_groups)]
 pub fn meets_across_rounds(
     it: Item<1>,
     x: &[u32],

@@ -96,7 +96,7 @@ pub fn same_address(it: Item<1>, v: ViewMut<u64, 2>, mut out: ViewMut<u64>) {
 }
 
 /// Items that run in the lanes of one vector race here, every time.
-#[kernel]
+#[kernel(partial_groups)]
 pub fn own_writes(
     it: Item<1>,
     zero: usize,

@@ -94,7 +94,12 @@ impl Fake<'_> {
         let no_source = |_, _: &[Arg]| unreachable!("a fake runs on the CPU");
         // SAFETY: the image's functions take any rank, and one argument that points to a `Fake`.
         unsafe {
-            Kernel::new(&declaration, &image).launch(device, &range.into(), &mut [arg], no_source)
+            Kernel::new(&declaration, &image, true).launch(
+                device,
+                &range.into(),
+                &mut [arg],
+                no_source,
+            )
         }
     }
 

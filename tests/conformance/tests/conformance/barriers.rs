@@ -126,3 +126,20 @@ fn different_barriers_within_a_group_are_divergence() {
         assert_eq!(y, [1, 1, 1, 1, 2, 2, 2, 2]);
     }
 }
+
+#[test]
+fn local_memory_needs_whole_groups() {
+    for device in devices() {
+        let (x, mut bins) = ([15; 20], [0; 16]);
+        let message = fails(
+            count_digits(&device, 20, &x, &mut bins),
+            ErrorKind::InvalidLaunch,
+        );
+        assert!(
+            message.contains("round_up") && message.contains("partial_groups"),
+            "{message}"
+        );
+        count_digits(&device, NdRange::new(20).round_up(), &x, &mut bins).unwrap();
+        assert_eq!(bins[15], 20);
+    }
+}

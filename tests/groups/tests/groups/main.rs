@@ -8,6 +8,7 @@ mod collectives;
 mod control;
 mod failures;
 mod memory;
+mod padding;
 mod printing;
 mod races;
 
