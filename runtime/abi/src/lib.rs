@@ -30,5 +30,16 @@ pub const MAX_LOCAL_BYTES: usize = 16 << 20;
 /// The most that a group's items may keep in memory together, in bytes.
 pub const MAX_PRIVATE_BYTES: usize = 256 << 20;
 
+/// A size past which the compiler or the runtime takes another way to the same result.
+///
+/// Random kernels are small, and so are their launches. They get the `small` size, to take both ways.
+pub const fn threshold(real: usize, small: usize) -> usize {
+    if cfg!(feature = "small-thresholds") {
+        small
+    } else {
+        real
+    }
+}
+
 /// One number per axis. Entries past the rank mean nothing.
 pub type Axes = [usize; MAX_RANK];

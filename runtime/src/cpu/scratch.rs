@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A thread keeps up to this much between launches.
-const KEPT_BYTES: usize = 8 << 20;
+const KEPT_BYTES: usize = precast_abi::threshold(8 << 20, 16 << 10);
 
 #[repr(C, align(4096))]
 struct Page([u8; Code::SCRATCH_ALIGN]);

@@ -8,7 +8,7 @@ use precast_abi::Code;
 use crate::compiler::ir::{Function, Owner, Slot};
 
 /// Launches run on threads whose stacks we don't choose.
-const MOST_STACK_BYTES: usize = 32 << 10;
+const MOST_STACK_BYTES: usize = precast_abi::threshold(32 << 10, 2 << 10);
 
 /// Rows of interleaved slots are read as whole vectors.
 const VECTOR_ALIGN: usize = 64;

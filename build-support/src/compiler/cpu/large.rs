@@ -9,8 +9,8 @@ use crate::compiler::ir::{
 use crate::compiler::vectorise::Target;
 
 /// Up to these, a function is left as it is.
-const MOST_BLOCKS: usize = 1000;
-const MOST_BRANCHING_ACCESSES: usize = 128;
+const MOST_BLOCKS: usize = precast_abi::threshold(1000, 250);
+const MOST_BRANCHING_ACCESSES: usize = precast_abi::threshold(128, 24);
 
 pub fn has_many_blocks(f: &Function) -> bool {
     f.block_order().len() > MOST_BLOCKS

@@ -21,10 +21,10 @@ const ITEMS_IN_A_BAND: usize = 768;
 const LEAST_ALIGNMENT: i128 = 16;
 
 /// A row of fewer vectors than this loses more by the single ones at its ends than it gains by alignment.
-const SHORTEST_ALIGNED_ROW: usize = 32;
+const SHORTEST_ALIGNED_ROW: usize = precast_abi::threshold(32, 3);
 
 /// An output this large would only push everything else out of the last cache.
-const STREAMED_BYTES: usize = 32 << 20;
+const STREAMED_BYTES: usize = precast_abi::threshold(32 << 20, 256);
 
 struct Former<'a> {
     body: &'a Body,

@@ -9,7 +9,7 @@ use crate::compiler::ir::{Block, Map, Op, Owner, Value};
 pub(super) const MOST_LANES: usize = 64;
 
 /// Beyond this, the lanes' private memory would push each other out of the caches.
-const MOST_PRIVATE_BYTES: usize = 256 << 10;
+const MOST_PRIVATE_BYTES: usize = precast_abi::threshold(256 << 10, 16 << 10);
 
 /// More parts would make a body longer than this, which costs build time and gains little.
 const MOST_INSTRUCTIONS: usize = 640;

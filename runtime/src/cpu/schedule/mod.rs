@@ -10,7 +10,7 @@ use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 /// Times are counted in instructions, vector or scalar, of about 0.15 ns each.
-const MICROSECOND: u64 = 6_600;
+const MICROSECOND: u64 = precast_abi::threshold(6_600, 400) as u64;
 
 /// A shorter launch ends before help could arrive.
 const WORTH_SHARING: u64 = 5 * MICROSECOND / 2;
@@ -32,7 +32,7 @@ const GUESSED_WORK: u64 = 256;
 const GUESSED_CHUNKS_PER_THREAD: usize = 8;
 
 /// A chunk's edges run after its interior, and should find their neighbours still in the cache.
-const CACHED_ITEMS: usize = 16 * 1024;
+const CACHED_ITEMS: usize = precast_abi::threshold(16 * 1024, 512);
 
 /// Who may run a launch's chunks. See [`Pool`] for the methods.
 pub trait Threads {
