@@ -31,12 +31,3 @@ pub use options::Build;
 pub fn compile() {
     Build::new().compile();
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_toolchains_llvm_is_linked() {
-        let (major, _, _) = inkwell::support::get_llvm_version();
-        assert!((21..=22).contains(&major));
-    }
-}

@@ -10,6 +10,7 @@ use crate::stage::{self, Identity};
 use crate::{compiler, link};
 use precast_abi::Variant;
 use precast_abi::env::{self, Stage};
+use precast_toolchain::{LLVM_OVERRIDE, Llvm};
 use std::fs;
 use std::path::Path;
 
@@ -39,6 +40,8 @@ pub fn run(options: &Build) -> Result<()> {
         return announce_unbuilt(&identity, "kernels are not compiled on docs.rs");
     }
     let variants = options.variants_for(script.baseline()?)?;
+    directives::watch_variable(LLVM_OVERRIDE)?;
+    Llvm::load(script.rustc.as_os_str()).map_err(Error::new)?;
 
     let request = inner::Request {
         options,

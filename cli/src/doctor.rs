@@ -9,7 +9,7 @@ use precast_toolchain::Llvm;
 /// It fails if kernels can't be built or can't run on the CPU.
 pub fn run() -> Result<String> {
     let rustc = std::env::var_os("RUSTC").unwrap_or("rustc".into());
-    let llvm = Llvm::of(&rustc).map_err(|error| anyhow!("kernels can't be built: {error}"))?;
+    let llvm = Llvm::load(&rustc).map_err(|error| anyhow!("kernels can't be built: {error}"))?;
     let cpu = Device::cpu();
     cpu.sync()?;
 

@@ -107,7 +107,7 @@ cases! { it, i, zero, racy, table;
     copied([u32; 64], INDICES_32) {
         let first = racy[i];
         let mut second = first;
-        second[zero + 1] = 0;
+        second[62 - zero] = 0;
         unless(first[zero] == second[zero])
     }
 }

@@ -6,6 +6,7 @@
 
 mod debug;
 mod edit;
+mod enums;
 mod node;
 mod program;
 mod ty;

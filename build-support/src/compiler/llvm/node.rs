@@ -1,14 +1,17 @@
 //! Reading LLVM's values: instructions, constants, variables and functions.
 
 use std::collections::HashMap;
-use std::ffi::CStr;
+use std::ffi::{CStr, c_char, c_uint};
 use std::marker::PhantomData;
 
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::{LLVMBasicBlockRef, LLVMValueRef};
-use inkwell::llvm_sys::{LLVMAtomicOrdering, LLVMAttributeFunctionIndex, LLVMLinkage};
+use inkwell::llvm_sys::{
+    LLVMAtomicOrdering, LLVMAttributeFunctionIndex, LLVMFastMathNoSignedZeros, LLVMLinkage,
+};
 
 use super::edit::attribute_kind;
+use super::enums;
 use super::{LLVMAtomicRMWBinOp, LLVMIntPredicate, LLVMRealPredicate, Opcode, Ty, TyKind};
 
 /// A value of a program that is borrowed for `'m`.
@@ -81,14 +84,17 @@ impl<'m> Node<'m> {
         self.opcode() == Some(opcode)
     }
 
-    /// The operation of an instruction or constant expression.
+    /// The operation of an instruction or constant expression, if the compiler knows it.
     pub fn opcode(self) -> Option<Opcode> {
-        if self.is_expression() {
-            return Some(checked!(self.is_expression() => LLVMGetConstOpcode(self.0)));
-        }
-        // SAFETY: the value is a live instruction.
-        self.is_instruction()
-            .then(|| unsafe { LLVMGetInstructionOpcode(self.0) })
+        let read = if self.is_instruction() {
+            enums::LLVMGetInstructionOpcode
+        } else if self.is_expression() {
+            enums::LLVMGetConstOpcode
+        } else {
+            return None;
+        };
+        // SAFETY: the value is alive, and is what the function requires.
+        enums::opcode(unsafe { read(self.0) })
     }
 
     pub fn ty(self) -> Ty<'m> {
@@ -106,12 +112,7 @@ impl<'m> Node<'m> {
 
     pub fn text(self) -> String {
         // SAFETY: the value is alive, and the message is ours to free.
-        unsafe {
-            let message = LLVMPrintValueToString(self.0);
-            let text = CStr::from_ptr(message).to_string_lossy().trim().to_owned();
-            LLVMDisposeMessage(message);
-            text
-        }
+        unsafe { take_message(LLVMPrintValueToString(self.0)) }
     }
 
     pub fn operands(self) -> Vec<Self> {
@@ -131,9 +132,10 @@ impl<'m> Node<'m> {
             TyKind::Int(..=64) if self.is_integer() => {
                 Some(checked!(self.is_integer() => LLVMConstIntGetZExtValue(self.0)).into())
             }
-            // The C API cannot read a wider one.
-            TyKind::Int(_) if self.is_integer() => {
-                Some(self.text().split(' ').nth(1)?.parse::<i128>().ok()? as u128)
+            // The C API cannot read a wider one, and only some releases have one of a byte type.
+            TyKind::Int(bits @ ..=128) if self.is_constant() => {
+                let number: i128 = self.text().split(' ').nth(1)?.parse().ok()?;
+                Some(number as u128 & u128::MAX >> (128 - bits))
             }
             kind @ (TyKind::F32 | TyKind::F64) if self.is_real() => checked!(self.is_real() => {
                 let bits = if kind == TyKind::F32 { 32 } else { 64 };
@@ -176,8 +178,8 @@ impl<'m> Node<'m> {
     }
 
     pub fn is_exported(self) -> bool {
-        let linkage = checked!(self.is_symbol() => LLVMGetLinkage(self.0));
-        self.is_defined() && linkage == LLVMLinkage::LLVMExternalLinkage
+        let linkage = checked!(self.is_symbol() => enums::LLVMGetLinkage(self.0));
+        self.is_defined() && linkage == LLVMLinkage::LLVMExternalLinkage as c_uint
     }
 
     /// The contents of a variable that never changes.
@@ -280,12 +282,31 @@ impl<'m> Node<'m> {
         })
     }
 
-    pub fn int_predicate(self) -> LLVMIntPredicate {
-        checked!(self.is(Opcode::LLVMICmp) => LLVMGetICmpPredicate(self.0))
+    pub fn int_predicate(self) -> Option<LLVMIntPredicate> {
+        enums::int_predicate(
+            checked!(self.is(Opcode::LLVMICmp) => enums::LLVMGetICmpPredicate(self.0)),
+        )
     }
 
-    pub fn float_predicate(self) -> LLVMRealPredicate {
-        checked!(self.is(Opcode::LLVMFCmp) => LLVMGetFCmpPredicate(self.0))
+    pub fn float_predicate(self) -> Option<LLVMRealPredicate> {
+        enums::float_predicate(
+            checked!(self.is(Opcode::LLVMFCmp) => enums::LLVMGetFCmpPredicate(self.0)),
+        )
+    }
+
+    /// That of a two-way branch. Its place among the operands depends on the release.
+    pub fn condition(self) -> Self {
+        let has_one = self.is(Opcode::LLVMBr) && self.block().successors().len() == 2;
+        self.related(checked!(has_one => LLVMGetCondition(self.0)))
+    }
+
+    /// Whether a float operation may give a zero of either sign.
+    pub fn ignores_sign_of_zero(self) -> bool {
+        // SAFETY: the value is alive, and has flags if the second call is made.
+        unsafe {
+            LLVMCanValueUseFastMathFlags(self.0) != 0
+                && LLVMGetFastMathFlags(self.0) & LLVMFastMathNoSignedZeros != 0
+        }
     }
 
     /// Whether this is an `or` whose operands share no bit.
@@ -302,7 +323,8 @@ impl<'m> Node<'m> {
         match self.opcode() {
             // SAFETY: the value is a live load or store.
             Some(LLVMLoad | LLVMStore) => unsafe {
-                LLVMGetOrdering(self.0) != LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic
+                enums::LLVMGetOrdering(self.0)
+                    != LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic as c_uint
             },
             opcode => matches!(opcode, Some(LLVMAtomicRMW | LLVMAtomicCmpXchg | LLVMFence)),
         }
@@ -311,15 +333,17 @@ impl<'m> Node<'m> {
     /// Whether an atomic operation orders nothing else.
     pub fn is_relaxed(self) -> bool {
         let ordering = match self.is(Opcode::LLVMAtomicCmpXchg) {
-            true => LLVMGetCmpXchgSuccessOrdering,
-            false => LLVMGetOrdering,
+            true => enums::LLVMGetCmpXchgSuccessOrdering,
+            false => enums::LLVMGetOrdering,
         };
         checked!(self.is_atomic() => ordering(self.0))
-            == LLVMAtomicOrdering::LLVMAtomicOrderingMonotonic
+            == LLVMAtomicOrdering::LLVMAtomicOrderingMonotonic as c_uint
     }
 
-    pub fn atomic_operation(self) -> LLVMAtomicRMWBinOp {
-        checked!(self.is(Opcode::LLVMAtomicRMW) => LLVMGetAtomicRMWBinOp(self.0))
+    pub fn atomic_operation(self) -> Option<LLVMAtomicRMWBinOp> {
+        enums::atomic_operation(
+            checked!(self.is(Opcode::LLVMAtomicRMW) => enums::LLVMGetAtomicRMWBinOp(self.0)),
+        )
     }
 
     pub fn allocated_type(self) -> Ty<'m> {
@@ -378,5 +402,16 @@ pub(super) unsafe fn borrowed<'m, T>(data: *const T, len: usize) -> &'m [T] {
         0 => &[],
         // SAFETY: the caller's promise.
         _ => unsafe { std::slice::from_raw_parts(data, len) },
+    }
+}
+
+/// # Safety
+/// `message` is a string of LLVM's that is ours to free.
+pub(super) unsafe fn take_message(message: *mut c_char) -> String {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let text = CStr::from_ptr(message).to_string_lossy().trim().to_owned();
+        LLVMDisposeMessage(message);
+        text
     }
 }

@@ -1,7 +1,6 @@
 //! A module: reading, linking, optimising and emitting it.
 
 use std::ffi::{CStr, CString};
-use std::mem::ManuallyDrop;
 
 use inkwell::OptimizationLevel;
 use inkwell::context::{AsContextRef, Context};
@@ -13,6 +12,7 @@ use inkwell::targets::{
     CodeModel, FileType, InitializationConfig, RelocMode, Target, TargetMachine, TargetTriple,
 };
 
+use super::node::take_message;
 use super::{Node, Ty};
 
 /// A processor to optimise and generate code for.
@@ -22,9 +22,13 @@ impl Machine {
     pub fn new(triple: &str, cpu: &str, features: &str) -> Result<Self, String> {
         static TARGETS: std::sync::Once = std::sync::Once::new();
         TARGETS.call_once(|| {
-            Target::initialize_x86(&InitializationConfig::default());
-            Target::initialize_aarch64(&InitializationConfig::default());
-            Target::initialize_nvptx(&InitializationConfig::default());
+            let parts = InitializationConfig {
+                disassembler: false,
+                ..InitializationConfig::default()
+            };
+            Target::initialize_x86(&parts);
+            Target::initialize_aarch64(&parts);
+            Target::initialize_nvptx(&parts);
             // A pass cannot be given these in any other way.
             let options = [
                 c"precast",
@@ -87,23 +91,18 @@ impl<'c> Program<'c> {
         );
         let buffer = MemoryBuffer::create_from_memory_range_copy(text.as_bytes(), "kernel");
         let (mut module, mut message) = (std::ptr::null_mut(), std::ptr::null_mut());
-        #[allow(
-            deprecated,
-            reason = "LLVM 21 lacks its successor, which inkwell would call"
-        )]
-        // SAFETY: the call takes the buffer over, and gives us either a module or a message.
+        // SAFETY: each call gives us either a module or a message. The older takes the buffer over.
         let module = unsafe {
-            let buffer = ManuallyDrop::new(buffer).as_mut_ptr();
-            if ir_reader::LLVMParseIRInContext(
-                context.as_ctx_ref(),
-                buffer,
-                &mut module,
-                &mut message,
-            ) != 0
-            {
-                let text = CStr::from_ptr(message).to_string_lossy().into_owned();
-                core::LLVMDisposeMessage(message);
-                return Err(text);
+            let (context, text) = (context.as_ctx_ref(), buffer.as_mut_ptr());
+            let failed = if super::version().0 >= 22 {
+                ir_reader::LLVMParseIRInContext2(context, text, &mut module, &mut message)
+            } else {
+                std::mem::forget(buffer);
+                #[allow(deprecated, reason = "LLVM 21 lacks its successor")]
+                ir_reader::LLVMParseIRInContext(context, text, &mut module, &mut message)
+            };
+            if failed != 0 {
+                return Err(take_message(message));
             }
             Module::new(module)
         };

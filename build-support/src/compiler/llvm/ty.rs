@@ -5,12 +5,16 @@ use std::marker::PhantomData;
 use inkwell::llvm_sys::prelude::LLVMTypeRef;
 use inkwell::llvm_sys::{LLVMTypeKind, core};
 
+use super::enums;
+use super::node::take_message;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Ty<'m>(LLVMTypeRef, PhantomData<&'m ()>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TyKind {
     Void,
+    /// Also a byte type of so many bits.
     Int(u32),
     F32,
     F64,
@@ -46,7 +50,13 @@ impl Ty<'_> {
         use LLVMTypeKind::*;
         // SAFETY: the type is alive, and each query suits its kind.
         unsafe {
-            match core::LLVMGetTypeKind(self.0) {
+            let raw = enums::LLVMGetTypeKind(self.0);
+            let Some(kind) = enums::type_kind(raw) else {
+                // Only some releases have a function for the width of a byte type.
+                let bits = (raw == enums::BYTE_TYPE_KIND).then(|| self.text()[1..].parse().ok());
+                return bits.flatten().map_or(TyKind::Other, TyKind::Int);
+            };
+            match kind {
                 LLVMVoidTypeKind => TyKind::Void,
                 LLVMIntegerTypeKind => TyKind::Int(core::LLVMGetIntTypeWidth(self.0)),
                 LLVMFloatTypeKind => TyKind::F32,
@@ -60,6 +70,11 @@ impl Ty<'_> {
                 _ => TyKind::Other,
             }
         }
+    }
+
+    pub fn text(self) -> String {
+        // SAFETY: the type is alive, and the message is ours to free.
+        unsafe { take_message(core::LLVMPrintTypeToString(self.0)) }
     }
 
     /// The type of a field or an element.

@@ -43,6 +43,12 @@ impl<'m> Importer<'_, 'm> {
         );
         let args = call.call_args();
         if let Some(op) = Arith::from_name(name).filter(|_| name.starts_with("llvm.")) {
+            // Since Rust 1.96, `min` and `max` are these.
+            let op = match op {
+                Arith::FMinimumNum if call.ignores_sign_of_zero() => Arith::FMin,
+                Arith::FMaximumNum if call.ignores_sign_of_zero() => Arith::FMax,
+                op => op,
+            };
             // The others are flags that allow poison.
             let operands: Vec<_> = args
                 .into_iter()

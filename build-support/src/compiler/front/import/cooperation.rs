@@ -15,7 +15,7 @@ fn atomic_of(inst: Node) -> Option<Atomic> {
         Opcode::LLVMLoad => Atomic::Load,
         Opcode::LLVMStore => Atomic::Store,
         Opcode::LLVMAtomicCmpXchg => Atomic::CompareExchange,
-        _ => match inst.atomic_operation() {
+        _ => match inst.atomic_operation()? {
             LLVMAtomicRMWBinOpXchg => Atomic::Swap,
             LLVMAtomicRMWBinOpAdd => Atomic::Add,
             LLVMAtomicRMWBinOpSub => Atomic::Sub,

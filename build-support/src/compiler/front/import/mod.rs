@@ -176,7 +176,7 @@ impl<'m> Importer<'_, 'm> {
             kind => {
                 let parts = kind
                     .parts()
-                    .ok_or(Offence::Unsupported(format!("{kind:?} type")))?;
+                    .ok_or_else(|| Offence::Unsupported(ty.text()))?;
                 let mut scalars = Vec::new();
                 for index in 0..parts {
                     let (part, start) = self.program.part_of(ty, index);
@@ -245,7 +245,7 @@ impl<'m> Importer<'_, 'm> {
             (Some(Opcode::LLVMUnreachable), _) => self.b.exit(Exit::Unreachable),
             (Some(Opcode::LLVMBr), [only]) => self.b.jump(only.target, &only.args),
             (Some(Opcode::LLVMBr), [taken, other]) => {
-                let condition = self.scalar(end.operand(0))?;
+                let condition = self.scalar(end.condition())?;
                 self.b.branch(condition, taken.clone(), other.clone());
             }
             _ => return Err(unsupported(end)),

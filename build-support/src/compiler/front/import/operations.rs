@@ -54,7 +54,7 @@ fn predicate_of(inst: Node) -> Option<(Predicate, bool)> {
     use LLVMRealPredicate::*;
     use Predicate::*;
     if inst.is(Opcode::LLVMICmp) {
-        return Some(match inst.int_predicate() {
+        return Some(match inst.int_predicate()? {
             LLVMIntEQ => (Eq, false),
             LLVMIntNE => (Ne, false),
             LLVMIntULT => (ULt, false),
@@ -67,7 +67,7 @@ fn predicate_of(inst: Node) -> Option<(Predicate, bool)> {
             LLVMIntSGE => (SLe, true),
         });
     }
-    Some(match inst.float_predicate() {
+    Some(match inst.float_predicate()? {
         LLVMRealOEQ => (FEq, false),
         LLVMRealONE => (FNe, false),
         LLVMRealOLT => (FLt, false),
