@@ -76,3 +76,12 @@ pub fn wrapped_planes(it: Item<1>, x: View<u32, 2>, mut y: ViewMut<[u32; 4]>) {
     y[i] = [(0, -1), (1, 1), (7, -2), (usize::MAX, 3)]
         .map(|(plane, by)| x.wrapped([plane, i], [by, by]));
 }
+
+/// The first row of each group goes to the group's row of `y`, whose pitch may be odd.
+#[kernel(group = [2, 64])]
+pub fn first_rows(it: Item<2>, x: View<f32, 2>, mut y: ViewMut<f32, 2>) {
+    let [i, j] = it.global_id();
+    if it.local_id()[0] == 0 {
+        y[[it.group_id()[0], j]] = x[[i, j]];
+    }
+}

@@ -8,7 +8,7 @@ use super::offsets::{Bypass, Offsets};
 use super::pieces::Pieces;
 use super::{Body, Emitter, Mask, Target};
 use crate::compiler::analysis::{Origin, Shape};
-use crate::compiler::ir::{Memory, Op, Type, Value};
+use crate::compiler::ir::{Arith, Memory, Op, Predicate, Type, Value};
 
 /// How the lanes' addresses lie.
 #[derive(Clone, Copy, PartialEq)]
@@ -325,8 +325,7 @@ impl Emitter<'_> {
         let args: Vec<Value> = match (pattern, mask) {
             (Pattern::Contiguous, None) if self.position.streamed == Some(pointer) => {
                 let address = self.span(access, start, part);
-                self.b.push(Op::Stream, Type::VOID, &[address, vector]);
-                return;
+                return self.stream(address, vector, align);
             }
             (Pattern::Unshared, Some(mask)) => {
                 let old = self.load_part(access, start, part, &Mask::All);
@@ -354,5 +353,22 @@ impl Emitter<'_> {
             }
         };
         self.b.push(Op::Store { align }, Type::VOID, &args);
+    }
+
+    /// A streaming store faults unless it is aligned, and the loops have only guessed that from two
+    /// rows. The test costs nothing beside a store that waits for memory.
+    fn stream(&mut self, address: Value, vector: Value, align: usize) {
+        let (ty, bits) = (self.b.ty(vector), self.b.as_bits(address));
+        let low_bits = self
+            .b
+            .arith_with(Arith::And, bits, (ty.lanes * ty.bytes() - 1) as i128);
+        let is_aligned = self.b.compare_with(Predicate::Eq, low_bits, 0);
+        let store = |op| {
+            move |this: &mut Self| {
+                this.b.push(op, Type::VOID, &[address, vector]);
+                Vec::new()
+            }
+        };
+        self.either(is_aligned, store(Op::Stream), store(Op::Store { align }));
     }
 }

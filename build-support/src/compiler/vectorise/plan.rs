@@ -103,10 +103,9 @@ impl Plan {
         let aligned_store = contiguous_store(body);
         let aligned_store =
             aligned_store.filter(|_| hot && aligns && !needs_aligned_ids(body, width));
-        let is_regular = |(pointer, _)| has_one_pitch(body, pointer, signature.last_axis());
         Self {
             aligned_store,
-            may_stream: is_light && repeatable && aligned_store.is_some_and(is_regular),
+            may_stream: is_light && repeatable && aligned_store.is_some(),
             goes_down,
             rows: if goes_down { TALLEST_BAND } else { 1 },
             ..Self::of_stages(stages, costs.scalar)
@@ -177,20 +176,12 @@ fn crosses_rows(body: &Body, last_axis: usize) -> bool {
         .filter(|&p| !is_near(body.divergence.shape(p)))
         .collect();
     last_axis > 0 && !jumping.is_empty() && {
-        let downwards = from_row_to_row(body, last_axis);
+        let downwards =
+            Divergence::new(&body.f, &body.cfg, &body.nest, Spread::along(last_axis - 1));
         jumping
             .iter()
             .any(|&p| is_near(downwards.shape(p)) && !downwards.is_uniform(p))
     }
-}
-
-fn from_row_to_row(body: &Body, last_axis: usize) -> Divergence {
-    Divergence::new(&body.f, &body.cfg, &body.nest, Spread::along(last_axis - 1))
-}
-
-/// A streaming store faults unless it is aligned, and the loops look at only two rows.
-fn has_one_pitch(body: &Body, pointer: Value, last_axis: usize) -> bool {
-    last_axis == 0 || from_row_to_row(body, last_axis).shape(pointer) != Shape::Varying
 }
 
 fn contiguous_store(body: &Body) -> Option<(Value, Type)> {

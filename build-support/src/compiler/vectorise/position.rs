@@ -11,7 +11,7 @@ pub struct Position {
     pub global: Vec<Value>,
     pub local: Vec<Value>,
     pub group: Vec<Value>,
-    /// The body's address of a store that is aligned here, and should bypass the caches.
+    /// The body's address of a store that should bypass the caches wherever it is aligned.
     pub streamed: Option<Value>,
     /// These are for the regions of a group.
     pub linear: Option<Value>,

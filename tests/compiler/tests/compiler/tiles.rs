@@ -14,6 +14,19 @@ fn an_output_past_the_caches_may_have_rows_at_uneven_distances() {
 }
 
 #[test]
+fn an_output_past_the_caches_may_be_indexed_by_group() {
+    let shape @ [rows, width] = [3000, 3001];
+    let x = table(rows * width, |at| at as f32);
+    let expected = Vec::from_iter(x.chunks(width).step_by(2).flatten().copied());
+    for device in compiled_devices() {
+        let mut y = vec![0.0; expected.len()];
+        let out = ViewMut::new(&mut y, [rows / 2, width]).unwrap();
+        first_rows(&device, shape, View::new(&x, shape).unwrap(), out).unwrap();
+        assert!(y == expected);
+    }
+}
+
+#[test]
 fn the_atomic_additions_of_one_item_round_in_their_order() {
     for device in devices() {
         let mut y = [1.0; 5];
