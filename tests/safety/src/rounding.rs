@@ -23,3 +23,13 @@ pub fn across_a_barrier(
     it.barrier();
     y[i] += x[index];
 }
+
+/// Short rows that follow each other in memory run as one, which a test before the loops decides.
+/// If it took the pitch for `width` and the items took it for 0, they would run past the row.
+#[kernel(float = "contract")]
+pub fn in_a_pitch(it: Item<2>, w: [f32; 3], width: usize, mut y: ViewMut<f32>) {
+    let [i, j] = it.global_id();
+    let product = w[0] * w[1];
+    let pitch = width * usize::from(product + w[2] != 0.0);
+    y[i * pitch + j] = product;
+}

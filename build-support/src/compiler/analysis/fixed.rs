@@ -13,9 +13,7 @@ pub fn following_from(f: &Function, is_given: impl Fn(Leaf) -> bool) -> Map<Valu
     for value in f.values() {
         follows[value] = match f[value].op {
             Op::Leaf(leaf) => is_given(leaf),
-            // A second copy could be rounded another way.
-            Op::Arith(_) if f.ty(value).is_float() => false,
-            _ => f.is_speculatable(value) && f[value].args.iter().all(|&arg| follows[arg]),
+            _ => f.is_recomputable(value) && f[value].args.iter().all(|&arg| follows[arg]),
         };
     }
     follows

@@ -330,6 +330,13 @@ impl Function {
             _ => inst.op.is_pure(),
         }
     }
+
+    /// Whether a second copy of the instruction, anywhere, gives the same bits. One of float
+    /// arithmetic could be fused or reassociated in another way.
+    pub fn is_recomputable(&self, value: Value) -> bool {
+        let rounds = matches!(self[value].op, Op::Arith(_)) && self.ty(value).is_float();
+        self.is_speculatable(value) && !rounds
+    }
 }
 
 impl Index<Value> for Function {

@@ -3,7 +3,7 @@
 //! If the body uses its ids only in sums such as `row * pitch + column`, and the pitch is the length
 //! of the tile's rows, then a column past the end of one row stands for an item of the next.
 
-use crate::compiler::analysis::Cfg;
+use crate::compiler::analysis::{Cfg, fixed_values};
 use crate::compiler::ir::{Arith, Builder, Cast, Function, Leaf, Map, Op, Predicate, Type, Value};
 use crate::compiler::vectorise::Position;
 
@@ -24,16 +24,11 @@ pub struct Sums<'a> {
 
 impl<'a> Sums<'a> {
     pub fn find(f: &'a Function, cfg: &Cfg) -> Option<Self> {
-        let (mut is_sum, mut is_factor) =
-            (Map::<Value, bool>::default(), Map::<Value, bool>::default());
+        let (mut is_sum, is_factor) = (Map::<Value, bool>::default(), fixed_values(f));
         let (mut all, mut used) = (Vec::new(), Vec::new());
         let floating = f.values().filter(|&value| f[value].op.is_floating());
         for value in floating.chain(f.instructions()) {
             let (op, args) = (&f[value].op, &f[value].args);
-            is_factor[value] = match op {
-                Op::Leaf(leaf) => leaf.is_launch_uniform(),
-                _ => f.is_speculatable(value) && args.iter().all(|&arg| is_factor[arg]),
-            };
             is_sum[value] = match (op, &args[..]) {
                 (
                     Op::Leaf(
@@ -112,5 +107,40 @@ impl<'a> Sums<'a> {
             });
         }
         self.used.iter().filter_map(|&sum| slopes[sum]).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::{Exit, Memory};
+
+    /// Stores at `row * pitch + column`, where the pitch is an argument after `op` with itself.
+    fn body(ty: Type, op: Arith) -> (Function, Value) {
+        let mut b = Builder::default();
+        let (param, offset) = (0, 0);
+        let given = b.push(Op::Leaf(Leaf::Field { param, offset }), ty, &[]);
+        let pitch = b.arith(op, &[given, given]);
+        let pitch = b.as_bits(pitch);
+        let [row, column] = [0, 1].map(|axis| b.leaf(Leaf::GlobalId(axis)));
+        let (before, view) = (b.mul(row, pitch), b.leaf(Leaf::Address(Memory::Arg(1))));
+        let index = b.add(before, column);
+        let address = b.ptr_add(view, index);
+        b.store(address, given, 1);
+        b.exit(Exit::Return(None));
+        (b.f, pitch)
+    }
+
+    #[test]
+    fn a_pitch_that_is_rounded_is_not_computed_again() {
+        for (ty, op, again) in [
+            (Type::I64, Arith::Mul, true),
+            (Type::F64, Arith::FMul, false),
+        ] {
+            let (f, pitch) = body(ty, op);
+            assert_eq!(Sums::find(&f, &Cfg::new(&f)).is_some(), again);
+            let copy = Position::default().evaluate(&mut Builder::default(), &f, pitch);
+            assert_eq!(copy.is_some(), again);
+        }
     }
 }

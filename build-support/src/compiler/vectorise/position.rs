@@ -69,7 +69,7 @@ impl Position {
         {
             return Some(result);
         }
-        let inst = Some(&f[value]).filter(|_| f.is_speculatable(value))?;
+        let inst = Some(&f[value]).filter(|_| f.is_recomputable(value))?;
         let args = inst
             .args
             .iter()

@@ -1,6 +1,7 @@
 use crate::common::{compiled_devices, fails};
+use crate::fenced::Fenced;
 use precast::ErrorKind::Panic;
-use precast_safety_tests::rounding::across_a_barrier;
+use precast_safety_tests::rounding::{across_a_barrier, in_a_pitch};
 
 #[test]
 fn an_index_is_rounded_once() {
@@ -13,6 +14,19 @@ fn an_index_is_rounded_once() {
                 Ok(()) => assert_eq!(y[..items], [6; 256][..items]),
                 fused => drop(fails(fused, Panic)),
             }
+        }
+    }
+}
+
+#[test]
+fn a_pitch_is_rounded_once() {
+    let (factor, mut memory) = (1.0 + 1.0 / 4096.0, Fenced::new(4096));
+    let w = [factor, factor, -(factor * factor)];
+    for device in compiled_devices() {
+        let y = memory.place(&[0.0; 24], true);
+        match in_a_pitch(&device, [8, 24], w, 24, &mut *y) {
+            Ok(()) => assert_eq!(y, [factor * factor; 24]),
+            fused => drop(fails(fused, Panic)),
         }
     }
 }
