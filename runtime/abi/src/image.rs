@@ -164,17 +164,29 @@ pub struct Code {
 impl Code {
     pub const SCRATCH_ALIGN: usize = 4096;
 
-    /// So many bytes before and after each local array belong to nothing else. Lanes that are
-    /// switched off may read them and write them back, which spares masked accesses.
+    /// So many bytes before and after each local array, and after each array of items, belong to
+    /// nothing else. Lanes that are switched off may read them and write them back, which spares
+    /// masked accesses.
     pub const LOCAL_MARGIN: usize = 512;
 
-    /// An array with an entry for each item of a group is a multiple of this long.
+    /// An array with an entry for each item of a group is a multiple of this long, which aligns
+    /// the rows of interleaved arrays.
     pub const SLOT_MULTIPLE: usize = 16;
-    /// It also has this many more, because the last vector reaches past the last item.
+    /// It also has this many more, so that those rows do not compete for one set of the cache.
     pub const SPARE_SLOTS: usize = 80;
+    /// A smaller group gets neither, as they would multiply its memory.
+    pub const SMALLEST_PADDED_GROUP: usize = 32;
 
     pub const fn item_slots(group_items: usize) -> usize {
+        if group_items < Self::SMALLEST_PADDED_GROUP {
+            return group_items;
+        }
         group_items.next_multiple_of(Self::SLOT_MULTIPLE) + Self::SPARE_SLOTS
+    }
+
+    /// What the items of such a group hold at once, without padding.
+    pub const fn private_bytes(&self, group_items: usize) -> usize {
+        self.scratch_bytes + self.item_bytes * group_items
     }
 
     /// The scratch memory for groups of this many items, without their local memory.

@@ -214,8 +214,8 @@ impl Kernel {
     #[inline(always)]
     fn private_bytes<const N: usize>(&self, code: &Code, grid: &Grid<N>) -> Result<usize, Error> {
         let group_items = grid.group_items();
-        match code.scratch_for(group_items) {
-            bytes @ ..=MAX_PRIVATE_BYTES => Ok(bytes),
+        match code.private_bytes(group_items) {
+            ..=MAX_PRIVATE_BYTES => Ok(code.scratch_for(group_items)),
             bytes => Err(self.refuse_private(group_items, bytes)),
         }
     }

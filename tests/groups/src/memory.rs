@@ -41,7 +41,7 @@ fn kept_word<const WORDS: usize>(it: Item<1>, written: usize, read: usize) -> u6
     private[(read + i) % WORDS]
 }
 
-#[kernel(instances(WORDS = [512, 16384]))]
+#[kernel(instances(WORDS = [512, 16384, 524288]))]
 pub fn keep<const WORDS: usize>(it: Item<1>, written: usize, read: usize, mut y: ViewMut<u64>) {
     y[it.global_id()] = kept_word::<WORDS>(it, written, read);
 }
@@ -54,6 +54,24 @@ pub fn keep_in_fixed_group<const WORDS: usize>(
     mut y: ViewMut<u64>,
 ) {
     y[it.global_id()] = kept_word::<WORDS>(it, written, read);
+}
+
+#[kernel(group = [1])]
+pub fn keep_4_mib_alone(it: Item<1>, written: usize, read: usize, mut y: ViewMut<u64>) {
+    y[it.global_id()] = kept_word::<{ 1 << 19 }>(it, written, read);
+}
+
+/// Uses 32 MiB before the barrier, one item after the other. The items then run in lanes.
+#[kernel(group = [64])]
+pub fn use_32_mib_briefly(it: Item<1>, x: &[u32], read: usize, mut y: ViewMut<u32>) {
+    let [i] = it.global_id();
+    if i == read {
+        let mut private = [1; 1 << 23];
+        private[x[i] as usize] = 2;
+        y[i] = private[read];
+    }
+    it.barrier();
+    y[i] += 3 * x[i];
 }
 
 /// Uses references and views around barriers in the ways that are allowed.

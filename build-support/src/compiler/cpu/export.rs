@@ -29,7 +29,7 @@ pub fn function(
     signature: &Signature,
     lines: Option<&Lines>,
 ) -> Needs {
-    let frame = Frame::new(f);
+    let frame = Frame::new(f, signature.fixed_items());
     let first_line = f.instructions().find_map(|value| f.lines[value]);
     let scope = lines.and_then(|lines| Scope::new(module, symbol, lines, first_line));
     let (result, more) = match role {
@@ -147,16 +147,12 @@ impl Writer<'_, '_> {
     fn slot(&mut self, index: usize, frame: &Frame) -> String {
         let slot = &self.f.slots[index];
         let place = match frame.places[&index] {
-            Place::Stack => {
-                let align = frame::align_of(slot);
-                return format!("alloca [{} x i8], align {align}", slot.size);
+            Place::Stack { bytes, align } => {
+                return format!("alloca [{bytes} x i8], align {align}");
             }
             Place::Scratch { offset } => format!("getelementptr i8, ptr %scratch, i64 {offset}"),
-            Place::PerItem { before } => {
-                let (start, slots) = (
-                    self.field("%scratch", frame.needs.scratch_bytes),
-                    self.item_slots(),
-                );
+            Place::PerItem { offset, before } => {
+                let (start, slots) = (self.field("%scratch", offset), self.item_slots());
                 let slots = self.temporary(&slots);
                 let offset = self.temporary(&format!("mul i64 {slots}, {before}"));
                 format!("getelementptr i8, ptr {start}, i64 {offset}")
@@ -192,7 +188,10 @@ impl Writer<'_, '_> {
         let (items, multiple) = (self.group_items(), Code::SLOT_MULTIPLE);
         let more = self.temporary(&format!("add i64 {items}, {}", multiple - 1));
         let rounded = self.temporary(&format!("and i64 {more}, -{multiple}"));
-        format!("add i64 {rounded}, {}", Code::SPARE_SLOTS)
+        let padded = self.temporary(&format!("add i64 {rounded}, {}", Code::SPARE_SLOTS));
+        let smallest = Code::SMALLEST_PADDED_GROUP;
+        let is_small = self.temporary(&format!("icmp ult i64 {items}, {smallest}"));
+        format!("select i1 {is_small}, i64 {items}, i64 {padded}")
     }
 
     fn fault(&mut self, words: &[Value]) -> String {

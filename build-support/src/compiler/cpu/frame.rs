@@ -15,12 +15,16 @@ const VECTOR_ALIGN: usize = 64;
 
 #[derive(Clone, Copy)]
 pub enum Place {
-    Stack,
+    Stack {
+        bytes: usize,
+        align: usize,
+    },
     Scratch {
         offset: usize,
     },
-    /// After the other scratch memory, and this many bytes for each item slot.
+    /// At this offset into the scratch memory, and further by so many bytes for each item slot.
     PerItem {
+        offset: usize,
         before: usize,
     },
 }
@@ -38,38 +42,55 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(f: &Function) -> Self {
+    pub fn new(f: &Function, fixed_items: Option<usize>) -> Self {
+        let copies = |slot: &Slot| match slot.owner {
+            Owner::Item => fixed_items.map(Code::item_slots),
+            Owner::Lane | Owner::Group => Some(1),
+        };
         let mut slots: Vec<_> = f.used_slots().collect();
         // The arrays of items stay aligned in this order.
-        slots.sort_by_key(|(_, slot)| (Reverse(slot.align), slot.size));
+        slots.sort_by_key(|(_, slot)| (Reverse(slot.align), slot.size * copies(slot).unwrap_or(1)));
         let (mut stack_bytes, mut needs, mut places) = (0, Needs::default(), HashMap::new());
-        let mut end_align = 1;
+        let mut arrays_of_items = Vec::new();
         for (index, slot) in slots {
-            let size = slot.size + if is_overaligned(&slot) { slot.align } else { 0 };
-            let place = if slot.owner == Owner::Item {
-                end_align = end_align.max(slot.align).max(VECTOR_ALIGN);
-                needs.item_bytes += size;
-                Place::PerItem {
-                    before: needs.item_bytes - size,
-                }
-            } else if stack_bytes + size <= MOST_STACK_BYTES {
-                stack_bytes += size;
-                Place::Stack
+            let room_to_align = if is_overaligned(&slot) { slot.align } else { 0 };
+            let (size, margin) = (slot.size + room_to_align, margin_of(&slot));
+            let whole = copies(&slot).map(|copies| size * copies + margin);
+            if let Some(bytes) = whole.filter(|bytes| stack_bytes + bytes <= MOST_STACK_BYTES) {
+                stack_bytes += bytes;
+                let align = align_of(&slot, bytes);
+                places.insert(index, Place::Stack { bytes, align });
+            } else if slot.owner == Owner::Item {
+                arrays_of_items.push((index, slot, size));
             } else {
-                let offset = needs.scratch_bytes.next_multiple_of(align_of(&slot));
+                let offset = needs.scratch_bytes.next_multiple_of(align_of(&slot, size));
                 needs.scratch_bytes = offset + size;
-                Place::Scratch { offset }
-            };
-            places.insert(index, place);
+                places.insert(index, Place::Scratch { offset });
+            }
         }
-        needs.scratch_bytes = needs.scratch_bytes.next_multiple_of(end_align);
+        for (index, slot, size) in arrays_of_items {
+            let offset = needs
+                .scratch_bytes
+                .next_multiple_of(align_of(&slot, VECTOR_ALIGN));
+            let before = needs.item_bytes;
+            places.insert(index, Place::PerItem { offset, before });
+            needs.scratch_bytes = offset + margin_of(&slot);
+            needs.item_bytes += size;
+        }
         Self { places, needs }
     }
 }
 
-pub fn align_of(slot: &Slot) -> usize {
-    slot.align
-        .max(slot.size.next_power_of_two().min(VECTOR_ALIGN))
+/// The last vector of an interleaved array of items may reach past the last item.
+fn margin_of(slot: &Slot) -> usize {
+    match slot.owner {
+        Owner::Item if slot.interleaved => Code::LOCAL_MARGIN,
+        _ => 0,
+    }
+}
+
+fn align_of(slot: &Slot, bytes: usize) -> usize {
+    slot.align.max(bytes.next_power_of_two().min(VECTOR_ALIGN))
 }
 
 /// Whether the scratch memory is not aligned enough. The slot's place then has room to round up.

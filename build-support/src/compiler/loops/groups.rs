@@ -1,8 +1,6 @@
 //! The loops of a kernel whose items work together: over the groups of a tile, and in each group
 //! over the items of one region after another.
 
-use precast_abi::Code;
-
 use super::row::Row;
 use super::{Formed, Surroundings, begin, finish, tile_bounds};
 use crate::compiler::groups::{Bound, Region, Regions};
@@ -57,20 +55,15 @@ pub fn form(
             .unwrap_or(by_rows)
     };
     let plans: Vec<_> = regions.regions.iter().map(best).collect();
-    let most_lanes = plans.iter().map(|own| own.plan.widest().count()).max();
-    let mut b = begin(around, &regions.skeleton, most_lanes.unwrap_or(1));
-    if let Some(group) = &signature.group {
-        for slot in
-            b.f.slots
-                .iter_mut()
-                .filter(|slot| slot.owner == Owner::Item)
-        {
-            (slot.owner, slot.size) = (
-                Owner::Group,
-                slot.size * Code::item_slots(group.iter().product()),
-            );
-        }
-    }
+    let lanes_of = |slot: usize| {
+        let uses = |own: &&RegionPlan| own.body.f.used_slots().any(|(index, _)| index == slot);
+        let lanes = plans
+            .iter()
+            .filter(uses)
+            .map(|own| own.plan.widest().count());
+        lanes.max().unwrap_or(1)
+    };
+    let mut b = begin(around, &regions.skeleton, lanes_of);
     let leader = b.f.add_slot(Slot::new(Owner::Group, 8, 8));
     let former = Former {
         regions,

@@ -23,15 +23,13 @@ pub struct Surroundings {
     pub after: Function,
 }
 
-/// Starts with room in the slots of `body` for this many lanes.
-fn begin(around: &Surroundings, body: &Function, lanes: usize) -> Builder {
+/// Starts with room in each slot of `body` for the lanes that use it.
+fn begin(around: &Surroundings, body: &Function, lanes_of: impl Fn(usize) -> usize) -> Builder {
     let mut b = Builder::with_slots_of(body);
-    for slot in
-        b.f.slots
-            .iter_mut()
-            .filter(|slot| slot.owner == Owner::Lane)
-    {
-        slot.size *= lanes;
+    for (index, slot) in b.f.slots.iter_mut().enumerate() {
+        if slot.owner == Owner::Lane {
+            slot.size *= lanes_of(index);
+        }
     }
     around
         .before

@@ -47,7 +47,7 @@ pub fn form(around: &Surroundings, tiled: &Tiled, signature: &Signature, target:
         .map(|(body, rows)| (body, Plan::new(body, signature, target), *rows));
     let blocked = blocked
         .filter(|(_, blocked, _)| blocked.scalar_reason.is_none() && plan.scalar_reason.is_none());
-    let mut b = begin(around, &body.f, plan.widest().count());
+    let mut b = begin(around, &body.f, |_| plan.widest().count());
     let mut bounds = Vec::from_iter((0..signature.rank).map(|axis| tile_bounds(&mut b, axis)));
     if signature.rank > 1
         && blocked.is_none()

@@ -92,6 +92,25 @@ fn a_group_past_the_limit_is_refused() {
 }
 
 #[test]
+fn private_memory_counts_only_the_items_that_hold_it() {
+    on_small_stacks(|device| {
+        let [mut given, mut fixed] = [[0; 3]; 2];
+        keep::<{ 1 << 19 }>(&device, grouped(3, 1), 5, 5, &mut given).unwrap();
+        keep_4_mib_alone(&device, 3, 5, 5, &mut fixed).unwrap();
+        assert_eq!([given, fixed], [[0, 1, 2]; 2]);
+
+        // Just under the limit, which the spare entries of its arrays would pass.
+        let mut y = vec![0; 2000];
+        keep::<16384>(&device, grouped(2000, 2000), 5, 5, &mut y).unwrap();
+        assert_eq!(y, table(2000, |i| i as u64));
+
+        let mut y = [0; 64];
+        use_32_mib_briefly(&device, 64, &[1; 64], 1, &mut y).unwrap();
+        assert_eq!(y[..3], [3, 5, 3]);
+    });
+}
+
+#[test]
 fn private_memory_past_the_limit_is_refused() {
     on_small_stacks(|device| {
         let mut y = vec![0; 4096];
