@@ -87,11 +87,11 @@ macro_rules! forward {
 forward! {
     LLVMParseIRInContext(..22) LLVMParseIRInContext2(22..)
     LLVMABISizeOfType LLVMAddAttributeAtIndex LLVMAddCallSiteAttribute LLVMAddFunction
-    LLVMAddIncoming LLVMArrayType2 LLVMBuildAlloca LLVMBuildAnd LLVMBuildBinOp LLVMBuildCall2
-    LLVMBuildGEP2 LLVMBuildICmp LLVMBuildLoad2 LLVMBuildMemCpy LLVMBuildMemSet LLVMBuildPhi
-    LLVMBuildPtrToInt LLVMBuildSExt LLVMBuildSelect LLVMBuildStore LLVMBuildSub
-    LLVMCanValueUseFastMathFlags LLVMCloneModule LLVMConstBitCast LLVMConstInt
-    LLVMConstIntGetZExtValue LLVMConstNull LLVMContextCreate LLVMContextDispose
+    LLVMAddIncoming LLVMArrayType2 LLVMBuildAlloca LLVMBuildAnd LLVMBuildBinOp LLVMBuildBitCast
+    LLVMBuildCall2 LLVMBuildGEP2 LLVMBuildICmp LLVMBuildIntCast2 LLVMBuildLoad2 LLVMBuildMemCpy
+    LLVMBuildMemSet LLVMBuildPhi LLVMBuildPtrToInt LLVMBuildSExt LLVMBuildSelect LLVMBuildStore
+    LLVMBuildSub LLVMCanValueUseFastMathFlags LLVMCloneModule LLVMConstBitCast LLVMConstInt
+    LLVMConstIntGetZExtValue LLVMConstNull LLVMConstReal LLVMContextCreate LLVMContextDispose
     LLVMCopyStringRepOfTargetData LLVMCountIncoming LLVMCountStructElementTypes
     LLVMCreateBuilderInContext LLVMCreateEnumAttribute LLVMCreateMemoryBufferWithMemoryRangeCopy
     LLVMCreateMessage LLVMCreatePassBuilderOptions LLVMCreateTargetDataLayout
@@ -99,30 +99,31 @@ forward! {
     LLVMDILocationGetInlinedAt LLVMDILocationGetLine LLVMDILocationGetScope LLVMDIScopeGetFile
     LLVMDisposeBuilder LLVMDisposeMemoryBuffer LLVMDisposeMessage LLVMDisposeModule
     LLVMDisposePassBuilderOptions LLVMDisposeTargetData LLVMDisposeTargetMachine
-    LLVMGetAggregateElement LLVMGetAlignment LLVMGetAllocatedType LLVMGetArrayLength2
-    LLVMGetAsString LLVMGetAtomicRMWBinOp LLVMGetBasicBlockTerminator LLVMGetBitcodeModuleInContext2
+    LLVMFloatTypeInContext LLVMFunctionType LLVMGetAggregateElement LLVMGetAlignment
+    LLVMGetAllocatedType LLVMGetArrayLength2 LLVMGetAsString LLVMGetAtomicRMWBinOp
+    LLVMGetBasicBlockParent LLVMGetBasicBlockTerminator LLVMGetBitcodeModuleInContext2
     LLVMGetBufferSize LLVMGetBufferStart LLVMGetCallSiteEnumAttribute LLVMGetCalledValue
     LLVMGetCmpXchgSuccessOrdering LLVMGetCondition LLVMGetConstOpcode LLVMGetDataLayoutStr
     LLVMGetElementType LLVMGetEnumAttributeAtIndex LLVMGetEnumAttributeKindForName
     LLVMGetEnumAttributeValue LLVMGetErrorMessage LLVMGetFCmpPredicate LLVMGetFastMathFlags
     LLVMGetFirstBasicBlock LLVMGetFirstFunction LLVMGetFirstGlobal LLVMGetFirstInstruction
-    LLVMGetFirstParam LLVMGetGEPSourceElementType LLVMGetICmpPredicate LLVMGetIncomingBlock
-    LLVMGetIncomingValue LLVMGetIndices LLVMGetInitializer LLVMGetInlineAsmAsmString
-    LLVMGetInstructionOpcode LLVMGetInstructionParent LLVMGetIntTypeWidth LLVMGetIsDisjoint
-    LLVMGetLinkage LLVMGetMDNodeNumOperands LLVMGetMDNodeOperands LLVMGetMDString LLVMGetMaskValue
-    LLVMGetModuleDataLayout LLVMGetNamedFunctionWithLength LLVMGetNextBasicBlock LLVMGetNextFunction
-    LLVMGetNextGlobal LLVMGetNextInstruction LLVMGetNextParam LLVMGetNumArgOperands
-    LLVMGetNumIndices LLVMGetNumMaskElements LLVMGetNumOperands LLVMGetNumSuccessors LLVMGetOperand
-    LLVMGetOrdering LLVMGetPreviousInstruction LLVMGetSuccessor LLVMGetTargetFromTriple
-    LLVMGetTargetMachineTriple LLVMGetTypeContext LLVMGetTypeKind LLVMGetValueName2
-    LLVMGetVectorSize LLVMGetVersion LLVMGlobalGetValueType LLVMInitializeAArch64AsmParser
-    LLVMInitializeAArch64AsmPrinter LLVMInitializeAArch64Target LLVMInitializeAArch64TargetInfo
-    LLVMInitializeAArch64TargetMC LLVMInitializeNVPTXAsmPrinter LLVMInitializeNVPTXTarget
-    LLVMInitializeNVPTXTargetInfo LLVMInitializeNVPTXTargetMC LLVMInitializeX86AsmParser
-    LLVMInitializeX86AsmPrinter LLVMInitializeX86Target LLVMInitializeX86TargetInfo
-    LLVMInitializeX86TargetMC LLVMInsertIntoBuilder LLVMInstructionClone LLVMInstructionGetDebugLoc
-    LLVMInt64TypeInContext LLVMInt8TypeInContext LLVMIntTypeInContext LLVMIsACallInst
-    LLVMIsAConstant LLVMIsAConstantDataArray LLVMIsAConstantExpr LLVMIsAConstantFP
+    LLVMGetFirstParam LLVMGetFirstUse LLVMGetGEPSourceElementType LLVMGetICmpPredicate
+    LLVMGetIncomingBlock LLVMGetIncomingValue LLVMGetIndices LLVMGetInitializer
+    LLVMGetInlineAsmAsmString LLVMGetInstructionOpcode LLVMGetInstructionParent LLVMGetIntTypeWidth
+    LLVMGetIsDisjoint LLVMGetLinkage LLVMGetMDNodeNumOperands LLVMGetMDNodeOperands LLVMGetMDString
+    LLVMGetMaskValue LLVMGetModuleDataLayout LLVMGetNamedFunctionWithLength LLVMGetNextBasicBlock
+    LLVMGetNextFunction LLVMGetNextGlobal LLVMGetNextInstruction LLVMGetNextParam LLVMGetNextUse
+    LLVMGetNumArgOperands LLVMGetNumIndices LLVMGetNumMaskElements LLVMGetNumOperands
+    LLVMGetNumSuccessors LLVMGetOperand LLVMGetOrdering LLVMGetPreviousInstruction LLVMGetSuccessor
+    LLVMGetTargetFromTriple LLVMGetTargetMachineTriple LLVMGetTypeContext LLVMGetTypeKind
+    LLVMGetUser LLVMGetValueName2 LLVMGetVectorSize LLVMGetVersion LLVMGlobalGetValueType
+    LLVMInitializeAArch64AsmParser LLVMInitializeAArch64AsmPrinter LLVMInitializeAArch64Target
+    LLVMInitializeAArch64TargetInfo LLVMInitializeAArch64TargetMC LLVMInitializeNVPTXAsmPrinter
+    LLVMInitializeNVPTXTarget LLVMInitializeNVPTXTargetInfo LLVMInitializeNVPTXTargetMC
+    LLVMInitializeX86AsmParser LLVMInitializeX86AsmPrinter LLVMInitializeX86Target
+    LLVMInitializeX86TargetInfo LLVMInitializeX86TargetMC LLVMInsertIntoBuilder LLVMInstructionClone
+    LLVMInstructionGetDebugLoc LLVMInt64TypeInContext LLVMInt8TypeInContext LLVMIntTypeInContext
+    LLVMIsACallInst LLVMIsAConstant LLVMIsAConstantDataArray LLVMIsAConstantExpr LLVMIsAConstantFP
     LLVMIsAConstantInt LLVMIsAFunction LLVMIsAGlobalValue LLVMIsAGlobalVariable LLVMIsAInlineAsm
     LLVMIsAInstruction LLVMIsAUndefValue LLVMIsAUser LLVMIsDeclaration LLVMIsGlobalConstant
     LLVMIsNull LLVMLinkModules2 LLVMMetadataAsValue LLVMModuleCreateWithNameInContext

@@ -24,32 +24,32 @@ define! {
     LLVMAppendExistingBasicBlock LLVMArrayType LLVMBFloatTypeInContext LLVMBasicBlockAsValue
     LLVMBinaryCopyMemoryBuffer LLVMBinaryGetType LLVMBlockAddress LLVMBuildAShr LLVMBuildAdd
     LLVMBuildAddrSpaceCast LLVMBuildAggregateRet LLVMBuildArrayAlloca LLVMBuildArrayMalloc
-    LLVMBuildAtomicCmpXchg LLVMBuildAtomicRMW LLVMBuildBitCast LLVMBuildBr
-    LLVMBuildCallWithOperandBundles LLVMBuildCast LLVMBuildCondBr LLVMBuildExactSDiv
-    LLVMBuildExtractElement LLVMBuildExtractValue LLVMBuildFAdd LLVMBuildFCmp LLVMBuildFDiv
-    LLVMBuildFMul LLVMBuildFNeg LLVMBuildFPCast LLVMBuildFPExt LLVMBuildFPToSI LLVMBuildFPToUI
-    LLVMBuildFPTrunc LLVMBuildFRem LLVMBuildFSub LLVMBuildFence LLVMBuildFree LLVMBuildGlobalString
-    LLVMBuildGlobalStringPtr LLVMBuildInBoundsGEP2 LLVMBuildIndirectBr LLVMBuildInsertElement
-    LLVMBuildInsertValue LLVMBuildIntCast LLVMBuildIntCast2 LLVMBuildIntToPtr LLVMBuildInvoke2
-    LLVMBuildIsNotNull LLVMBuildIsNull LLVMBuildLShr LLVMBuildLandingPad LLVMBuildMalloc
-    LLVMBuildMemMove LLVMBuildMul LLVMBuildNSWAdd LLVMBuildNSWMul LLVMBuildNSWNeg LLVMBuildNSWSub
-    LLVMBuildNUWAdd LLVMBuildNUWMul LLVMBuildNUWNeg LLVMBuildNUWSub LLVMBuildNeg LLVMBuildNot
-    LLVMBuildOr LLVMBuildPointerCast LLVMBuildPtrDiff2 LLVMBuildResume LLVMBuildRet LLVMBuildRetVoid
-    LLVMBuildSDiv LLVMBuildSExtOrBitCast LLVMBuildSIToFP LLVMBuildSRem LLVMBuildShl
-    LLVMBuildShuffleVector LLVMBuildStructGEP2 LLVMBuildSwitch LLVMBuildTrunc
-    LLVMBuildTruncOrBitCast LLVMBuildUDiv LLVMBuildUIToFP LLVMBuildURem LLVMBuildUnreachable
-    LLVMBuildVAArg LLVMBuildXor LLVMBuildZExt LLVMBuildZExtOrBitCast LLVMByteOrder
-    LLVMCallFrameAlignmentOfType LLVMClearInsertionPosition LLVMConstAdd LLVMConstAddrSpaceCast
-    LLVMConstAllOnes LLVMConstArray LLVMConstArray2 LLVMConstExtractElement LLVMConstGEP2
-    LLVMConstInBoundsGEP2 LLVMConstInsertElement LLVMConstIntGetSExtValue
-    LLVMConstIntOfArbitraryPrecision LLVMConstIntOfStringAndSize LLVMConstIntToPtr LLVMConstNSWAdd
-    LLVMConstNSWNeg LLVMConstNSWSub LLVMConstNUWAdd LLVMConstNUWNeg LLVMConstNUWSub
-    LLVMConstNamedStruct LLVMConstNeg LLVMConstNot LLVMConstPointerCast LLVMConstPointerNull
-    LLVMConstPtrToInt LLVMConstReal LLVMConstRealGetDouble LLVMConstRealOfStringAndSize
-    LLVMConstShuffleVector LLVMConstStringInContext LLVMConstStringInContext2
-    LLVMConstStructInContext LLVMConstSub LLVMConstTrunc LLVMConstTruncOrBitCast LLVMConstVector
-    LLVMConstXor LLVMConsumeError LLVMContextGetDiagnosticHandler LLVMContextSetDiagnosticHandler
-    LLVMCountBasicBlocks LLVMCountParamTypes LLVMCountParams LLVMCreateBinary LLVMCreateDIBuilder
+    LLVMBuildAtomicCmpXchg LLVMBuildAtomicRMW LLVMBuildBr LLVMBuildCallWithOperandBundles
+    LLVMBuildCast LLVMBuildCondBr LLVMBuildExactSDiv LLVMBuildExtractElement LLVMBuildExtractValue
+    LLVMBuildFAdd LLVMBuildFCmp LLVMBuildFDiv LLVMBuildFMul LLVMBuildFNeg LLVMBuildFPCast
+    LLVMBuildFPExt LLVMBuildFPToSI LLVMBuildFPToUI LLVMBuildFPTrunc LLVMBuildFRem LLVMBuildFSub
+    LLVMBuildFence LLVMBuildFree LLVMBuildGlobalString LLVMBuildGlobalStringPtr
+    LLVMBuildInBoundsGEP2 LLVMBuildIndirectBr LLVMBuildInsertElement LLVMBuildInsertValue
+    LLVMBuildIntCast LLVMBuildIntToPtr LLVMBuildInvoke2 LLVMBuildIsNotNull LLVMBuildIsNull
+    LLVMBuildLShr LLVMBuildLandingPad LLVMBuildMalloc LLVMBuildMemMove LLVMBuildMul LLVMBuildNSWAdd
+    LLVMBuildNSWMul LLVMBuildNSWNeg LLVMBuildNSWSub LLVMBuildNUWAdd LLVMBuildNUWMul LLVMBuildNUWNeg
+    LLVMBuildNUWSub LLVMBuildNeg LLVMBuildNot LLVMBuildOr LLVMBuildPointerCast LLVMBuildPtrDiff2
+    LLVMBuildResume LLVMBuildRet LLVMBuildRetVoid LLVMBuildSDiv LLVMBuildSExtOrBitCast
+    LLVMBuildSIToFP LLVMBuildSRem LLVMBuildShl LLVMBuildShuffleVector LLVMBuildStructGEP2
+    LLVMBuildSwitch LLVMBuildTrunc LLVMBuildTruncOrBitCast LLVMBuildUDiv LLVMBuildUIToFP
+    LLVMBuildURem LLVMBuildUnreachable LLVMBuildVAArg LLVMBuildXor LLVMBuildZExt
+    LLVMBuildZExtOrBitCast LLVMByteOrder LLVMCallFrameAlignmentOfType LLVMClearInsertionPosition
+    LLVMConstAdd LLVMConstAddrSpaceCast LLVMConstAllOnes LLVMConstArray LLVMConstArray2
+    LLVMConstExtractElement LLVMConstGEP2 LLVMConstInBoundsGEP2 LLVMConstInsertElement
+    LLVMConstIntGetSExtValue LLVMConstIntOfArbitraryPrecision LLVMConstIntOfStringAndSize
+    LLVMConstIntToPtr LLVMConstNSWAdd LLVMConstNSWNeg LLVMConstNSWSub LLVMConstNUWAdd
+    LLVMConstNUWNeg LLVMConstNUWSub LLVMConstNamedStruct LLVMConstNeg LLVMConstNot
+    LLVMConstPointerCast LLVMConstPointerNull LLVMConstPtrToInt LLVMConstRealGetDouble
+    LLVMConstRealOfStringAndSize LLVMConstShuffleVector LLVMConstStringInContext
+    LLVMConstStringInContext2 LLVMConstStructInContext LLVMConstSub LLVMConstTrunc
+    LLVMConstTruncOrBitCast LLVMConstVector LLVMConstXor LLVMConsumeError
+    LLVMContextGetDiagnosticHandler LLVMContextSetDiagnosticHandler LLVMCountBasicBlocks
+    LLVMCountParamTypes LLVMCountParams LLVMCreateBinary LLVMCreateDIBuilder
     LLVMCreateDIBuilderDisallowUnresolved LLVMCreateExecutionEngineForModule
     LLVMCreateFunctionPassManagerForModule LLVMCreateGenericValueOfFloat LLVMCreateGenericValueOfInt
     LLVMCreateGenericValueOfPointer LLVMCreateInterpreterForModule LLVMCreateJITCompilerForModule
@@ -75,24 +75,23 @@ define! {
     LLVMDisposeRelocationIterator LLVMDisposeSectionIterator LLVMDisposeSymbolIterator
     LLVMDisposeTargetMachineOptions LLVMDoubleTypeInContext LLVMDumpModule LLVMDumpValue
     LLVMElementAtOffset LLVMEnablePrettyStackTrace LLVMFP128TypeInContext
-    LLVMFinalizeFunctionPassManager LLVMFindFunction LLVMFloatTypeInContext
-    LLVMFreeMachineCodeForFunction LLVMFunctionType LLVMGenericValueIntWidth LLVMGenericValueToFloat
-    LLVMGenericValueToInt LLVMGenericValueToPointer LLVMGetArrayLength LLVMGetAttributeCountAtIndex
-    LLVMGetAttributesAtIndex LLVMGetBasicBlockName LLVMGetBasicBlockParent LLVMGetBasicBlocks
-    LLVMGetBitcodeModuleInContext LLVMGetCallSiteAttributeCount LLVMGetCallSiteAttributes
-    LLVMGetCallSiteStringAttribute LLVMGetCalledFunctionType LLVMGetComdat
+    LLVMFinalizeFunctionPassManager LLVMFindFunction LLVMFreeMachineCodeForFunction
+    LLVMGenericValueIntWidth LLVMGenericValueToFloat LLVMGenericValueToInt LLVMGenericValueToPointer
+    LLVMGetArrayLength LLVMGetAttributeCountAtIndex LLVMGetAttributesAtIndex LLVMGetBasicBlockName
+    LLVMGetBasicBlocks LLVMGetBitcodeModuleInContext LLVMGetCallSiteAttributeCount
+    LLVMGetCallSiteAttributes LLVMGetCallSiteStringAttribute LLVMGetCalledFunctionType LLVMGetComdat
     LLVMGetComdatSelectionKind LLVMGetCurrentDebugLocation2 LLVMGetDLLStorageClass
     LLVMGetDefaultTargetTriple LLVMGetDiagInfoDescription LLVMGetDiagInfoSeverity
     LLVMGetElementAsConstant LLVMGetEnumAttributeKind LLVMGetErrorTypeId LLVMGetExact
     LLVMGetExecutionEngineTargetData LLVMGetExecutionEngineTargetMachine LLVMGetFirstTarget
-    LLVMGetFirstUse LLVMGetFunctionAddress LLVMGetFunctionCallConv LLVMGetGC LLVMGetHostCPUFeatures
+    LLVMGetFunctionAddress LLVMGetFunctionCallConv LLVMGetGC LLVMGetHostCPUFeatures
     LLVMGetHostCPUName LLVMGetICmpSameSign LLVMGetInlineAsm LLVMGetInsertBlock
     LLVMGetInstructionCallConv LLVMGetIntrinsicDeclaration LLVMGetIntrinsicID LLVMGetLastBasicBlock
     LLVMGetLastEnumAttributeKind LLVMGetLastFunction LLVMGetLastGlobal LLVMGetLastInstruction
     LLVMGetLastParam LLVMGetMDKindIDInContext LLVMGetMetadata LLVMGetModuleContext
     LLVMGetModuleDebugMetadataVersion LLVMGetModuleFlag LLVMGetModuleIdentifier LLVMGetNNeg
     LLVMGetNSW LLVMGetNUW LLVMGetNamedFunction LLVMGetNamedGlobal LLVMGetNamedMetadataNumOperands
-    LLVMGetNamedMetadataOperands LLVMGetNextTarget LLVMGetNextUse LLVMGetNumOperandBundleArgs
+    LLVMGetNamedMetadataOperands LLVMGetNextTarget LLVMGetNumOperandBundleArgs
     LLVMGetNumOperandBundles LLVMGetOperandBundleArgAtIndex LLVMGetOperandBundleAtIndex
     LLVMGetOperandBundleTag LLVMGetOperandUse LLVMGetOrInsertComdat LLVMGetParam LLVMGetParamTypes
     LLVMGetParams LLVMGetPersonalityFn LLVMGetPointerAddressSpace LLVMGetPoison
@@ -106,20 +105,20 @@ define! {
     LLVMGetTailCallKind LLVMGetTarget LLVMGetTargetDescription LLVMGetTargetFromName
     LLVMGetTargetMachineCPU LLVMGetTargetMachineFeatureString LLVMGetTargetMachineTarget
     LLVMGetTargetName LLVMGetThreadLocalMode LLVMGetTypeAttributeValue LLVMGetTypeByName2
-    LLVMGetUndef LLVMGetUnnamedAddress LLVMGetUsedValue LLVMGetUser LLVMGetValueKind
-    LLVMGetVisibility LLVMGetVolatile LLVMGlobalSetMetadata LLVMHalfTypeInContext LLVMHasMetadata
-    LLVMHasPersonalityFn LLVMInitializeAArch64Disassembler LLVMInitializeX86Disassembler
-    LLVMInsertBasicBlockInContext LLVMInsertIntoBuilderWithName LLVMInstallFatalErrorHandler
-    LLVMInstructionEraseFromParent LLVMInstructionRemoveFromParent LLVMInstructionSetDebugLoc
-    LLVMInt128TypeInContext LLVMInt16TypeInContext LLVMInt1TypeInContext LLVMInt32TypeInContext
-    LLVMIntPtrTypeForASInContext LLVMIntPtrTypeInContext LLVMIntrinsicIsOverloaded LLVMIsABasicBlock
-    LLVMIsAConstantArray LLVMIsAConstantDataVector LLVMIsAConstantVector LLVMIsAMDNode
-    LLVMIsAMDString LLVMIsATerminatorInst LLVMIsConditional LLVMIsConstant LLVMIsConstantString
-    LLVMIsEnumAttribute LLVMIsExternallyInitialized LLVMIsFunctionVarArg LLVMIsInBounds
-    LLVMIsMultithreaded LLVMIsOpaqueStruct LLVMIsPackedStruct LLVMIsPoison
-    LLVMIsRelocationIteratorAtEnd LLVMIsStringAttribute LLVMIsTailCall LLVMIsThreadLocal
-    LLVMIsTypeAttribute LLVMIsUndef LLVMLinkInInterpreter LLVMLinkInMCJIT LLVMLoadLibraryPermanently
-    LLVMLookupIntrinsicID LLVMMDNodeInContext2 LLVMMDStringInContext2 LLVMMetadataReplaceAllUsesWith
+    LLVMGetUndef LLVMGetUnnamedAddress LLVMGetUsedValue LLVMGetValueKind LLVMGetVisibility
+    LLVMGetVolatile LLVMGlobalSetMetadata LLVMHalfTypeInContext LLVMHasMetadata LLVMHasPersonalityFn
+    LLVMInitializeAArch64Disassembler LLVMInitializeX86Disassembler LLVMInsertBasicBlockInContext
+    LLVMInsertIntoBuilderWithName LLVMInstallFatalErrorHandler LLVMInstructionEraseFromParent
+    LLVMInstructionRemoveFromParent LLVMInstructionSetDebugLoc LLVMInt128TypeInContext
+    LLVMInt16TypeInContext LLVMInt1TypeInContext LLVMInt32TypeInContext LLVMIntPtrTypeForASInContext
+    LLVMIntPtrTypeInContext LLVMIntrinsicIsOverloaded LLVMIsABasicBlock LLVMIsAConstantArray
+    LLVMIsAConstantDataVector LLVMIsAConstantVector LLVMIsAMDNode LLVMIsAMDString
+    LLVMIsATerminatorInst LLVMIsConditional LLVMIsConstant LLVMIsConstantString LLVMIsEnumAttribute
+    LLVMIsExternallyInitialized LLVMIsFunctionVarArg LLVMIsInBounds LLVMIsMultithreaded
+    LLVMIsOpaqueStruct LLVMIsPackedStruct LLVMIsPoison LLVMIsRelocationIteratorAtEnd
+    LLVMIsStringAttribute LLVMIsTailCall LLVMIsThreadLocal LLVMIsTypeAttribute LLVMIsUndef
+    LLVMLinkInInterpreter LLVMLinkInMCJIT LLVMLoadLibraryPermanently LLVMLookupIntrinsicID
+    LLVMMDNodeInContext2 LLVMMDStringInContext2 LLVMMetadataReplaceAllUsesWith
     LLVMMetadataTypeInContext LLVMMoveBasicBlockAfter LLVMMoveBasicBlockBefore
     LLVMMoveToContainingSection LLVMMoveToNextRelocation LLVMMoveToNextSection LLVMMoveToNextSymbol
     LLVMNormalizeTargetTriple LLVMObjectFileCopySectionIterator LLVMObjectFileCopySymbolIterator

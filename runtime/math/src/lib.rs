@@ -64,13 +64,26 @@ macro_rules! function {
 }
 
 macro_rules! functions {
-    ($($module:ident::$double:ident, $single:ident $arguments:tt: $doc:literal;)*) => {
+    ($($module:ident::$double:ident, $single:ident($($argument:ident),+): $doc:literal;)*) => {
         /// The C name of every function that rounds. That of an `f32` function is its twin's plus an `f`.
         pub const NAMES: &[&str] = &[$(stringify!($double), stringify!($single)),*];
 
+        /// The function with one of the [`NAMES`], for the compiler to fold constants with.
+        pub fn evaluate<M: MulAdd>(name: &str, arguments: &[f64]) -> Option<f64> {
+            $(
+                if let (stringify!($double), &[$($argument),+]) = (name, arguments) {
+                    return Some($double::<M>($($argument),+));
+                }
+                if let (stringify!($single), &[$($argument),+]) = (name, arguments) {
+                    return Some($single::<M>($($argument as f32),+).into());
+                }
+            )*
+            None
+        }
+
         $(
-            function!($doc, $double $arguments, f64, Double, $module::$double);
-            function!($doc, $single $arguments, f32, Single, $module::$double);
+            function!($doc, $double($($argument),+), f64, Double, $module::$double);
+            function!($doc, $single($($argument),+), f32, Single, $module::$double);
         )*
     };
 }

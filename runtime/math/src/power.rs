@@ -64,8 +64,28 @@ fn ordinary_pow<F: Float>(x: F, y: F) -> F {
     }
 }
 
+/// `x^y` for a `y` of 2, 1, 1/2 or -1.
+#[inline]
+fn simple_pow<F: Float>(x: F, y: F) -> F {
+    if y == 2.0 {
+        x * x
+    } else if y == 1.0 {
+        x
+    } else if y == -1.0 {
+        F::from(1.0) / x
+    } else if x == f64::NEG_INFINITY {
+        -x
+    } else {
+        x.sqrt().abs()
+    }
+}
+
 #[inline]
 pub fn pow<F: Float>(x: F, y: F) -> F {
+    // These are exact and quick. Where the exponent is a constant, nothing else is compiled.
+    if (y == 2.0) | (y == 0.5) | (y.abs() == 1.0) {
+        return simple_pow(x, y);
+    }
     let base = x.abs();
     let ordinary = ordinary_pow(base, y);
     if (x > 0.0) & (x < f64::INFINITY) & y.is_finite() {

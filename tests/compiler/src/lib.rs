@@ -7,6 +7,7 @@ pub mod control;
 pub mod forms;
 pub mod indices;
 pub mod large;
+pub mod literals;
 pub mod messages;
 pub mod numbers;
 pub mod private;

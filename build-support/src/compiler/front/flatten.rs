@@ -67,7 +67,7 @@ const NORMALISE: &str = "function(lower-switch,fix-irreducible,loop-simplify)";
 const MOST_ROUNDS: usize = 6;
 
 /// LLVM's passes skip a function with this attribute.
-const LEFT_ALONE: &str = "optnone";
+pub const LEFT_ALONE: &str = "optnone";
 
 /// A kernel or a function of the math library, while LLVM works on it.
 #[derive(Default)]
@@ -123,10 +123,13 @@ pub fn run(linked: &mut Linked, entries: &mut [Entry], sources: &Sources) -> Res
 
 fn simplify(linked: &mut Linked, entries: &[Entry]) -> Result<(), String> {
     linked.program.run_passes(SIMPLIFY, linked.machine)?;
+    math::fold_constants(&linked.program);
     cooperation::allow_unrolling(&linked.program);
     linked.program.run_passes(UNROLL, linked.machine)?;
     cooperation::forbid_copies(&linked.program);
+    math::fold_constants(&linked.program);
     linked.program.run_passes(PROPAGATE, linked.machine)?;
+    math::fold_constants(&linked.program);
     references::pin_block_copies(&linked.program, entries, true);
     linked.program.run_passes(CLEAN_UP, linked.machine)?;
     references::pin_block_copies(&linked.program, entries, false);

@@ -135,6 +135,8 @@ impl<'a> Linked<'a> {
         for function in self.program.functions() {
             if math::is_pure(function) {
                 function.declare_pure();
+                function.add_attribute("speculatable");
+                function.add_attribute("nobuiltin");
             }
             if !function.is_defined() || self.math.contains(function.name()) {
                 continue;

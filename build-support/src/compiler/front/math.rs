@@ -1,8 +1,12 @@
-//! The math library. LLVM simplifies a kernel with its math as calls, which it can share, hoist and
-//! fold. The importer then puts the code of `precast-math` in their place.
+//! The math library. LLVM simplifies a kernel with its math as calls, which it can share and hoist.
+//! The importer then puts the code of `precast-math` in their place.
+//!
+//! LLVM must not know the functions. It would fold and rewrite them with other roundings than the
+//! library's, and a literal would give another result than an argument.
 
 use std::collections::HashMap;
 
+use super::flatten::LEFT_ALONE;
 use super::import;
 use crate::compiler::ir::{self, Arith, Builder, Function, Op, Type, Value};
 use crate::compiler::kernel::Schedule;
@@ -21,6 +25,9 @@ const FUNCTIONS: &[&str] = &[
     "erfc", "exp", "exp10", "exp2", "expm1", "fdim", "hypot", "ldexp", "log", "log10", "log1p",
     "log2", "log_base", "pow", "sin", "sinh", "tan", "tanh", "tgamma", WRAP_INDEX,
 ];
+
+/// What plain Rust calls for `powi` of `f32` and `f64`.
+pub const INTEGER_POWER: [&str; 2] = ["__powisf2", "__powidf2"];
 
 const WRAP_INDEX: &str = "precast_wrap_index";
 
@@ -50,7 +57,49 @@ pub fn is_pure(callee: Node) -> bool {
         && (is_c_name(name)
             || name.starts_with(RARE_PREFIX)
             || [HALF_TO_FLOAT, FLOAT_TO_HALF].contains(&name)
-            || MUL_ADD.contains(&name))
+            || MUL_ADD.contains(&name)
+            || INTEGER_POWER.contains(&name))
+}
+
+/// The C name that takes the place of one of LLVM's intrinsics.
+pub fn replacing_intrinsic(symbol: &str) -> Option<String> {
+    match symbol.strip_prefix("llvm.")?.split_once('.')? {
+        ("powi", "f32.i32") => Some(INTEGER_POWER[0].into()),
+        ("powi", "f64.i32") => Some(INTEGER_POWER[1].into()),
+        (name, ty @ ("f32" | "f64")) if FUNCTIONS.contains(&name) => {
+            Some(for_width(name, ty == "f32"))
+        }
+        _ => None,
+    }
+}
+
+/// Gives each call with constant arguments the library's result, so that LLVM can go on from there.
+pub fn fold_constants(program: &Program) {
+    for function in program.functions().filter(|&function| is_pure(function)) {
+        let is_open = |call: &Node| {
+            call.callee() == Some(function) && !call.function().has_attribute(LEFT_ALONE)
+        };
+        for call in function.users().filter(is_open) {
+            if let Some(result) = evaluate(function.name(), &call.call_args()) {
+                call.replace_uses(call.ty().real(result));
+            }
+        }
+    }
+}
+
+fn evaluate(name: &str, args: &[Node]) -> Option<f64> {
+    let number = |arg: &Node| match arg.ty().kind() {
+        TyKind::F32 => Some(Type::F32.float(arg.bits()?)),
+        TyKind::F64 => Some(Type::F64.float(arg.bits()?)),
+        TyKind::Int(32) => Some((arg.bits()? as i32).into()),
+        _ => None,
+    };
+    let numbers: Vec<f64> = args.iter().map(number).collect::<Option<_>>()?;
+    match numbers[..] {
+        [x, n] if name == INTEGER_POWER[0] => Some((x as f32).powi(n as i32).into()),
+        [x, n] if name == INTEGER_POWER[1] => Some(x.powi(n as i32)),
+        _ => precast_math::evaluate::<precast_math::Unfused>(name, &numbers),
+    }
 }
 
 /// The C name of the function that a call computes on each lane.

@@ -20,7 +20,7 @@ pub fn make_removable(program: &Program) {
         let makes = path == "alloc::fmt::format"
             || path.ends_with(" as alloc::string::ToString>::to_string");
         if makes || path.replace("::<", "<") == DROP {
-            let stand_in = program.function_like(&format!("{path}.{index}"), function);
+            let stand_in = program.declare(&format!("{path}.{index}"), function.signature());
             function.replace_uses(stand_in);
             stand_in.declare_pure();
             makers.extend(makes.then_some(stand_in));

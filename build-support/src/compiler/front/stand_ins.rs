@@ -8,7 +8,7 @@ use crate::compiler::llvm::{Node, Program};
 pub fn apply(program: &Program) {
     for function in program.functions() {
         if let Some(stand_in) =
-            stand_in(function).map(|name| program.function_like(&name, function))
+            stand_in(function).map(|name| program.declare(&name, function.signature()))
             && stand_in.signature() == function.signature()
         {
             function.replace_uses(stand_in);
@@ -18,7 +18,7 @@ pub fn apply(program: &Program) {
 }
 
 /// What replaces a function that asks the host's processor what it can do, that a kernel may not
-/// run, or that is less exact than a kernel's must be.
+/// run, or that is less exact than a kernel's must be, or that LLVM would round in its own way.
 fn stand_in(function: Node) -> Option<String> {
     let symbol = function.name();
     if symbol.contains("__is_feature_detected") {
@@ -26,6 +26,9 @@ fn stand_in(function: Node) -> Option<String> {
     }
     if symbol == "llvm.trap" {
         return Some("precast.trap".into());
+    }
+    if let Some(name) = math::replacing_intrinsic(symbol) {
+        return Some(name);
     }
     // Demangling every symbol would be slow.
     let is_candidate = ["libm", "binary16", "3std3f32", "3std3f64", "carrying_mul"]
@@ -52,7 +55,6 @@ fn stand_in(function: Node) -> Option<String> {
         }
         _ if !symbol.contains("3std3f") => None,
         "asinh" | "acosh" | "atanh" => Some(format!("{name}{suffix}")),
-        "powf" => Some(format!("precast.pow{suffix}")),
         "log" => Some(format!("log_base{suffix}")),
         _ => None,
     }

@@ -102,40 +102,6 @@ done:
   ret void
 }
 
-; LLVM rewrites powers well if it knows the exponent, or that the base is 2. But it turns `8^y` into
-; `exp2(3 * y)`, which loses many bits, and `10^y` into a call of the C library.
-declare float @powf(float, float)
-declare float @llvm.pow.f32(float, float)
-declare i1 @llvm.is.constant.f32(float)
-
-define float @precast.powf(float %x, float %y) {
-  %known_base = call i1 @llvm.is.constant.f32(float %x)
-  %known_exponent = call i1 @llvm.is.constant.f32(float %y)
-  %is_two = fcmp oeq float %x, 2.0
-  %known_two = and i1 %known_base, %is_two
-  %is_safe = or i1 %known_exponent, %known_two
-  %rewritable = call float @llvm.pow.f32(float %x, float %y)
-  %opaque = call float @powf(float %x, float %y) nobuiltin
-  %power = select i1 %is_safe, float %rewritable, float %opaque
-  ret float %power
-}
-
-declare double @pow(double, double)
-declare double @llvm.pow.f64(double, double)
-declare i1 @llvm.is.constant.f64(double)
-
-define double @precast.pow(double %x, double %y) {
-  %known_base = call i1 @llvm.is.constant.f64(double %x)
-  %known_exponent = call i1 @llvm.is.constant.f64(double %y)
-  %is_two = fcmp oeq double %x, 2.0
-  %known_two = and i1 %known_base, %is_two
-  %is_safe = or i1 %known_exponent, %known_two
-  %rewritable = call double @llvm.pow.f64(double %x, double %y)
-  %opaque = call double @pow(double %x, double %y) nobuiltin
-  %power = select i1 %is_safe, double %rewritable, double %opaque
-  ret double %power
-}
-
 ; `core` computes these of `u128` in 256 bits. Here they are long multiplication with 64-bit digits.
 define void @precast.carrying_mul_add(ptr sret([32 x i8]) %result, i128 %a, i128 %b, i128 %c, i128 %d) {
   %a0 = and i128 %a, u0x0FFFFFFFFFFFFFFFF

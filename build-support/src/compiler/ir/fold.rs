@@ -23,6 +23,7 @@ pub fn fold(b: &mut Builder, op: &Op, ty: Type, args: &[Value]) -> Option<Value>
             };
             Some(b.constant(ty, count.into()))
         }
+        (Op::Arith(Arith::FAbs), &[x]) => Some(b.constant(ty, b.f.constant(x)? & ty.ones() >> 1)),
         (&Op::Arith(op), &[x, y]) if ty.is_int() => binary(b, op, ty, x, y),
         (&Op::Compare(predicate), &[x, y]) => {
             let truth = compare(b, predicate, x, y)?;
@@ -152,6 +153,14 @@ fn binary(b: &mut Builder, op: Arith, ty: Type, x: Value, y: Value) -> Option<Va
 
 fn compare(b: &Builder, predicate: Predicate, x: Value, y: Value) -> Option<bool> {
     let ty = b.ty(x);
+    if ty.is_float() {
+        let [x, y] = [b.f.constant(x)?, b.f.constant(y)?].map(|bits| ty.float(bits));
+        return match predicate {
+            Predicate::FEq => Some(x == y),
+            Predicate::FNeOrNan => Some(x != y),
+            _ => None,
+        };
+    }
     let (x, y) = if x == y {
         (0, 0)
     } else {

@@ -89,4 +89,12 @@ impl Type {
         let spare = 128 - self.bits();
         (bits << spare) as i128 >> spare
     }
+
+    /// The number that the bits of a float of this type stand for.
+    pub fn float(self, bits: u128) -> f64 {
+        match self.scalar {
+            Scalar::F32 => f32::from_bits(bits as u32).into(),
+            _ => f64::from_bits(bits as u64),
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::ffi::{CStr, c_char, c_uint};
 use std::marker::PhantomData;
 
 use inkwell::llvm_sys::core::*;
-use inkwell::llvm_sys::prelude::{LLVMBasicBlockRef, LLVMValueRef};
+use inkwell::llvm_sys::prelude::{LLVMBasicBlockRef, LLVMUseRef, LLVMValueRef};
 use inkwell::llvm_sys::{
     LLVMAtomicOrdering, LLVMAttributeFunctionIndex, LLVMFastMathNoSignedZeros, LLVMLinkage,
 };
@@ -120,6 +120,19 @@ impl<'m> Node<'m> {
             let count = LLVMGetNumOperands(self.0) as u32;
             (0..count).map(|k| self.related(LLVMGetOperand(self.0, k))).collect()
         })
+    }
+
+    /// What has this value for an operand, once for each such use.
+    pub fn users(self) -> impl Iterator<Item = Self> {
+        let some = |raw: LLVMUseRef| (!raw.is_null()).then_some(raw);
+        // SAFETY: the value is alive, and so are its uses until one of them is changed.
+        let users: Vec<_> = unsafe {
+            let uses = std::iter::successors(some(LLVMGetFirstUse(self.0)), |&last| {
+                some(LLVMGetNextUse(last))
+            });
+            uses.map(|one| self.related(LLVMGetUser(one))).collect()
+        };
+        users.into_iter()
     }
 
     pub fn operand(self, index: usize) -> Self {
@@ -237,6 +250,10 @@ impl<'m> Node<'m> {
             checked!(self.is_instruction() => LLVMGetInstructionParent(self.0)),
             PhantomData,
         )
+    }
+
+    pub fn function(self) -> Self {
+        self.related(checked!(self.is_instruction() => LLVMGetBasicBlockParent(self.block().0)))
     }
 
     pub fn previous(self) -> Option<Self> {

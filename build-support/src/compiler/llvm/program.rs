@@ -169,17 +169,22 @@ impl<'c> Program<'c> {
         }
     }
 
-    /// The function of this name. If there is none, it is declared with the type of `like`.
-    pub fn function_like<'m>(&'m self, name: &str, like: Node<'m>) -> Node<'m> {
+    /// The function of this name. If there is none, it is declared with this `signature`.
+    pub fn declare<'m>(&'m self, name: &str, signature: Ty<'m>) -> Node<'m> {
         self.function(name).unwrap_or_else(|| {
             let (module, name) = (
                 self.module.as_mut_ptr(),
                 CString::new(name).unwrap_or_default(),
             );
             // SAFETY: the module and the type are alive.
-            like.related(unsafe {
-                core::LLVMAddFunction(module, name.as_ptr(), like.signature().raw())
-            })
+            unsafe {
+                Node::new(core::LLVMAddFunction(
+                    module,
+                    name.as_ptr(),
+                    signature.raw(),
+                ))
+            }
+            .expect("LLVM has made it")
         })
     }
 

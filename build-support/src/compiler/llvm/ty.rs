@@ -6,7 +6,7 @@ use inkwell::llvm_sys::prelude::LLVMTypeRef;
 use inkwell::llvm_sys::{LLVMTypeKind, core};
 
 use super::enums;
-use super::node::take_message;
+use super::node::{Node, checked, take_message};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Ty<'m>(LLVMTypeRef, PhantomData<&'m ()>);
@@ -35,7 +35,7 @@ impl TyKind {
     }
 }
 
-impl Ty<'_> {
+impl<'m> Ty<'m> {
     /// # Safety
     /// `raw` is a type whose context outlives the result.
     pub(super) unsafe fn new(raw: LLVMTypeRef) -> Self {
@@ -89,6 +89,13 @@ impl Ty<'_> {
                 kind => panic!("{kind:?} has no part {index}"),
             })
         }
+    }
+
+    /// A constant of this float type.
+    pub fn real(self, number: f64) -> Node<'m> {
+        let is_float = matches!(self.kind(), TyKind::F32 | TyKind::F64);
+        checked!(is_float => Node::new(core::LLVMConstReal(self.0, number)))
+            .expect("it is a constant")
     }
 
     pub fn is_mask(self) -> bool {

@@ -7,6 +7,7 @@ mod common;
 mod fenced;
 mod forms;
 mod large;
+mod literals;
 mod manifest;
 mod messages;
 mod tiles;

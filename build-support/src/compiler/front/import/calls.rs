@@ -5,7 +5,7 @@ use precast_abi::intrinsics::QUERY;
 
 use super::super::flatten::as_query;
 use super::super::{cooperation, math, panics};
-use super::floats::{fraction_and_exponent, integer_power, is_of_class, saturate, scale};
+use super::floats::{fraction_and_exponent, integer_power, is_of_class, saturate};
 use super::{Imported, Importer, unsupported};
 use crate::compiler::ir::{self, Arith, Builder, Cast, Leaf, Op, Overflow, Predicate, Type, Value};
 use crate::compiler::llvm::{Node, TyKind};
@@ -114,9 +114,9 @@ impl<'m> Importer<'_, 'm> {
                 let x = self.scalar(args[0])?;
                 Ok(fraction_and_exponent(&mut self.b, x).into())
             }
-            // LLVM makes this of `exp2` of an integer.
-            "llvm.ldexp" => self.lanewise(call, &args, |b, a, _| scale(b, a[0], a[1])),
-            "llvm.powi" => self.lanewise(call, &args, |b, a, _| integer_power(b, a[0], a[1])),
+            _ if math::INTEGER_POWER.contains(&name) => {
+                self.lanewise(call, &args, |b, a, _| integer_power(b, a[0], a[1]))
+            }
             _ if name.starts_with("llvm.x86.") => self.x86_intrinsic(call, name),
             _ if name.starts_with(super::neon::PREFIX) => self.neon_intrinsic(call, name),
             _ => match name.strip_prefix("llvm.vector.reduce.") {

@@ -1,5 +1,6 @@
 //! LLVM's float intrinsics that have no instruction of ours, in terms of those that do.
 
+use super::super::math::INTEGER_POWER;
 use crate::compiler::ir::{Arith, Builder, Cast, Op, Predicate, Type, Value};
 
 fn fraction_bits(ty: Type) -> u32 {
@@ -70,11 +71,7 @@ pub fn is_of_class(b: &mut Builder, x: Value, classes: Value) -> Value {
 pub fn integer_power(b: &mut Builder, x: Value, exponent: Value) -> Value {
     let ty = b.ty(x);
     let Some(power) = b.f.signed_constant(exponent) else {
-        let function = if ty == Type::F32 {
-            "__powisf2"
-        } else {
-            "__powidf2"
-        };
+        let function = INTEGER_POWER[usize::from(ty == Type::F64)];
         return b.push(Op::Call(function.into()), ty, &[x, exponent]);
     };
     let (mut square, mut product, mut rest) = (x, None, power.unsigned_abs());
@@ -125,26 +122,4 @@ pub fn fraction_and_exponent(b: &mut Builder, x: Value) -> [Value; 2] {
     let bias = b.select(is_denormal, lowered, plain);
     let exponent = b.sub(field, bias);
     [(fraction, x), (exponent, zero)].map(|(part, other)| b.select(is_ordinary, part, other))
-}
-
-/// C's `ldexp`: `x` times two to the power `exponent`, rounded once.
-pub fn scale(b: &mut Builder, x: Value, exponent: Value) -> Value {
-    let (ty, shift) = (b.ty(x), fraction_bits(b.ty(x)));
-    let bias = (1i128 << (ty.bits() - 2 - shift)) - 1;
-    let (mut product, mut rest) = (x, b.resize(Cast::SExt, exponent, ty.as_int()));
-    let mut steps = Vec::new();
-    for _ in 0..3 {
-        let step = b.arith_with(Arith::SMax, rest, 1 - bias);
-        let step = b.arith_with(Arith::SMin, step, bias);
-        rest = b.sub(rest, step);
-        steps.push(step);
-    }
-    // The longest step comes last. If an earlier one has rounded, that leaves only zero.
-    for step in steps.into_iter().rev() {
-        let field = b.arith_with(Arith::Add, step, bias);
-        let bits = b.arith_with(Arith::Shl, field, shift.into());
-        let factor = b.bits_as(bits, ty);
-        product = b.arith(Arith::ExactMul, &[product, factor]);
-    }
-    product
 }
