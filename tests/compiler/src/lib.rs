@@ -9,6 +9,7 @@ pub mod indices;
 pub mod large;
 pub mod literals;
 pub mod messages;
+pub mod narrowing;
 pub mod numbers;
 pub mod private;
 pub mod tiles;

@@ -5,6 +5,7 @@ mod frame;
 mod image;
 mod large;
 mod line_table;
+mod masked_stores;
 mod masks;
 mod offload;
 mod words;
@@ -220,7 +221,9 @@ impl Backend<'_> {
             let machine = Machine::new(self.triple, processor, features)?;
             let mut program = Program::parse(&context, &text, &machine)?;
             program.run_passes(passes, &machine)?;
-            if passes == VECTOR_PASSES && !target.has_mask_registers {
+            if target.has_mask_registers {
+                masked_stores::hide_values(&program);
+            } else if passes == VECTOR_PASSES {
                 masks::keep_in_vectors(&program, target.register_bits);
                 program.run_passes("function(adce)", &machine)?;
             }

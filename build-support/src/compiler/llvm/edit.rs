@@ -4,7 +4,7 @@ mod memory;
 
 use inkwell::context::AsContextRef;
 use inkwell::llvm_sys::core::*;
-use inkwell::llvm_sys::prelude::{LLVMAttributeRef, LLVMValueRef};
+use inkwell::llvm_sys::prelude::{LLVMAttributeRef, LLVMTypeRef, LLVMValueRef};
 use inkwell::llvm_sys::{LLVMAttributeFunctionIndex, LLVMIntPredicate, LLVMLinkage};
 use inkwell::values::AsValueRef;
 
@@ -151,6 +151,37 @@ impl<'m> Editor<'m> {
         let fits = mask.ty().is_mask() && mask.ty().kind() == ty.kind();
         let result = checked!(fits => LLVMBuildSExt(builder, mask.0, ty.raw(), UNNAMED));
         self.anchor.related(result)
+    }
+
+    /// The same vector of integers, behind a fence that costs no instruction. LLVM has one only for
+    /// floats.
+    pub fn opaque(&self, vector: Node<'m>) -> Node<'m> {
+        let (TyKind::Vector(lanes), TyKind::Int(bits)) =
+            (vector.ty().kind(), vector.ty().part(0).kind())
+        else {
+            unreachable!("{} is a vector of integers", vector.text())
+        };
+        let (builder, context) = (self.builder.as_mut_ptr(), self.program.context.as_ctx_ref());
+        let (bits, words) = (lanes as u32 * bits, (lanes as u32 * bits).div_ceil(32));
+        let name = format!("llvm.arithmetic.fence.v{words}f32");
+        // SAFETY: the values are alive, and each cast is between types that allow it.
+        self.anchor.related(unsafe {
+            let [exact, whole] = [bits, 32 * words].map(|bits| LLVMIntTypeInContext(context, bits));
+            let mut floats = LLVMVectorType(LLVMFloatTypeInContext(context), words);
+            let fence = self
+                .program
+                .declare(&name, Ty::new(LLVMFunctionType(floats, &mut floats, 1, 0)));
+            let recast = |value, [from, to, result]: [LLVMTypeRef; 3]| {
+                let int = LLVMBuildBitCast(builder, value, from, UNNAMED);
+                let resized = LLVMBuildIntCast2(builder, int, to, 0, UNNAMED);
+                LLVMBuildBitCast(builder, resized, result, UNNAMED)
+            };
+            let fenced = self.call(
+                fence,
+                &[vector.related(recast(vector.0, [exact, whole, floats]))],
+            );
+            recast(fenced.0, [whole, exact, vector.ty().raw()])
+        })
     }
 
     pub fn is_negative(&self, vector: Node<'m>) -> Node<'m> {

@@ -10,4 +10,5 @@ mod large;
 mod literals;
 mod manifest;
 mod messages;
+mod narrowing;
 mod tiles;
