@@ -3,7 +3,7 @@
 //! Kernels see dense rows. An array of any other layout is copied for the launch, and back after it.
 
 use crate::argument::Lent;
-use crate::{AsView, AsViewMut, Device, Error, View, ViewMut};
+use crate::{AsView, AsViewMut, Device, Error, View, ViewMut, allocation};
 use ndarray::{ArrayBase, ArrayRef, ArrayView, ArrayViewMut, Data, DataMut, Dimension};
 
 fn shape_of<T, D: Dimension, const N: usize>(array: &ArrayRef<T, D>) -> Result<[usize; N], Error> {
@@ -41,13 +41,13 @@ fn view_mut<T, D: Dimension, const N: usize>(
 
 /// The elements, row by row. A broadcast array may have more than fit in memory.
 fn dense_copy<T: Copy, D: Dimension>(array: &ArrayRef<T, D>) -> Result<Vec<T>, Error> {
-    let (mut copy, len) = (Vec::new(), array.len());
+    let len = array.len();
     let lacking = |_| {
         Error::device(format_args!(
             "there is no memory for a dense copy of its {len} elements"
         ))
     };
-    copy.try_reserve_exact(len).map_err(lacking)?;
+    let mut copy = allocation::with_capacity(len).map_err(lacking)?;
     let room = ArrayViewMut::from_shape(array.raw_dim(), &mut copy.spare_capacity_mut()[..len]);
     array.assign_to(room.expect("it has a place for each element"));
     // SAFETY: each of these elements has just been assigned.

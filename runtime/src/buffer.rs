@@ -7,7 +7,7 @@ use crate::device::DeviceId;
 #[cfg(offload)]
 use crate::offload::Resident;
 use crate::view::Raw;
-use crate::{AsView, AsViewMut, Device, Error, View, ViewMut};
+use crate::{AsView, AsViewMut, Device, Error, View, ViewMut, allocation};
 use bytemuck::Pod;
 use std::fmt;
 
@@ -78,16 +78,19 @@ impl<T: Pod, const N: usize> Buffer<T, N> {
     ///
     /// # Errors
     ///
-    /// On a device that queues launches, the error of an earlier one.
+    /// [`Device`](crate::ErrorKind::Device) if the host has no memory for them. On a device that
+    /// queues launches, the error of an earlier one.
     pub fn to_vec(&self) -> Result<Vec<T>, Error> {
+        let mut elements = allocation::with_capacity(self.len())?;
         match &self.storage {
-            Storage::Host(memory) => Ok(memory.to_vec()),
+            Storage::Host(memory) => elements.extend_from_slice(memory),
             #[cfg(offload)]
             Storage::Device(_) => {
-                let mut elements = vec![T::zeroed(); self.len()];
-                self.read_into(&mut elements).map(|()| elements)
+                elements.resize(self.len(), T::zeroed());
+                self.read_into(&mut elements)?;
             }
         }
+        Ok(elements)
     }
 
     /// Copies the elements into `destination`.

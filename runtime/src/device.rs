@@ -43,8 +43,8 @@ pub(crate) fn not_built_in(kind: &str) -> Error {
 impl Device {
     /// The CPU, with the best variant that it can run, on the process-wide pool.
     ///
-    /// The pool has a thread for each core that affinity and quotas allow, the caller included.
-    /// Its workers start when a launch first needs them.
+    /// The pool has a thread for each core that the process started with, within its container's
+    /// quota and the caller included. Its workers start when a launch first needs them.
     ///
     /// `PRECAST_THREADS` overrides the number of threads, and is read once per process.
     /// `PRECAST_CPU` (`x86-64`, `x86-64-v3`, `x86-64-v4` or `neon`) overrides the variant. If either has a
@@ -250,6 +250,8 @@ impl Device {
     }
 
     /// Waits for queued launches. The CPU queues none: each has finished when it returns.
+    ///
+    /// An error that is still queued when the device and its buffers are gone goes to stderr.
     ///
     /// # Errors
     ///

@@ -20,6 +20,7 @@
 // The device build launches nothing. What only launches use is dead there, and so costs no code.
 #![cfg_attr(precast_device, allow(dead_code))]
 
+mod allocation;
 mod argument;
 #[cfg(feature = "ndarray")]
 mod arrays;
@@ -31,6 +32,7 @@ mod cooperation;
 mod cpu;
 mod device;
 mod error;
+mod float_mode;
 mod info;
 mod item;
 mod local;

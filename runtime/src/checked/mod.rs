@@ -11,6 +11,7 @@ mod scheduler;
 
 use crate::axes::row_major;
 use crate::cpu::Scratch;
+use crate::float_mode::DefaultFloatMode;
 use crate::range::Grid;
 use crate::{Error, Item};
 use precast_abi::{Arg, MAX_GROUP_ITEMS, Param};
@@ -78,7 +79,8 @@ impl Launch<'_> {
         args: &mut [Arg],
         body: &dyn Fn(Item<N>, &[Arg]),
     ) -> Result<(), Error> {
-        Scratch::new(self.local_bytes).lend(|local_memory| {
+        let _mode = DefaultFloatMode::enter();
+        Scratch::new(self.local_bytes).lend(self.kernel, |local_memory| {
             let arguments = self.params.iter().zip(&mut *args);
             for (_, arg) in arguments.filter(|(param, _)| param.kind.is_local()) {
                 arg.data = local_memory.wrapping_add(arg.data.addr());
@@ -86,7 +88,7 @@ impl Launch<'_> {
             // SAFETY: this much is lent, and between groups no item refers to it.
             let zero_local = || unsafe { local_memory.write_bytes(0, self.local_bytes) };
             self.run_groups(grid, args, body, &zero_local)
-        })
+        })?
     }
 
     fn run_groups<const N: usize>(

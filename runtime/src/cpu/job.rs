@@ -83,8 +83,8 @@ impl<'a> Job<'a> {
         let finished = self.tiles.with_items(tile, |items| {
             // SAFETY: `new` vouches for the launch, and the caller for the tile.
             let run = |scratch| unsafe { code(&self.tiles.launch, items, scratch, &mut fault) };
-            self.scratch.lend(run)
-        });
+            self.scratch.lend(self.kernel, run)
+        })?;
         if finished {
             Ok(())
         } else {

@@ -1,6 +1,6 @@
 //! The memory of a buffer on the CPU.
 
-use crate::Error;
+use crate::{Error, allocation};
 use bytemuck::Pod;
 use std::alloc::{self, Layout};
 use std::ops::{Deref, DerefMut};
@@ -12,6 +12,8 @@ const ALIGN: usize = 64;
 /// Like a `Box<[T]>`, but aligned for vectors, and running out of memory is an error.
 pub(crate) struct Memory<T> {
     elements: NonNull<[T]>,
+    /// The allocation that they lie in.
+    block: NonNull<u8>,
     layout: Layout,
 }
 
@@ -22,23 +24,22 @@ unsafe impl<T: Sync> Sync for Memory<T> {}
 
 impl<T: Pod> Memory<T> {
     pub fn zeroed(count: usize) -> Result<Self, Error> {
-        let failure = || {
-            Error::device(format_args!(
-                "there is no memory for {count} elements of {} bytes",
-                size_of::<T>()
-            ))
-        };
-        let layout = Layout::array::<T>(count).and_then(|layout| layout.align_to(ALIGN));
-        let layout = layout.map_err(|_| failure())?;
-        let start = if layout.size() == 0 {
-            NonNull::dangling()
-        } else {
-            // SAFETY: the size is not zero.
-            let start = unsafe { alloc::alloc_zeroed(layout) };
-            NonNull::new(start.cast()).ok_or_else(failure)?
-        };
-        let elements = NonNull::slice_from_raw_parts(start, count);
-        Ok(Self { elements, layout })
+        let lacking = || allocation::lacking::<T>(count);
+        // The system hands out zeroed pages untouched, but std clears them itself if it is asked
+        // for a large alignment. So this asks for none, and for room to align.
+        let align = ALIGN.max(align_of::<T>());
+        let bytes = count.saturating_mul(size_of::<T>()).saturating_add(align);
+        let layout = Layout::array::<u8>(bytes).map_err(|_| lacking())?;
+        // SAFETY: the size is not zero.
+        let block = NonNull::new(unsafe { alloc::alloc_zeroed(layout) }).ok_or_else(lacking)?;
+        // SAFETY: the offset is below `align`, which the block has to spare.
+        let start = unsafe { block.add(block.align_offset(align)) };
+        let elements = NonNull::slice_from_raw_parts(start.cast(), count);
+        Ok(Self {
+            elements,
+            block,
+            layout,
+        })
     }
 }
 
@@ -67,9 +68,7 @@ impl<T> DerefMut for Memory<T> {
 
 impl<T> Drop for Memory<T> {
     fn drop(&mut self) {
-        if self.layout.size() != 0 {
-            // SAFETY: `zeroed` allocated it with this layout.
-            unsafe { alloc::dealloc(self.elements.as_ptr().cast(), self.layout) }
-        }
+        // SAFETY: `zeroed` allocated it with this layout.
+        unsafe { alloc::dealloc(self.block.as_ptr(), self.layout) }
     }
 }

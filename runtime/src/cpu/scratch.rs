@@ -1,5 +1,6 @@
 //! Working memory for compiled code.
 
+use crate::{Error, allocation};
 use precast_abi::Code;
 use std::cell::Cell;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -35,24 +36,33 @@ impl Scratch {
 
     /// Lends `user` the bytes, uninitialised and aligned to [`Code::SCRATCH_ALIGN`].
     #[inline(always)]
-    pub fn lend<R>(&self, user: impl FnOnce(*mut u8) -> R) -> R {
+    pub fn lend<R>(&self, kernel: &str, user: impl FnOnce(*mut u8) -> R) -> Result<R, Error> {
         if self.bytes == 0 {
-            return user(std::ptr::dangling_mut::<Page>().cast());
+            return Ok(user(std::ptr::dangling_mut::<Page>().cast()));
         }
-        let mut block = self.take();
+        let mut block = self.take().ok_or_else(|| self.lacking(kernel))?;
         let result = user(block.as_mut_ptr().cast());
         self.keep(block);
-        result
+        Ok(result)
     }
 
-    fn take(&self) -> Block {
+    #[cold]
+    fn lacking(&self, kernel: &str) -> Error {
+        Error::device(format_args!(
+            "there is no memory for the {} bytes of variables and local memory that kernel \
+             `{kernel}` needs on each thread",
+            self.bytes
+        ))
+    }
+
+    fn take(&self) -> Option<Block> {
         let pages = self.bytes.div_ceil(size_of::<Page>());
         let kept = match self.bytes {
             ..=KEPT_BYTES => KEPT.try_with(Cell::take).ok(),
             _ => self.large().pop(),
         };
         let fitting = kept.filter(|block| block.capacity() >= pages);
-        fitting.unwrap_or_else(|| Vec::with_capacity(pages))
+        fitting.or_else(|| allocation::with_capacity(pages).ok())
     }
 
     fn keep(&self, block: Block) {
@@ -73,22 +83,26 @@ mod tests {
     use super::*;
     use crate::cpu::testing::allocations;
 
+    fn lend<R>(scratch: &Scratch, user: impl FnOnce(*mut u8) -> R) -> R {
+        scratch.lend("kernel", user).unwrap()
+    }
+
     #[test]
     fn scratch_is_aligned_reused_and_never_lent_twice() {
-        let first = Scratch::new(10_000).lend(|scratch| scratch);
+        let first = lend(&Scratch::new(10_000), |scratch| scratch);
         assert!(first.addr().is_multiple_of(Code::SCRATCH_ALIGN));
         let small = Scratch::new(100);
-        small.lend(|outer| {
+        lend(&small, |outer| {
             assert_eq!(outer, first);
-            small.lend(|inner| assert_ne!(inner, outer));
+            lend(&small, |inner| assert_ne!(inner, outer));
         });
     }
 
     #[test]
     fn a_large_block_serves_its_whole_launch_and_no_other() {
         let large = Scratch::new(KEPT_BYTES + 1);
-        large.lend(|_| ());
-        assert_eq!(allocations::during(|| large.lend(|_| ())), 0);
+        lend(&large, |_| ());
+        assert_eq!(allocations::during(|| lend(&large, |_| ())), 0);
         assert_eq!(KEPT.take().capacity(), 0);
     }
 }

@@ -9,9 +9,9 @@ pub use kernel::{Kernel, unbuilt};
 pub use param::{Param, describe, describe_local, describe_view, lower_local, slice};
 pub use precast_abi as abi;
 pub use precast_macros::encode_line;
-pub use std::println as host_println;
 
 pub use crate::print::message as print;
+pub use crate::print::output::host_line;
 
 use crate::axes::{assert_rank, widen};
 use crate::range::is_group_shape;

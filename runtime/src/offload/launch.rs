@@ -4,6 +4,7 @@ use super::driver::{Entry, Facts, Handle, Param};
 use super::modules::{self, Modules};
 use super::queue::{Launched, Queued};
 use super::{Offload, plan};
+use crate::float_mode::DefaultFloatMode;
 use crate::tiles::{Tiles, interior, tile};
 use crate::{Error, local};
 use precast_abi::offload::{
@@ -55,6 +56,8 @@ impl Offload {
         launch: &Launch,
         refuse: impl Fn(Error) -> Error,
     ) -> Result<(), Error> {
+        // The proof runs here, and so may the driver's compiler.
+        let _mode = DefaultFloatMode::enter();
         let modules = modules::pick(launch.offload.code, self.facts).map_err(&refuse)?;
         let mut queued = self.lock();
         let is_hosted = |(param, arg): (&precast_abi::Param, &Arg)| {

@@ -18,6 +18,7 @@ mod queue;
 pub(crate) use launch::Launch;
 pub(crate) use memory::Resident;
 
+use crate::float_mode::DefaultFloatMode;
 use crate::{DeviceInfo, Error};
 use driver::{Adapter, Facts};
 use queue::Queued;
@@ -34,6 +35,8 @@ pub(crate) struct Offload {
 
 /// The devices of a kind. It loads their driver.
 fn adapters(kind: &str) -> Adapters {
+    // Threads that the driver starts inherit the mode.
+    let _mode = DefaultFloatMode::enter();
     match kind {
         #[cfg(all(feature = "opencl", not(precast_device)))]
         "opencl" => opencl::adapters(),

@@ -1,8 +1,8 @@
 //! A driver's queue, with what its launches share: entries, constants, the report and printed lines.
 
 use super::driver::{Entry, Facts, Handle, Queue};
-use crate::Error;
-use crate::print::print_with_texts;
+use crate::print::{output, print_with_texts};
+use crate::{Error, allocation};
 use precast_abi::Text;
 use precast_abi::offload::{Module, Offload, Printed, Report, TABLES_POINTER};
 use std::collections::HashMap;
@@ -173,7 +173,9 @@ impl Queued {
             bytes,
             dropped_lines,
         } = unsafe { self.read(memory)? };
-        let mut all = vec![0; size_of::<Printed>() + Printed::CAPACITY.min(bytes as usize)];
+        let all_bytes = size_of::<Printed>() + Printed::CAPACITY.min(bytes as usize);
+        let mut all = allocation::with_capacity(all_bytes)?;
+        all.resize(all_bytes, 0);
         // SAFETY: the memory is at least this long.
         unsafe {
             self.queue.read(memory, NonNull::from(&mut all[..]))?;
@@ -196,9 +198,9 @@ impl Queued {
         }
         if dropped_lines > 0 {
             let limit = Printed::CAPACITY >> 20;
-            eprintln!(
-                "precast: {dropped_lines} more lines were printed than {limit} MiB of the device's memory hold"
-            );
+            output::warning(format_args!(
+                "{dropped_lines} more lines were printed than {limit} MiB of the device's memory hold"
+            ));
         }
         Ok(())
     }
@@ -217,8 +219,11 @@ impl Mailbox {
 
 impl Drop for Queued {
     fn drop(&mut self) {
-        // Nobody is left to hear of a failure, but lines still get printed.
-        let _ = self.sync();
+        if let Err(error) = self.sync() {
+            output::warning(format_args!(
+                "a device was dropped with an error that no `sync` had returned: {error}"
+            ));
+        }
         let mailboxes = [self.report.memory, self.printed.memory]
             .into_iter()
             .flatten();

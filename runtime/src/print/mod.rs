@@ -5,19 +5,20 @@
 
 #[doc(hidden)]
 pub mod message;
+pub(crate) mod output;
 mod render;
 #[cfg(test)]
 mod tests;
 
 use message::Token;
 use precast_abi::Text;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Prints a line from a kernel, as [`std::println!`] does.
 ///
 /// The format is a string literal with std's syntax. The values are primitive numbers, `bool`,
 /// `char`, `&'static str`, and arrays and tuples of them. Lines are printed whole, and those of
-/// different items in no particular order. Outside a kernel it is std's macro.
+/// different items in no particular order. If the output is closed or full they are dropped, and
+/// the kernel goes on. Outside a kernel it is std's macro.
 ///
 /// ```
 /// let (id, x) = ([3, 4], 0.25);
@@ -33,7 +34,7 @@ macro_rules! println {
         if const { $crate::__expansion::print::IS_DEVICE } {
             $crate::__expansion::print::send($crate::__expansion::encode_line!($crate, $($arguments)+))
         } else {
-            $crate::__expansion::host_println!($($arguments)+)
+            $crate::__expansion::host_line(::core::format_args!($($arguments)+))
         }
     };
 }
@@ -62,8 +63,5 @@ pub(crate) unsafe fn print_with_texts(
             token => token,
         }
     });
-    // Printing panics if the output is closed. That has been reported, and can't unwind from here.
-    let _ = catch_unwind(AssertUnwindSafe(|| {
-        std::println!("{}", render::line(tokens))
-    }));
+    output::kernel_line(format_args!("{}", render::line(tokens)));
 }

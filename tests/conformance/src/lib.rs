@@ -4,6 +4,7 @@ pub mod atomics;
 pub mod barriers;
 pub mod basics;
 pub mod collectives;
+pub mod float_modes;
 pub mod language;
 pub mod masks;
 pub mod math;

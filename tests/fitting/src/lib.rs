@@ -15,6 +15,11 @@ pub fn count_steps(it: Item<1>, starts: &[u32], mut steps: ViewMut<u32>) {
     steps[i] += collatz_steps(starts[i]);
 }
 
+#[kernel]
+pub fn products(it: Item<1>, pairs: &[[f64; 2]], mut y: ViewMut<f64>) {
+    y[it.global_id()] = pairs[it.global_linear_id()].iter().product();
+}
+
 pub fn collatz_steps(start: u32) -> u32 {
     let (mut n, mut steps) = (u64::from(start), 0);
     while n > 1 {

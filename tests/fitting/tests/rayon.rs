@@ -1,11 +1,28 @@
 //! One test, because it counts the process's threads.
 
+#[allow(dead_code, reason = "the conformance suite uses the rest")]
+#[path = "../../conformance/tests/conformance/thread_mode.rs"]
+mod thread_mode;
+
 use precast::{Device, ErrorKind};
 use precast_fitting_tests::*;
 use rayon::prelude::*;
 
 fn thread_count() -> usize {
     std::fs::read_dir("/proc/self/task").unwrap().count()
+}
+
+/// The pool's threads have a float mode of their own, which they keep.
+fn assert_float_mode_is_ignored(change: u64) {
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(3);
+    let builder = builder.start_handler(move |_| _ = thread_mode::flip(change));
+    let (pool, n) = (builder.build().unwrap(), 1 << 18);
+    let modes = || pool.broadcast(|_| thread_mode::flip(0));
+    let (before, pairs, mut y) = (modes(), thread_mode::telling_pairs(n), vec![0.0; n]);
+    pool.install(|| products(&Device::rayon(), n, &pairs, &mut y))
+        .unwrap();
+    thread_mode::assert_products(&pairs, &y);
+    assert_eq!(modes(), before);
 }
 
 #[test]
@@ -39,4 +56,8 @@ fn launches_use_the_current_pool_and_start_no_thread() {
 
     check(200_000);
     assert_eq!(thread_count(), before + rayon::current_num_threads());
+
+    for change in thread_mode::CHANGES {
+        assert_float_mode_is_ignored(change);
+    }
 }

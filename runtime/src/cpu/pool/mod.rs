@@ -7,29 +7,29 @@
 //!
 //! [`team`] has the protocol by which workers join, leave, sleep and wake.
 
+mod affinity;
+mod fork;
 mod share;
 mod spin;
 mod sync;
 mod team;
 #[cfg(test)]
 mod tests;
+mod workers;
 
 pub use share::MAX_TASKS;
 pub use team::{Invitation, Task};
 
 use std::ops::ControlFlow;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::thread::{self, JoinHandle};
-use team::Team;
-
-/// Compiled code keeps its frames far below this, whatever `RUST_MIN_STACK` says.
-const STACK_BYTES: usize = 2 << 20;
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::thread;
+use workers::Workers;
 
 /// Making one is free: it asks the system nothing and starts no thread until it must.
 pub struct Pool {
     threads: OnceLock<usize>,
-    workers: OnceLock<Workers>,
+    workers: Workers,
 }
 
 impl Pool {
@@ -37,13 +37,13 @@ impl Pool {
     pub fn new(threads: Option<usize>) -> Self {
         Self {
             threads: threads.map(OnceLock::from).unwrap_or_default(),
-            workers: OnceLock::new(),
+            workers: Workers::default(),
         }
     }
 
     pub fn threads(&self) -> usize {
         let available = || thread::available_parallelism().map_or(1, usize::from);
-        *self.threads.get_or_init(available)
+        *self.threads.get_or_init(|| affinity::unpinned(available))
     }
 
     /// Whether there is just the caller, as far as is known without asking the system.
@@ -70,10 +70,7 @@ impl Pool {
 
     fn share_out(&self, count: usize, invitation: Invitation, task: &Task) {
         assert!(count <= MAX_TASKS);
-        let team = &self
-            .workers
-            .get_or_init(|| Workers::start(self.threads()))
-            .team;
+        let team = self.workers.team(self.threads());
         for next in 0..count {
             if count - next > 1 && team.try_run(next..count, invitation, task) {
                 return;
@@ -81,37 +78,6 @@ impl Pool {
             if task(next).is_break() {
                 return;
             }
-        }
-    }
-}
-
-struct Workers {
-    team: Arc<Team>,
-    handles: Vec<JoinHandle<()>>,
-}
-
-impl Workers {
-    /// If the system refuses a thread, those that did start steal the shares of the rest.
-    #[cold]
-    fn start(threads: usize) -> Self {
-        let team = Arc::new(Team::new(threads));
-        let spawn = |index| {
-            let team = Arc::clone(&team);
-            let builder = thread::Builder::new().name(format!("precast-{index}"));
-            let builder = builder.stack_size(STACK_BYTES);
-            builder.spawn(move || team.serve(index)).ok()
-        };
-        let handles = (1..threads).map_while(spawn).collect();
-        Self { team, handles }
-    }
-}
-
-impl Drop for Workers {
-    fn drop(&mut self) {
-        self.team.dismiss();
-        for handle in self.handles.drain(..) {
-            // A worker that panicked has said so already.
-            let _ = handle.join();
         }
     }
 }

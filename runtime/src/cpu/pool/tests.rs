@@ -1,5 +1,7 @@
+use super::team::Team;
 use super::*;
 use crate::cpu::testing::{Random, wait_until};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -26,7 +28,7 @@ fn on_every_thread(pool: &Pool, task: impl Fn(usize) + Sync) {
 }
 
 fn team(pool: &Pool) -> &Arc<Team> {
-    &pool.workers.get().unwrap().team
+    pool.workers.team(pool.threads())
 }
 
 #[test]
@@ -150,7 +152,7 @@ fn a_caller_needs_no_worker_to_come() {
 #[test]
 fn workers_start_when_needed_and_end_with_the_pool() {
     let pool = Pool::new(Some(4));
-    assert!(pool.workers.get().is_none());
+    assert!(!pool.workers.have_started());
     assert_each_runs_once(&pool, 100, Invitation::Now);
     let team = Arc::downgrade(team(&pool));
     assert_eq!(team.strong_count(), 4);

@@ -4,6 +4,7 @@ use super::chunks::Chunks;
 use super::job::Job;
 use super::pool::{self, Invitation, Pool, Task};
 use crate::Error;
+use crate::float_mode::DefaultFloatMode;
 use crate::tiles::units::Grain;
 use crate::tiles::{Proved, interior};
 use std::ops::ControlFlow;
@@ -57,6 +58,8 @@ impl Threads for Pool {
 }
 
 pub fn run(job: &Job, pool: &impl Threads) -> Result<(), Error> {
+    // The proof computes floats too, and must get what the kernel will.
+    let mode = DefaultFloatMode::enter();
     let whole = job.tiles.prove(&job.tiles.units.whole);
     if let Some(whole) = &whole
         && pool.is_known_to_be_solo()
@@ -67,9 +70,9 @@ pub fn run(job: &Job, pool: &impl Threads) -> Result<(), Error> {
     match whole {
         Some(whole) if !cost.is_worth_sharing(job) => job.run_interior(&whole),
         None if cost.reaches(WORTH_SEARCHING, job) => {
-            run_in_chunks(job, interior::find(&job.tiles).as_ref(), cost, pool)
+            run_in_chunks(job, interior::find(&job.tiles).as_ref(), cost, pool, mode)
         }
-        _ => run_in_chunks(job, whole.as_ref(), cost, pool),
+        _ => run_in_chunks(job, whole.as_ref(), cost, pool, mode),
     }
 }
 
@@ -114,6 +117,7 @@ fn run_in_chunks(
     interior: Option<&Proved>,
     cost: Cost,
     pool: &impl Threads,
+    mode: DefaultFloatMode,
 ) -> Result<(), Error> {
     let threads = if cost.is_worth_sharing(job) {
         pool.threads()
@@ -140,18 +144,19 @@ fn run_in_chunks(
     } else {
         Invitation::Now
     };
+    // Each chunk sets the mode for itself: rayon may run the application's jobs between them.
+    drop(mode);
     let failure = OnceLock::new();
-    pool.run(
-        chunks.count(),
-        invitation,
-        &|index| match run_chunk(index) {
+    pool.run(chunks.count(), invitation, &|index| {
+        let _mode = DefaultFloatMode::enter();
+        match run_chunk(index) {
             Ok(()) => ControlFlow::Continue(()),
             Err(error) => {
                 failure.get_or_init(|| error);
                 ControlFlow::Break(())
             }
-        },
-    );
+        }
+    });
     failure.into_inner().map_or(Ok(()), Err)
 }
 

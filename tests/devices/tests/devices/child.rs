@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 use std::sync::LazyLock;
 
 pub const LOADER: &str = "OPENCL_DYLIB_PATH";
@@ -72,6 +72,14 @@ impl Child {
     /// Returns how many programs it built from SPIR-V, if it was [told](Self::told) anything.
     #[track_caller]
     pub fn run(&mut self) -> usize {
+        String::from_utf8_lossy(&self.output().stdout)
+            .matches("built from SPIR-V")
+            .count()
+    }
+
+    /// What it has written. It must succeed.
+    #[track_caller]
+    pub fn output(&mut self) -> Output {
         let output = self.0.output().unwrap();
         assert!(
             output.status.success(),
@@ -79,8 +87,6 @@ impl Child {
             output.status,
             String::from_utf8_lossy(&output.stderr)
         );
-        String::from_utf8_lossy(&output.stdout)
-            .matches("built from SPIR-V")
-            .count()
+        output
     }
 }

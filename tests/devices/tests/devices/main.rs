@@ -50,7 +50,8 @@ fn main() -> ExitCode {
             lacking::memory, lacking::the_c_library,
             cache::a_program_is_built_once, cache::a_damaged_binary_is_built_again,
             cache::a_stale_binary_is_built_again, cache::kernels_run_without_one,
-            memory::shared_by_address, memory::shared_by_buffer, memory::copied;
+            memory::shared_by_address, memory::shared_by_buffer, memory::copied,
+            memory::a_dropped_device_tells_of_its_failure;
         Need::Cuda => memory::on_cuda;
         Need::Program("spirv-val") => modules::spirv_is_valid;
         Need::Program("ptxas") => modules::ptx_assembles;

@@ -101,3 +101,20 @@ fn a_queued_failure_comes_once(device: &Device) {
     device.sync().unwrap();
     assert_eq!(y.to_vec().unwrap(), [0; 3]);
 }
+
+pub fn a_dropped_device_tells_of_its_failure() {
+    let mut child = Child::doing(|| {
+        let device = Device::opencl().unwrap();
+        // This one is heard, and so is not told again.
+        a_queued_failure_comes_once(&device);
+        let (short, mut y) = (device.zeros([4]).unwrap(), device.zeros([5]).unwrap());
+        add(&device, 5, &short, &mut y).unwrap();
+        drop(device);
+    });
+    let told = String::from_utf8(child.output().stderr).unwrap();
+    assert_eq!(told.matches("panicked").count(), 1, "{told}");
+    assert!(
+        told.contains("dropped") && told.contains("item [4]"),
+        "{told}"
+    );
+}

@@ -1,6 +1,7 @@
 //! Heavy use of the CPU device. Every result is checked, and nothing may hang or leak.
 
 mod process;
+mod system;
 mod workload;
 
 use precast::Device;
@@ -164,7 +165,7 @@ fn a_thread_can_launch_while_it_ends() {
 /// How often each worker has gone to sleep, once all have.
 fn workers() -> Vec<u64> {
     let threads = sleeping_threads().into_iter();
-    let workers = threads.filter(|thread| thread.name.starts_with("precast-"));
+    let workers = threads.filter(|thread| thread.is_worker());
     workers.map(|worker| worker.sleeps).collect()
 }
 

@@ -16,6 +16,9 @@ const CHILD: &str = "STRESS_TEST_CHILD";
 /// Keeps the C library from holding on to the stacks and heaps of threads that have ended.
 const NO_CACHES: &str = "glibc.pthread.stack_cache_size=0:glibc.malloc.arena_max=1";
 
+/// The field of a thread's status that has its affinity.
+pub const CORES: &str = "Cpus_allowed_list:";
+
 /// It only turns a hang into a failure.
 const PATIENCE: Duration = Duration::from_secs(300);
 
@@ -97,10 +100,32 @@ impl Usage {
 
 #[derive(Debug)]
 pub struct Thread {
-    pub name: String,
+    name: String,
+    /// Those that it may run on.
+    pub cores: String,
     is_asleep: bool,
     /// How often it has gone to sleep.
     pub sleeps: u64,
+}
+
+impl Thread {
+    pub fn is_worker(&self) -> bool {
+        self.name.starts_with("precast-")
+    }
+}
+
+/// A field of this thread's status.
+pub fn status(key: &str) -> String {
+    field(
+        &fs::read_to_string("/proc/thread-self/status").unwrap(),
+        key,
+    )
+    .into()
+}
+
+fn field<'a>(status: &'a str, key: &str) -> &'a str {
+    let value = status.lines().find_map(|line| line.strip_prefix(key));
+    value.unwrap().trim()
 }
 
 /// The threads of the process, once all but this one sleep.
@@ -114,10 +139,10 @@ fn threads() -> Vec<Thread> {
     // A thread may end meanwhile.
     let statuses = folders.flat_map(|folder| fs::read_to_string(folder.path().join("status")));
     let parse = |status: String| {
-        let field = |key| status.lines().find_map(|line| line.strip_prefix(key));
-        let field = |key| field(key).unwrap().trim();
+        let field = |key| field(&status, key);
         Thread {
             name: field("Name:").into(),
+            cores: field(CORES).into(),
             is_asleep: field("State:").starts_with('S'),
             sleeps: field("voluntary_ctxt_switches:").parse().unwrap(),
         }

@@ -1,0 +1,18 @@
+//! Host memory whose size the data decides, so that a lack of it is an error and no abort.
+
+use crate::Error;
+
+/// An empty vector with room for so many elements.
+pub fn with_capacity<T>(count: usize) -> Result<Vec<T>, Error> {
+    let mut vector = Vec::new();
+    let reserved = vector.try_reserve_exact(count);
+    reserved.map(|()| vector).map_err(|_| lacking::<T>(count))
+}
+
+#[cold]
+pub fn lacking<T>(count: usize) -> Error {
+    Error::device(format_args!(
+        "there is no memory for {count} elements of {} bytes",
+        size_of::<T>()
+    ))
+}
