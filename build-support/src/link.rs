@@ -6,19 +6,31 @@ use precast_abi::layouts;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Bundles the objects, which lie in one folder, into the crate's library.
+fn library_name(symbol_prefix: &str) -> String {
+    format!("{symbol_prefix}kernels")
+}
+
+/// Tells Cargo to link the [`archive`] in this folder.
+pub fn announce(folder: &Path, symbol_prefix: &str) -> Result<()> {
+    println!("cargo::rustc-link-search=native={}", utf8(folder)?);
+    println!(
+        "cargo::rustc-link-lib=static={}",
+        library_name(symbol_prefix)
+    );
+    Ok(())
+}
+
+/// Bundles the objects, which lie in `folder`, into the crate's library. There is one even without
+/// objects, because kernels may be compiled after Cargo has been told of it.
 ///
 /// `cc` would add them in batches, and `ar` writes the whole archive again for each.
-pub fn archive(objects: &[PathBuf], symbol_prefix: &str) -> Result<()> {
-    let Some(folder) = objects.first().and_then(|object| object.parent()) else {
-        return Ok(());
-    };
+pub fn archive(objects: &[PathBuf], folder: &Path, symbol_prefix: &str) -> Result<()> {
     let names = objects.iter().filter_map(|object| object.file_name());
     let names = names.collect::<Vec<_>>().join("\n".as_ref());
     let list = folder.join("objects.txt");
     fs::write(&list, names.as_encoded_bytes()).cannot("write", &list)?;
 
-    let library = format!("{symbol_prefix}kernels");
+    let library = library_name(symbol_prefix);
     let mut archiver = cc::Build::new()
         // No C is compiled, so a change of `CC` or `CFLAGS` is no reason to run again.
         .emit_rerun_if_env_changed(false)
@@ -30,8 +42,6 @@ pub fn archive(objects: &[PathBuf], symbol_prefix: &str) -> Result<()> {
     if !output.status.success() {
         return Err(String::from_utf8_lossy(&output.stderr)).cannot("archive", folder);
     }
-    println!("cargo::rustc-link-search=native={}", utf8(folder)?);
-    println!("cargo::rustc-link-lib=static={library}");
     Ok(())
 }
 

@@ -53,7 +53,9 @@ pub fn run(options: &Build) -> Result<()> {
     match inner::build(&request)? {
         Outcome::Built(bitcode) => {
             let output = compile(&script, &runtime, &identity, &variants, bitcode)?;
-            link::archive(&output.objects, &identity.symbol_prefix)?;
+            let folder = script.out_dir.join("precast");
+            link::archive(&output.objects, &folder, &identity.symbol_prefix)?;
+            link::announce(&folder, &identity.symbol_prefix)?;
             let layouts = link::write_layouts(&output, &script.out_dir)?;
             let paths = [
                 (env::LAYOUTS, utf8(&layouts)?),
