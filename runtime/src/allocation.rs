@@ -9,6 +9,13 @@ pub fn with_capacity<T>(count: usize) -> Result<Vec<T>, Error> {
     reserved.map(|()| vector).map_err(|_| lacking::<T>(count))
 }
 
+/// Makes room for so many more elements.
+#[cfg(feature = "checked")]
+pub fn reserve<T>(vector: &mut Vec<T>, more: usize) -> Result<(), Error> {
+    let reserved = vector.try_reserve(more);
+    reserved.map_err(|_| lacking::<T>(vector.len() + more))
+}
+
 #[cold]
 pub fn lacking<T>(count: usize) -> Error {
     Error::device(format_args!(

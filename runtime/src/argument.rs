@@ -1,6 +1,5 @@
 //! What a launcher takes for a slice or a view.
 
-use crate::axes::widen;
 use crate::device::DeviceId;
 use crate::view::Raw;
 use crate::{Device, Error, View, ViewMut};
@@ -30,9 +29,8 @@ impl<'a, V> Lent<'a, V> {
     #[inline(always)]
     pub(crate) fn new<T, const N: usize>(raw: Raw<T, N>, home: Option<DeviceId>) -> Self {
         let arg = Arg {
-            data: raw.data.cast_mut().cast(),
-            shape: widen(raw.shape, 0),
             is_resident: home.is_some(),
+            ..raw.lower()
         };
         Self {
             arg,

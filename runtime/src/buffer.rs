@@ -6,6 +6,7 @@ use crate::cpu::Memory;
 use crate::device::DeviceId;
 #[cfg(offload)]
 use crate::offload::Resident;
+use crate::target::Origin;
 use crate::view::Raw;
 use crate::{AsView, AsViewMut, Device, Error, View, ViewMut, allocation};
 use bytemuck::Pod;
@@ -146,8 +147,7 @@ impl<T: Pod, const N: usize> Buffer<T, N> {
             #[cfg(offload)]
             Storage::Device(memory) => (memory.name().cast_const().cast(), Some(self.device)),
         };
-        let shape = self.shape;
-        (Raw { data, shape }, home)
+        (Raw::new(data, self.shape, Origin::PLAIN), home)
     }
 }
 

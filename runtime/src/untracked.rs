@@ -16,12 +16,39 @@ impl Line {
     pub fn accesses<T>(self, _: *const T, _: Access) {}
 }
 
-/// Where an element is for now. Only the checked device moves any.
-///
-/// # Safety
-///
-/// It must be an element of a view that allows the access.
-#[inline(always)]
-pub unsafe fn place<T>(element: *const T, _: Access) -> *const T {
-    element
+/// Where a view comes from. Only the checked device needs to know.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin;
+
+impl Origin {
+    pub const PLAIN: Self = Self;
+
+    #[cfg(not(precast_device))]
+    pub fn of_argument() -> Self {
+        Self
+    }
+
+    #[inline(always)]
+    pub fn of_borrowed<T>(_: &mut [T]) -> Self {
+        Self
+    }
+
+    /// On this host no kernel's source runs.
+    #[cfg(not(precast_device))]
+    pub fn allows_atomics(self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    pub fn assert_may_be_launched_on(self) {}
+
+    /// Where an element is for now. Only the checked device moves any.
+    ///
+    /// # Safety
+    ///
+    /// It must be an element of a view that has this origin and allows the access.
+    #[inline(always)]
+    pub unsafe fn place<T>(self, element: *const T, _: Access) -> *const T {
+        element
+    }
 }

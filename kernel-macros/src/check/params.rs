@@ -162,6 +162,7 @@ fn view(name: &Ident, mut arguments: &[&GenericArgument]) -> Result<Form> {
     })
 }
 
+/// A plain message for the plain spelling. The launcher's types refuse all others.
 fn check_lifetime(lifetime: &Lifetime) -> Result<()> {
     if lifetime.ident == "static" {
         let message = "a kernel borrows its arguments for one launch, so they can't be `'static`";

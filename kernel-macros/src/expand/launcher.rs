@@ -113,7 +113,7 @@ impl Expansion<'_> {
                 };
             }
         };
-        let (kernel, item, args) = (local("kernel"), local("item"), local("args"));
+        let (kernel, item, args) = (local("kernel"), local("item"), local("arguments"));
 
         let params = || self.kernel.params.iter().enumerate();
         let (bindings, lowered): (Vec<_>, Vec<_>) = params()
@@ -129,7 +129,7 @@ impl Expansion<'_> {
         let run_item = self.call_body([quote!(#item)].into_iter().chain(lent));
 
         // SAFETY: the bindings borrow the arguments until the launch returns, and each is lent as
-        // the type that it was lowered from.
+        // the type that it was lowered from, for just one call of the closure.
         quote! {
             let #kernel: &#support::Kernel = #instance;
             let #range: #runtime::NdRange<#rank> = #range.into();

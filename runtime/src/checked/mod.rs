@@ -2,18 +2,26 @@
 //!
 //! Groups run in row-major order. The `scheduler` switches between a group's items where they
 //! wait. Their operations come in through `running`, and `races` sees each access to a view.
+//!
+//! The compiler has not seen all of that source, so memory safety can't rest on its refusals here.
+//! Each view has an `origin`, by which `moved` or `own_views` guards the references into it.
 
 mod moved;
+mod origin;
+mod own_views;
 mod panics;
 mod races;
 pub(crate) mod running;
 mod scheduler;
+mod shadow;
+mod writable;
 
 use crate::axes::row_major;
 use crate::cpu::Scratch;
 use crate::float_mode::DefaultFloatMode;
 use crate::range::Grid;
 use crate::{Error, Item};
+use moved::Moved;
 use precast_abi::{Arg, MAX_GROUP_ITEMS, Param};
 use races::{Race, Races};
 use running::Running;
@@ -63,7 +71,13 @@ impl ItemIndex {
 enum Failure {
     Divergence([Waiter; 2]),
     Race(Race),
-    NoStack(std::io::Error),
+    NoMemory(Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::NoMemory(error)
+    }
 }
 
 impl Launch<'_> {
@@ -71,8 +85,8 @@ impl Launch<'_> {
     ///
     /// # Safety
     ///
-    /// The local arguments must hold offsets within `local_bytes`. Items share their arguments, so
-    /// `body` must hold no reference into a `ViewMut` while it waits.
+    /// The local arguments must hold offsets within `local_bytes`, and the other writable ones be
+    /// borrowed exclusively. `body` must reach them only through views that end with its call.
     pub unsafe fn run<const N: usize>(
         &self,
         grid: Grid<N>,
@@ -87,11 +101,15 @@ impl Launch<'_> {
             }
             // SAFETY: this much is lent, and between groups no item refers to it.
             let zero_local = || unsafe { local_memory.write_bytes(0, self.local_bytes) };
-            self.run_groups(grid, args, body, &zero_local)
+            // SAFETY: the caller's promise, and the local memory is now in place.
+            unsafe { self.run_groups(grid, args, body, &zero_local) }
         })?
     }
 
-    fn run_groups<const N: usize>(
+    /// # Safety
+    ///
+    /// As for [`Self::run`], but the local arguments hold addresses.
+    unsafe fn run_groups<const N: usize>(
         &self,
         grid: Grid<N>,
         args: &[Arg],
@@ -99,7 +117,11 @@ impl Launch<'_> {
         zero_local: &dyn Fn(),
     ) -> Result<(), Error> {
         let races = Races::new(self.params, args, grid.group_items(), self.sub_group_width);
-        let running = Running::new(self.sub_group_width, races);
+        // SAFETY: the caller's promise.
+        let moved = unsafe { Moved::new(self.params, args, grid.group_items()) };
+        let running = Running::new(self.sub_group_width, races, moved);
+        // SAFETY: a group's items end with `run_group`, whether it returns or unwinds.
+        let end_group = || unsafe { running.moved.borrow_mut().end_group() };
         let run_item = |index: ItemIndex| {
             let id = index.global_id(&grid);
             body(Item { id, grid }, args);
@@ -107,12 +129,13 @@ impl Launch<'_> {
         let mut scheduler = Scheduler::new(&running, &run_item, self.item_bytes);
         let mut run_group = |(group, id): (usize, [usize; N])| {
             zero_local();
-            running.moved.take();
             running.races.borrow_mut().start_group();
             let live =
                 array::from_fn(|k| grid.group[k].min(grid.extent[k] - id[k] * grid.group[k]));
             let index = |local| ItemIndex::new(group, row_major(&local, &grid.group));
-            scheduler.run_group(points(live).map(index))
+            scheduler
+                .run_group(points(live).map(index))
+                .map(|()| end_group())
         };
         let outcome = running.during(|| {
             panics::catch(&mut || {
@@ -121,11 +144,13 @@ impl Launch<'_> {
                     .try_for_each(&mut run_group);
             })
         });
+        // What a group wrote before it failed stays written.
+        end_group();
         // A race comes first, since it may be what caused a panic.
         if let Some(failure) = running.failure.get() {
             return Err(self.report(failure, args, &|item| item.global_id(&grid).to_vec()));
         }
-        let item = running.item.get().global_id(&grid);
+        let item = scheduler.last_resumed.global_id(&grid);
         outcome.map_err(|panic| Error::panic(self.kernel, &panic.location, &item, &panic.message))
     }
 
@@ -157,10 +182,9 @@ impl Launch<'_> {
                     String::from_utf8_lossy(param.name.as_slice()),
                 ))
             }
-            Failure::NoStack(error) => Error::device(format_args!(
-                "there is no memory for the stack of an item of kernel `{}`: {error}",
-                self.kernel
-            )),
+            Failure::NoMemory(error) => {
+                (error.clone()).context(format_args!("can't check kernel `{}`", self.kernel))
+            }
         }
     }
 }

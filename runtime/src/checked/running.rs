@@ -1,6 +1,8 @@
 //! How a kernel's operations reach the launch that this thread is running.
 
 use super::moved::Moved;
+pub use super::origin::Origin;
+use super::own_views::OwnViews;
 use super::races::Races;
 use super::{Failure, ItemIndex};
 use crate::source::meeting::{Meeting, Point, Scope};
@@ -8,23 +10,30 @@ use crate::view::Access;
 use corosensei::Yielder;
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
-use std::panic::Location;
+use std::panic::{self, Location};
 use std::ptr;
 use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 thread_local! {
     static RUNNING: Cell<*const Running> = const { Cell::new(ptr::null()) };
 }
 
+/// No two launches of a process have the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LaunchId(u64);
+
 /// What a launch's items and their scheduler share.
 pub(super) struct Running {
+    pub id: LaunchId,
     pub sub_group_width: usize,
     /// The item that runs, or ran last.
     pub item: Cell<ItemIndex>,
     pub races: RefCell<Races>,
     pub moved: RefCell<Moved>,
+    pub own_views: RefCell<OwnViews>,
     pub failure: OnceCell<Failure>,
-    /// It belongs to the item that runs.
+    /// It belongs to the item that runs, and is null if none does.
     yielder: Cell<*const Yielder<(), Point>>,
     /// The collective that items are arriving at, for each [`Scope`].
     meetings: [Cell<Option<Rc<dyn Any>>>; 2],
@@ -32,12 +41,15 @@ pub(super) struct Running {
 }
 
 impl Running {
-    pub fn new(sub_group_width: usize, races: Races) -> Self {
+    pub fn new(sub_group_width: usize, races: Races, moved: Moved) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Self {
+            id: LaunchId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
             sub_group_width,
             item: Cell::default(),
             races: RefCell::new(races),
-            moved: RefCell::default(),
+            moved: RefCell::new(moved),
+            own_views: RefCell::default(),
             failure: OnceCell::new(),
             yielder: Cell::new(ptr::null()),
             meetings: Default::default(),
@@ -47,20 +59,31 @@ impl Running {
 
     /// Makes this the thread's launch while `code` runs.
     pub fn during<R>(&self, code: impl FnOnce() -> R) -> R {
-        struct Restore(*const Running);
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                RUNNING.set(self.0);
-            }
-        }
-        let _restore = Restore(RUNNING.replace(self));
-        code()
+        RUNNING.with(|slot| {
+            let _restore = Restore::after_setting(slot, self);
+            code()
+        })
     }
 
     /// Runs `body` as the item whose coroutine this is.
     pub fn as_item(&self, yielder: &Yielder<(), Point>, body: impl FnOnce()) {
-        self.yielder.set(yielder);
+        let _restore = Restore::after_setting(&self.yielder, yielder);
         body();
+    }
+
+    /// The first failure is the one that is reported.
+    pub fn fail(&self, failure: Failure) {
+        self.failure.get_or_init(|| failure);
+    }
+
+    /// Where the item may make this access to an element of an argument. See [`Moved`].
+    pub fn place(&self, home: *const u8, access: Access) -> *const u8 {
+        let place = self.moved.borrow_mut().place(self.item.get(), home, access);
+        place.unwrap_or_else(|error| {
+            self.fail(error.into());
+            // There is no safe place, so the item can't go on.
+            panic::resume_unwind(Box::new(()))
+        })
     }
 
     /// Ends the meeting of the last item's group or sub-group.
@@ -75,15 +98,32 @@ impl Running {
     }
 }
 
+/// Gives a cell its earlier value back, even if the code between unwinds.
+struct Restore<'a, T: Copy>(&'a Cell<T>, T);
+
+impl<'a, T: Copy> Restore<'a, T> {
+    fn after_setting(cell: &'a Cell<T>, value: T) -> Self {
+        Self(cell, cell.replace(value))
+    }
+}
+
+impl<T: Copy> Drop for Restore<'_, T> {
+    fn drop(&mut self) {
+        self.0.set(self.1);
+    }
+}
+
 #[inline]
-fn if_running<R>(user: impl FnOnce(&Running) -> R) -> Option<R> {
+pub(super) fn if_running<R>(user: impl FnOnce(&Running) -> R) -> Option<R> {
     // SAFETY: `during` borrows the launch for as long as the pointer is set, and no item's
     // coroutine outlasts that.
     unsafe { RUNNING.get().as_ref() }.map(user)
 }
 
-fn with<R>(user: impl FnOnce(&Running) -> R) -> R {
-    if_running(user).expect("an item is used outside its launch")
+const OUTSIDE: &str = "an item is used outside its launch";
+
+pub(super) fn with<R>(user: impl FnOnce(&Running) -> R) -> R {
+    if_running(user).expect(OUTSIDE)
 }
 
 pub fn is_in_kernel() -> bool {
@@ -99,17 +139,22 @@ pub fn sub_group_width() -> usize {
 }
 
 pub fn fence() {
-    with(|running| running.races.borrow_mut().fence(running.item.get()));
+    with(|running| {
+        let fenced = running.races.borrow_mut().fence(running.item.get());
+        fenced.unwrap_or_else(|error| running.fail(error.into()));
+    });
 }
 
 /// Lets other items run, until all live ones of the point's scope wait there.
 pub fn wait(point: Point) {
     with(|running| {
         if !running.is_unwinding() {
-            let yielder = running.yielder.get();
-            // SAFETY: an item sets its own yielder whenever it starts or resumes.
-            unsafe { &*yielder }.suspend(point);
-            running.yielder.set(yielder);
+            // SAFETY: it is set only while its item runs.
+            let yielder = unsafe { running.yielder.get().as_ref() }.expect(OUTSIDE);
+            // If the launch fails, the item unwinds from here, and its destructors run as itself.
+            let _yielder = Restore::after_setting(&running.yielder, ptr::null());
+            let _item = Restore(&running.item, running.item.get());
+            yielder.suspend(point);
         }
     });
 }
@@ -126,27 +171,6 @@ pub fn meeting<T: 'static>(point: Point) -> Rc<Meeting<T>> {
         }
         meeting
     })
-}
-
-/// Where an element is for now. See [`Moved`].
-///
-/// # Safety
-///
-/// It must be an element of a view that allows the access.
-#[inline]
-pub unsafe fn place<T>(element: *const T, access: Access) -> *const T {
-    let find = |running: &Running| {
-        let (mut moved, home) = (running.moved.borrow_mut(), element.cast::<u8>());
-        let (Access::AtomicStore | Access::AtomicUpdate) = access else {
-            return moved.find(home);
-        };
-        // An access that races is not recorded.
-        let reader = Some(running.item.get()).filter(|_| running.failure.get().is_none());
-        let was_read = running.races.borrow().may_be_reading(reader, home.addr());
-        // SAFETY: only elements of the kernel's arguments move, and they outlast its items.
-        unsafe { moved.free(home, size_of::<T>(), was_read) }
-    };
-    if_running(find).map_or(element, <*const u8>::cast)
 }
 
 /// The line that makes an access.
@@ -167,8 +191,8 @@ impl Line {
 
     fn record(self, running: &Running, address: usize, access: Access) {
         let mut races = running.races.borrow_mut();
-        if let Err(race) = races.access(running.item.get(), address, access, self.0) {
-            running.failure.get_or_init(|| Failure::Race(race));
+        if let Err(failure) = races.access(running.item.get(), address, access, self.0) {
+            running.fail(failure);
         }
     }
 }

@@ -5,6 +5,7 @@
 
 use super::running::Running;
 use super::{Failure, ItemIndex};
+use crate::Error;
 use crate::source::meeting::{Point, Scope};
 use corosensei::stack::DefaultStack;
 use corosensei::{Coroutine, CoroutineResult};
@@ -25,6 +26,8 @@ pub struct Scheduler<'a> {
     body: &'a dyn Fn(ItemIndex),
     stack_bytes: usize,
     stacks: Vec<DefaultStack>,
+    /// A panic is this item's. Others may have run their destructors since.
+    pub last_resumed: ItemIndex,
 }
 
 struct Member {
@@ -45,6 +48,7 @@ impl<'a> Scheduler<'a> {
             body,
             stack_bytes: BASE_STACK_BYTES + COPIES * item_bytes,
             stacks: Vec::new(),
+            last_resumed: ItemIndex::default(),
         }
     }
 
@@ -110,14 +114,15 @@ impl<'a> Scheduler<'a> {
             return Ok(None);
         };
         self.running.item.set(member.item);
+        self.last_resumed = member.item;
         let point = match coroutine.resume(()) {
             CoroutineResult::Yield(point) => Some(point),
             CoroutineResult::Return(()) => {
                 self.stacks.extend(member.retire());
+                self.running.moved.borrow_mut().end_item(member.item);
                 None
             }
         };
-        self.running.moved.borrow_mut().move_back();
         match self.running.failure.get() {
             Some(_) => Err(Stopped),
             None => Ok(point),
@@ -127,7 +132,12 @@ impl<'a> Scheduler<'a> {
     fn start(&mut self, item: ItemIndex) -> Result<Coroutine<(), Point, ()>, Stopped> {
         let spare = self.stacks.pop();
         let stack = spare.map_or_else(|| DefaultStack::new(self.stack_bytes), Ok);
-        let stack = stack.map_err(|error| self.stop(Failure::NoStack(error)))?;
+        let lacking = |error| {
+            Error::device(format_args!(
+                "there is no memory for an item's stack: {error}"
+            ))
+        };
+        let stack = stack.map_err(|error| self.stop(lacking(error).into()))?;
         let (running, body) = (self.running, self.body);
         // SAFETY: `run_group` drops the coroutine, while both are still borrowed.
         Ok(unsafe {
@@ -138,7 +148,7 @@ impl<'a> Scheduler<'a> {
     }
 
     fn stop(&self, failure: Failure) -> Stopped {
-        self.running.failure.get_or_init(|| failure);
+        self.running.fail(failure);
         Stopped
     }
 }
@@ -159,6 +169,7 @@ impl Drop for Member {
     fn drop(&mut self) {
         if let State::Started(coroutine) = &mut self.state {
             // SAFETY: a kernel has no threads and no statics, so nothing points into its stack.
+            // `docs/guarantees.md` asks the same of code that only the host has.
             unsafe { coroutine.force_reset() };
         }
     }

@@ -1,6 +1,6 @@
 //! Atomic operations on the elements of a view.
 
-use crate::target::{Line, place};
+use crate::target::{Line, Origin};
 use crate::view::Access;
 use crate::{PerAxis, ViewMut};
 use bytemuck::Pod;
@@ -16,7 +16,10 @@ pub trait AtomicInteger: AtomicNumber + sealed::Bitwise {}
 /// One element of a [`ViewMut`], from [`ViewMut::atomic`].
 ///
 /// Its operations are relaxed: they order no other memory. [`Item::fence`](crate::Item::fence) does.
-pub struct Atomic<'a, T: AtomicNumber>(&'a T::Cell);
+pub struct Atomic<'a, T: AtomicNumber> {
+    element: &'a T::Cell,
+    origin: Origin,
+}
 
 impl<T: AtomicNumber, const N: usize> ViewMut<'_, T, N> {
     /// The element at `index`, for atomic operations. It panics if that is out of bounds.
@@ -29,12 +32,14 @@ impl<T: AtomicNumber, const N: usize> ViewMut<'_, T, N> {
         const { assert!(align_of::<T>() == align_of::<T::Cell>()) };
         #[cfg(not(precast_device))]
         assert!(
-            crate::source::is_in_kernel(),
+            self.raw.origin.allows_atomics(),
             "only a kernel can use a view's atomics"
         );
         // SAFETY: the cell has the element's layout, the element is writable for as long as the
         // view is borrowed, and in a kernel all items share it anyway.
-        Atomic(unsafe { &*(self.raw.checked(&index.per_axis()) as *const T::Cell) })
+        let element = unsafe { &*(self.raw.checked(&index.per_axis()) as *const T::Cell) };
+        let origin = self.raw.origin;
+        Atomic { element, origin }
     }
 }
 
@@ -100,13 +105,13 @@ impl<T: AtomicNumber> Atomic<'_, T> {
     #[inline(always)]
     #[track_caller]
     fn announce(self, access: Access) {
-        Line::of_caller().accesses(self.0, access);
+        Line::of_caller().accesses(self.element, access);
     }
 
     #[inline(always)]
     fn cell(&self, access: Access) -> &T::Cell {
         // SAFETY: it is an element of a `ViewMut`, and stays where it is for one operation.
-        unsafe { &*place(self.0, access) }
+        unsafe { &*self.origin.place(self.element, access) }
     }
 }
 

@@ -88,7 +88,7 @@ impl Kernel {
     /// # Safety
     ///
     /// `N` must be the kernel's rank, and `args` its lowered arguments, which are still borrowed.
-    /// `body` must be the kernel's, which the compiler has accepted.
+    /// `body` must reach them only through [`Param::lend`](super::Param::lend).
     #[inline(always)]
     #[cfg_attr(not(feature = "checked"), expect(unused_variables))]
     pub unsafe fn launch<const N: usize>(

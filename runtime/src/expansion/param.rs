@@ -1,6 +1,7 @@
 //! How each kind of parameter passes from a launcher to a kernel's body.
 
 use crate::axes::{assert_rank, widen};
+use crate::target::Origin;
 use crate::view::Raw;
 use crate::{PerAxis, View, ViewMut};
 use bytemuck::{CheckedBitPattern, NoUninit, Pod};
@@ -22,6 +23,9 @@ pub unsafe trait Param {
     const RANK: usize;
     /// The value, or one element.
     type Element;
+    /// The same type, borrowing for no longer than `'a`. An item gets this, so a body that wants
+    /// to keep an argument does not compile, however it spells that.
+    type Borrowed<'a>;
 
     /// The argument for compiled code. It borrows `self`.
     fn lower(&self) -> Arg;
@@ -38,9 +42,9 @@ pub unsafe trait Param {
     ///
     /// # Safety
     ///
-    /// `arg` must describe memory of this type, which is borrowed for as long as the item runs.
+    /// `arg` must describe memory of this type, which is borrowed for as long as `arg` is.
     #[cfg(not(precast_device))]
-    unsafe fn lend(arg: &Arg) -> Self;
+    unsafe fn lend(arg: &Arg) -> Self::Borrowed<'_>;
 }
 
 // SAFETY: the argument points to the value, which is plain bytes. The bounds are `Pod` with the
@@ -50,6 +54,7 @@ unsafe impl<T: NoUninit + CheckedBitPattern> Param for T {
     const KIND: ParamKind = ParamKind::Value;
     const RANK: usize = 0;
     type Element = T;
+    type Borrowed<'a> = T;
 
     #[inline(always)]
     fn lower(&self) -> Arg {
@@ -83,22 +88,18 @@ unsafe impl<T: NoUninit + CheckedBitPattern> Param for T {
 }
 
 macro_rules! view_param {
-    ($view:ident, $kind:ident) => {
+    ($view:ident, $kind:ident, $origin:expr) => {
         // SAFETY: the argument holds the view's own address and shape.
         #[diagnostic::do_not_recommend]
         unsafe impl<T: Pod, const N: usize> Param for $view<'_, T, N> {
             const KIND: ParamKind = ParamKind::$kind;
             const RANK: usize = N;
             type Element = T;
+            type Borrowed<'a> = $view<'a, T, N>;
 
             #[inline(always)]
             fn lower(&self) -> Arg {
-                let Raw { data, shape } = self.raw;
-                Arg {
-                    data: data.cast_mut().cast(),
-                    shape: widen(shape, 0),
-                    is_resident: false,
-                }
+                self.raw.lower()
             }
 
             #[cfg(precast_device)]
@@ -107,23 +108,23 @@ macro_rules! view_param {
                 let data = data as *const T;
                 let shape = crate::lowered::ask(abi::Query::Shape, index);
                 // SAFETY: both come from `lower`, and the launcher's view outlives the launch.
-                unsafe { Self::from_raw(Raw { data, shape }) }
+                unsafe { Self::from_raw(Raw::new(data, shape, Origin::PLAIN)) }
             }
 
             #[cfg(not(precast_device))]
             #[inline(always)]
-            unsafe fn lend(arg: &Arg) -> Self {
+            unsafe fn lend(arg: &Arg) -> $view<'_, T, N> {
                 let data = arg.data.cast_const().cast();
                 let shape = std::array::from_fn(|axis| arg.shape[axis]);
                 // SAFETY: the caller vouches for the elements.
-                unsafe { Self::from_raw(Raw { data, shape }) }
+                unsafe { $view::from_raw(Raw::new(data, shape, $origin)) }
             }
         }
     };
 }
 
-view_param!(View, Read);
-view_param!(ViewMut, Write);
+view_param!(View, Read, Origin::PLAIN);
+view_param!(ViewMut, Write, Origin::of_argument());
 
 #[track_caller]
 pub const fn describe<P: Param>(name: &'static str) -> abi::Param {

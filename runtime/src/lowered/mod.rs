@@ -12,7 +12,7 @@ pub mod run;
 mod words;
 
 use crate::axes::each_axis;
-pub use crate::untracked::{Line, place};
+pub use crate::untracked::{Line, Origin};
 use intrinsics::{precast_element, precast_query};
 use precast_abi::Query;
 use std::sync::atomic::{self, Ordering};

@@ -14,7 +14,7 @@ use crate::checked::running as device;
 #[cfg(not(feature = "checked"))]
 use unchecked as device;
 
-pub use device::{Line, fence, is_in_kernel, local_linear_id, place, sub_group_width};
+pub use device::{Line, Origin, fence, is_in_kernel, local_linear_id, sub_group_width};
 
 pub fn lane(width: usize) -> usize {
     local_linear_id() % width

@@ -1,7 +1,7 @@
 //! The host without the checked device. No `Item` exists there, though code that takes one compiles.
 
 use super::meeting::{Meeting, Point};
-pub use crate::untracked::{Line, place};
+pub use crate::untracked::{Line, Origin};
 use std::rc::Rc;
 
 pub fn is_in_kernel() -> bool {

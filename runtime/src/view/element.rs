@@ -2,11 +2,15 @@
 //!
 //! The compiler must see each reference being made, and the checked device each access.
 
-use crate::target::{Line, place, referent};
+use crate::target::{Line, Origin, referent};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
+    /// Makes a `&T`.
     Read,
+    /// Reads the value, and leaves no reference.
+    Copy,
+    /// Makes a `&mut T`.
     Write,
     AtomicLoad,
     AtomicStore,
@@ -15,32 +19,32 @@ pub enum Access {
 
 /// # Safety
 ///
-/// `element` must be one of a view.
+/// `element` must be one of a view that has this origin.
 #[inline(always)]
 #[track_caller]
-pub unsafe fn value<T: Copy>(element: *const T) -> T {
-    Line::of_caller().accesses(element, Access::Read);
+pub unsafe fn value<T: Copy>(origin: Origin, element: *const T) -> T {
+    Line::of_caller().accesses(element, Access::Copy);
     // SAFETY: the caller vouches for the element.
-    unsafe { *place(element, Access::Read) }
+    unsafe { *origin.place(element, Access::Copy) }
 }
 
 /// # Safety
 ///
-/// `element` must be one of a view that is borrowed for `'a`.
+/// `element` must be one of a view that has this origin and is borrowed for `'a`.
 #[inline(always)]
-pub unsafe fn shared<'a, T>(element: *const T, line: Line) -> &'a T {
+pub unsafe fn shared<'a, T>(origin: Origin, element: *const T, line: Line) -> &'a T {
     line.accesses(element, Access::Read);
     // SAFETY: the caller vouches for the element.
-    unsafe { &*referent(place(element, Access::Read)) }
+    unsafe { &*referent(origin.place(element, Access::Read)) }
 }
 
 /// # Safety
 ///
-/// `element` must be one of a `ViewMut` that is borrowed mutably for `'a`.
+/// `element` must be one of a `ViewMut` that has this origin and is borrowed mutably for `'a`.
 #[inline(always)]
 #[track_caller]
-pub unsafe fn exclusive<'a, T>(element: *const T) -> &'a mut T {
+pub unsafe fn exclusive<'a, T>(origin: Origin, element: *const T) -> &'a mut T {
     Line::of_caller().accesses(element, Access::Write);
     // SAFETY: the caller vouches for the element.
-    unsafe { &mut *referent(place(element, Access::Write)) }
+    unsafe { &mut *referent(origin.place(element, Access::Write)) }
 }

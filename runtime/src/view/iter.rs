@@ -50,7 +50,13 @@ impl<'a, T> Iterator for Iter<'a, T> {
         let index = [self.front];
         self.front += 1;
         // SAFETY: the index is below `back`, which is at most the length.
-        Some(unsafe { element::shared(self.view.raw.unchecked(&index), self.line) })
+        Some(unsafe {
+            element::shared(
+                self.view.raw.origin,
+                self.view.raw.unchecked(&index),
+                self.line,
+            )
+        })
     }
 
     #[inline(always)]
@@ -79,7 +85,13 @@ impl<'a, T> DoubleEndedIterator for Iter<'a, T> {
         }
         self.back -= 1;
         // SAFETY: `back` was at most the length, and is now below it.
-        Some(unsafe { element::shared(self.view.raw.unchecked(&[self.back]), self.line) })
+        Some(unsafe {
+            element::shared(
+                self.view.raw.origin,
+                self.view.raw.unchecked(&[self.back]),
+                self.line,
+            )
+        })
     }
 }
 

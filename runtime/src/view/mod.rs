@@ -15,7 +15,7 @@ pub use iter::Iter;
 pub(crate) use raw::Raw;
 
 use crate::axes::check_length;
-use crate::target::Line;
+use crate::target::{Line, Origin};
 use crate::{Error, PerAxis};
 use std::fmt;
 use std::marker::PhantomData;
@@ -63,9 +63,8 @@ impl<'a, T, const N: usize> View<'a, T, N> {
     pub fn new(data: &'a [T], shape: impl PerAxis<N>) -> Result<Self, Error> {
         let shape = shape.per_axis();
         check_length(shape, data.len())?;
-        let data = data.as_ptr();
         // SAFETY: the elements are borrowed for `'a`, and fit the shape.
-        Ok(unsafe { Self::from_raw(Raw { data, shape }) })
+        Ok(unsafe { Self::from_raw(Raw::new(data.as_ptr(), shape, Origin::PLAIN)) })
     }
 
     /// # Safety
@@ -89,9 +88,9 @@ impl<'a, T, const N: usize> ViewMut<'a, T, N> {
     pub fn new(data: &'a mut [T], shape: impl PerAxis<N>) -> Result<Self, Error> {
         let shape = shape.per_axis();
         check_length(shape, data.len())?;
-        let data = data.as_mut_ptr().cast_const();
+        let origin = Origin::of_borrowed(data);
         // SAFETY: the elements are borrowed mutably for `'a`, and fit the shape.
-        Ok(unsafe { Self::from_raw(Raw { data, shape }) })
+        Ok(unsafe { Self::from_raw(Raw::new(data.as_mut_ptr(), shape, origin)) })
     }
 
     /// # Safety
@@ -126,7 +125,7 @@ impl<'a, T, const N: usize> ViewMut<'a, T, N> {
             return None;
         }
         // SAFETY: the index is within the shape, and the result borrows `self` mutably.
-        Some(unsafe { element::exclusive(self.raw.unchecked(&index)) })
+        Some(unsafe { element::exclusive(self.raw.origin, self.raw.unchecked(&index)) })
     }
 
     /// The element at `index`, without a bounds check.
@@ -138,7 +137,7 @@ impl<'a, T, const N: usize> ViewMut<'a, T, N> {
     #[track_caller]
     pub unsafe fn get_unchecked_mut(&mut self, index: impl PerAxis<N>) -> &mut T {
         // SAFETY: the caller vouches for the index, and the result borrows `self` mutably.
-        unsafe { element::exclusive(self.raw.promised(&index.per_axis())) }
+        unsafe { element::exclusive(self.raw.origin, self.raw.promised(&index.per_axis())) }
     }
 }
 
@@ -184,7 +183,9 @@ macro_rules! reading {
                     return None;
                 }
                 // SAFETY: the index is within the shape.
-                Some(unsafe { element::shared(self.raw.unchecked(&index), Line::of_caller()) })
+                Some(unsafe {
+                    element::shared(self.raw.origin, self.raw.unchecked(&index), Line::of_caller())
+                })
             }
 
             /// The element at `index`, without a bounds check.
@@ -195,8 +196,9 @@ macro_rules! reading {
             #[inline(always)]
             #[track_caller]
             pub unsafe fn get_unchecked(&self, index: impl PerAxis<N>) -> &$borrow T {
+                let (index, line) = (index.per_axis(), Line::of_caller());
                 // SAFETY: the caller vouches for the index.
-                unsafe { element::shared(self.raw.promised(&index.per_axis()), Line::of_caller()) }
+                unsafe { element::shared(self.raw.origin, self.raw.promised(&index), line) }
             }
         }
 
@@ -206,7 +208,7 @@ macro_rules! reading {
             #[track_caller]
             pub fn offset(&self, at: impl PerAxis<N>, by: [isize; N]) -> T {
                 // SAFETY: `Raw` returns the address of an element.
-                unsafe { element::value(self.raw.offset(at.per_axis(), by)) }
+                unsafe { element::value(self.raw.origin, self.raw.offset(at.per_axis(), by)) }
             }
 
             /// The element nearest to `at + by`. It panics only if the view is empty.
@@ -214,7 +216,7 @@ macro_rules! reading {
             #[track_caller]
             pub fn clamped(&self, at: impl PerAxis<N>, by: [isize; N]) -> T {
                 // SAFETY: `Raw` returns the address of an element.
-                unsafe { element::value(self.raw.clamped(at.per_axis(), by)) }
+                unsafe { element::value(self.raw.origin, self.raw.clamped(at.per_axis(), by)) }
             }
 
             /// The element at `at + by`, with each axis periodic. It panics only if the view is
@@ -223,7 +225,7 @@ macro_rules! reading {
             #[track_caller]
             pub fn wrapped(&self, at: impl PerAxis<N>, by: [isize; N]) -> T {
                 // SAFETY: `Raw` returns the address of an element.
-                unsafe { element::value(self.raw.wrapped(at.per_axis(), by)) }
+                unsafe { element::value(self.raw.origin, self.raw.wrapped(at.per_axis(), by)) }
             }
         }
 
@@ -253,8 +255,9 @@ macro_rules! reading {
             #[inline(always)]
             #[track_caller]
             fn index(&self, index: I) -> &T {
+                let element = self.raw.checked(&index.per_axis());
                 // SAFETY: `Raw` returns the address of an element.
-                unsafe { element::shared(self.raw.checked(&index.per_axis()), Line::of_caller()) }
+                unsafe { element::shared(self.raw.origin, element, Line::of_caller()) }
             }
         }
 
@@ -275,7 +278,7 @@ impl<T, const N: usize, I: PerAxis<N>> IndexMut<I> for ViewMut<'_, T, N> {
     #[track_caller]
     fn index_mut(&mut self, index: I) -> &mut T {
         // SAFETY: `Raw` returns the address of an element, and the result borrows `self` mutably.
-        unsafe { element::exclusive(self.raw.checked(&index.per_axis())) }
+        unsafe { element::exclusive(self.raw.origin, self.raw.checked(&index.per_axis())) }
     }
 }
 

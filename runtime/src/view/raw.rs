@@ -1,13 +1,16 @@
 //! Addresses in a dense row-major array, for both kinds of view.
 
 use super::axis;
-use crate::axes::{each_axis, row_major};
+use crate::axes::{each_axis, row_major, widen};
+use crate::target::Origin;
+use precast_abi::Arg;
 
 /// It points to as many elements as its shape has, and the shape has passed
 /// [`element_count`](crate::axes::element_count). So each method's address is an element's.
 pub(crate) struct Raw<T, const N: usize> {
     pub data: *const T,
     pub shape: [usize; N],
+    pub origin: Origin,
 }
 
 impl<T, const N: usize> Clone for Raw<T, N> {
@@ -25,6 +28,26 @@ unsafe impl<T, const N: usize> Send for Raw<T, N> {}
 unsafe impl<T, const N: usize> Sync for Raw<T, N> {}
 
 impl<T, const N: usize> Raw<T, N> {
+    #[inline(always)]
+    pub fn new(data: *const T, shape: [usize; N], origin: Origin) -> Self {
+        Self {
+            data,
+            shape,
+            origin,
+        }
+    }
+
+    /// The argument for a launch on these elements.
+    #[inline(always)]
+    pub fn lower(&self) -> Arg {
+        self.origin.assert_may_be_launched_on();
+        Arg {
+            data: self.data.cast_mut().cast(),
+            shape: widen(self.shape, 0),
+            is_resident: false,
+        }
+    }
+
     #[inline(always)]
     pub fn len(&self) -> usize {
         let mut count = 1;
@@ -109,6 +132,7 @@ impl<T> Raw<T, 2> {
             // SAFETY: the row exists, so it starts within the elements or, if empty, at their end.
             data: unsafe { self.data.add(row * columns) },
             shape: [columns],
+            origin: self.origin,
         }
     }
 }

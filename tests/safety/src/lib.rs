@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod host_only;
 pub mod idioms;
 pub mod messages;
 pub mod racing;

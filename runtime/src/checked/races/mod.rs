@@ -5,17 +5,17 @@
 //! one of those two, because barriers order whole groups and sub-groups.
 
 mod order;
-mod shadow;
 #[cfg(test)]
 mod tests;
 
-use super::ItemIndex;
+use super::shadow::Shadow;
+use super::writable::Writable;
+use super::{Failure, ItemIndex};
+use crate::Error;
 use crate::source::meeting::Scope;
 use crate::view::Access;
 use order::{Order, Time};
-use precast_abi::{Arg, Param, ParamKind};
-use shadow::Shadow;
-use std::ops::Range;
+use precast_abi::{Arg, Param};
 use std::panic::Location;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub enum Class {
 impl Class {
     fn of(access: Access) -> Self {
         match access {
-            Access::Read => Self::Read,
+            Access::Read | Access::Copy => Self::Read,
             Access::Write => Self::Write,
             Access::AtomicLoad => Self::AtomicRead,
             Access::AtomicStore | Access::AtomicUpdate => Self::AtomicWrite,
@@ -71,12 +71,8 @@ pub struct Race {
     pub accesses: [(Class, Witness); 2],
 }
 
-/// An argument that items can write.
 struct Array {
-    param: usize,
-    is_local: bool,
-    addresses: Range<usize>,
-    element_bytes: usize,
+    argument: Writable,
     /// For each [`Class`]. Most elements never need the second witness, and so don't pay for it.
     witnesses: [[Shadow<Option<Witness>>; 2]; 4],
     /// The time of the fence that each atomic carries.
@@ -90,18 +86,10 @@ pub struct Races {
 
 impl Races {
     pub fn new(params: &[Param], args: &[Arg], group_items: usize, width: usize) -> Self {
-        let arguments = params.iter().zip(args).enumerate();
-        let writable = arguments.filter(|(_, (param, _))| !param.kind.is_read_only());
-        let arrays = writable.map(|(position, (param, arg))| {
-            let (start, length) = (arg.data.addr(), arg.shape[..param.rank].iter().product());
-            Array {
-                param: position,
-                is_local: param.kind != ParamKind::Write,
-                addresses: start..start + length * param.size,
-                element_bytes: param.size,
-                witnesses: [[length; 2]; 4].map(|lengths| lengths.map(Shadow::new)),
-                fences: Shadow::new(length),
-            }
+        let arrays = Writable::all(params, args).map(|argument| Array {
+            argument,
+            witnesses: [[argument.length; 2]; 4].map(|lengths| lengths.map(Shadow::new)),
+            fences: Shadow::new(argument.length),
         });
         Self {
             arrays: arrays.collect(),
@@ -111,7 +99,11 @@ impl Races {
 
     pub fn start_group(&mut self) {
         self.order.start_group();
-        for array in self.arrays.iter_mut().filter(|array| array.is_local) {
+        for array in self
+            .arrays
+            .iter_mut()
+            .filter(|array| array.argument.is_local)
+        {
             array.witnesses.iter_mut().flatten().for_each(Shadow::clear);
             array.fences.clear();
         }
@@ -121,17 +113,8 @@ impl Races {
         self.order.barrier(item, scope);
     }
 
-    pub fn fence(&mut self, item: ItemIndex) {
-        self.order.fence(item);
-    }
-
-    /// Whether the address is in a writable argument, and `item`, if it is given, was the last to
-    /// read the element and has not written it since.
-    pub fn may_be_reading(&self, item: Option<ItemIndex>, address: usize) -> bool {
-        self.arrays.iter().any(|array| {
-            let element = array.element_at(address);
-            element.is_some_and(|element| item.is_none() || array.last_reader(element) == item)
-        })
+    pub fn fence(&mut self, item: ItemIndex) -> Result<(), Error> {
+        self.order.fence(item)
     }
 
     /// Checks and records an access. Addresses outside the writable arguments can't race.
@@ -141,13 +124,13 @@ impl Races {
         address: usize,
         access: Access,
         location: &'static Location<'static>,
-    ) -> Result<(), Race> {
+    ) -> Result<(), Failure> {
         let mut arrays = self.arrays.iter_mut();
-        let found = arrays.find_map(|array| Some((array.element_at(address)?, array)));
+        let found = arrays.find_map(|array| Some((array.argument.element_at(address)?, array)));
         let Some((element, array)) = found else {
             return Ok(());
         };
-        array.pass_fences(&mut self.order, item, element, access);
+        array.pass_fences(&mut self.order, item, element, access)?;
         let (class, time) = (Class::of(access), self.order.now());
         let new = Witness {
             item,
@@ -156,34 +139,25 @@ impl Races {
         };
         for &rival in class.rivals() {
             if let Some(old) = array.unordered(&self.order, rival, element, item).next() {
-                return Err(Race {
-                    param: array.param,
+                return Err(Failure::Race(Race {
+                    param: array.argument.param,
                     element,
                     accesses: [(rival, old), (class, new)],
-                });
+                }));
             }
         }
-        array.record(&self.order, class, element, new);
-        // Whatever races with the item's own read races with its write too.
-        if class == Class::Write && array.last_reader(element) == Some(item) {
-            *array.witnesses[Class::Read as usize][0].entry(element) = None;
-        }
-        Ok(())
+        Ok(array.record(&self.order, class, element, new)?)
     }
 }
 
 impl Array {
-    fn element_at(&self, address: usize) -> Option<usize> {
-        let is_inside = self.addresses.contains(&address);
-        is_inside.then(|| (address - self.addresses.start) / self.element_bytes)
-    }
-
-    fn last_reader(&self, element: usize) -> Option<ItemIndex> {
-        let [latest, _] = &self.witnesses[Class::Read as usize];
-        latest.get(element)?.map(|witness| witness.item)
-    }
-
-    fn pass_fences(&mut self, order: &mut Order, item: ItemIndex, element: usize, access: Access) {
+    fn pass_fences(
+        &mut self,
+        order: &mut Order,
+        item: ItemIndex,
+        element: usize,
+        access: Access,
+    ) -> Result<(), Error> {
         if let Access::AtomicLoad | Access::AtomicUpdate = access
             && let Some(&carried) = self.fences.get(element)
         {
@@ -192,9 +166,10 @@ impl Array {
         if let Access::AtomicStore | Access::AtomicUpdate = access
             && let fence @ 1.. = order.latest_fence(item)
         {
-            let carried = self.fences.entry(element);
+            let carried = self.fences.entry(element)?;
             *carried = fence.max(*carried);
         }
+        Ok(())
     }
 
     /// The witnesses of a class that are not ordered before what `item` does now.
@@ -210,14 +185,21 @@ impl Array {
         witnesses.filter(move |old| !order.precedes(old.item, old.time, item))
     }
 
-    fn record(&mut self, order: &Order, class: Class, element: usize, new: Witness) {
+    fn record(
+        &mut self,
+        order: &Order,
+        class: Class,
+        element: usize,
+        new: Witness,
+    ) -> Result<(), Error> {
         let unordered = self.unordered(order, class, element, new.item);
         let farthest = unordered.max_by_key(|old| order.distance(old.item, new.item));
         let [latest, second] = &mut self.witnesses[class as usize];
-        *latest.entry(element) = Some(new);
+        *latest.entry(element)? = Some(new);
         // Otherwise the old second witness stays, and is harmless: it precedes the new access.
         if farthest.is_some() {
-            *second.entry(element) = farthest;
+            *second.entry(element)? = farthest;
         }
+        Ok(())
     }
 }

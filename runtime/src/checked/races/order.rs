@@ -10,6 +10,7 @@
 
 use crate::checked::ItemIndex;
 use crate::source::meeting::Scope;
+use crate::{Error, allocation};
 use std::collections::HashMap;
 
 pub type Time = u64;
@@ -92,16 +93,21 @@ impl Order {
         }
     }
 
-    pub fn fence(&mut self, item: ItemIndex) {
+    pub fn fence(&mut self, item: ItemIndex) -> Result<(), Error> {
+        let parties = self.parties(item);
+        let reserved = self.covers.try_reserve(parties.len());
+        reserved.map_err(|_| allocation::lacking::<(Party, Vec<Cover>)>(self.covers.len()))?;
         self.now += 1;
         let fence = self.now;
         self.fences[item.local()].passed = fence;
-        for (party, until) in self.parties(item).into_iter().zip(self.ordered_until(item)) {
+        for (party, until) in parties.into_iter().zip(self.ordered_until(item)) {
             let covers = self.covers.entry(party).or_default();
             if covers.last().is_none_or(|last| last.until < until) {
+                allocation::reserve(covers, 1)?;
                 covers.push(Cover { until, fence });
             }
         }
+        Ok(())
     }
 
     /// What the item's atomic writes carry.

@@ -79,7 +79,7 @@ fn random_launch(random: &mut Random, has_fences: bool) -> (bool, bool) {
                     continue;
                 }
                 6..=8 if has_fences => {
-                    races.fence(item);
+                    races.fence(item).unwrap();
                     exact.fenced[local] = exact.known[local].clone();
                     continue;
                 }

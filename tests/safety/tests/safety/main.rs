@@ -5,6 +5,7 @@
 mod common;
 #[path = "../../../compiler/tests/compiler/fenced.rs"]
 mod fenced;
+mod host_only;
 mod idioms;
 mod lints;
 mod messages;

@@ -140,6 +140,15 @@ fn a_lack_of_scratch_memory_is_an_error() {
 }
 
 #[test]
+fn a_lack_of_memory_for_the_checked_devices_records_is_an_error() {
+    alone(|| {
+        let mut y = vec![0; 4 << 20];
+        let launch = || precast_stress::advance(&Device::checked(), y.len(), 1, &mut y);
+        assert_lacks_memory(8 << 20, launch);
+    });
+}
+
+#[test]
 fn a_lack_of_memory_for_to_vec_is_an_error() {
     alone(|| {
         let buffer = Device::cpu().zeros::<u8, 1>(64 << 20).unwrap();

@@ -106,3 +106,36 @@ fn an_alias_cannot_pass_for_a_view() {
     workspace.edit("src/lib.rs", "&mut out", "&[0.0], &mut out");
     workspace.cargo(&["build"]).failed_with("mismatched types");
 }
+
+/// The checked device runs the body on the host, where it could put such an argument in a static.
+#[test]
+fn no_spelling_lets_a_kernel_keep_an_argument() {
+    const PRELUDE: &str = "use precast::prelude::*;
+        pub type Out<'a> = ViewMut<'a, u32>;
+        pub type Kept = Out<'static>;
+        pub trait Lasting: 'static {}
+        impl Lasting for &'static u8 {}
+        #[kernel] pub fn fine<'a: 'b, 'b>(_: Item<1>, _x: &'a [u32], _y: Out<'b>) {}";
+    const KEEPERS: [&str; 7] = [
+        "<'a: 'static>(_: Item<1>, _x: &'a [u32])",
+        "<'a>(_: Item<1>, _x: View<'a, u32>) where 'a: 'static",
+        "<'a: 'b, 'b: 'static>(_: Item<1>, _x: ViewMut<'a, u32>)",
+        "<'a: 'static>(_: Item<1>, #[local(4)] _x: ViewMut<'a, u32>)",
+        "<'a>(_: Item<1>, _x: &'a [u32]) where &'a u8: Lasting",
+        "<'a: 'static>(_: Item<1>, _x: Out<'a>)",
+        "(_: Item<1>, _x: Kept)",
+    ];
+    let workspace = Workspace::new("lifetimes");
+    workspace.program("", "0");
+    let kernel = |(k, signature)| format!("\n#[kernel] pub fn k{k}{signature} {{}}");
+    let kernels: String = KEEPERS.into_iter().enumerate().map(kernel).collect();
+    workspace.write("src/lib.rs", &format!("{PRELUDE}{kernels}"));
+
+    let log = workspace.cargo(&["build"]).failed_with("`'static`").stderr;
+    let is_blamed = |line| log.contains(&format!("--> src/lib.rs:{line}:"));
+    let fine = PRELUDE.lines().count();
+    assert!(!is_blamed(fine), "{log}");
+    for (index, signature) in KEEPERS.iter().enumerate() {
+        assert!(is_blamed(fine + 1 + index), "{signature} passed:\n{log}");
+    }
+}
