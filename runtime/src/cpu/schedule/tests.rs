@@ -236,7 +236,7 @@ fn the_full_groups_of_a_padded_range_take_one_more_proof() {
 fn private_memory_is_reused_up_to_its_limit() {
     let device = Device::cpu_with_threads(1);
     let fake = Fake {
-        item_bytes: 1 << 16,
+        item_bytes: (1 << 16) + 1,
         whole_groups: true,
         ..Fake::PLAIN
     };
