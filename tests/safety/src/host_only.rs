@@ -41,15 +41,19 @@ pub fn keeps_a_mutable_reference(it: Item<1>, reads: bool, mut v: ViewMut<[u32; 
     }
 }
 
-/// Each item changes another element in every round. After the last one the culprit panics.
+/// Each item changes another element in every round. After the last one the culprit panics or
+/// diverges.
 #[kernel(group = [4])]
-pub fn fails_after_rounds(it: Item<1>, culprit: usize, mut v: ViewMut<u32>) {
+pub fn fails_after_rounds(it: Item<1>, culprit: usize, panics: bool, mut v: ViewMut<u32>) {
     let [i] = it.global_id();
     for round in 0..3 {
         v[i ^ round] += 1;
         it.barrier();
     }
-    assert!(i != culprit, "the culprit");
+    if i == culprit {
+        assert!(!panics);
+        it.barrier();
+    }
     // Those that wait by then are unwound, catch that, and wait again.
     #[cfg(not(precast_device))]
     for _ in 0..2 {

@@ -28,12 +28,13 @@ fn a_mutable_reference_across_a_barrier_is_shared_with_nobody() {
 
 #[test]
 fn items_may_catch_the_end_of_a_failed_launch() {
-    let mut v = [0; 8];
-    assert_panics(
-        fails_after_rounds(&Device::checked(), 8, 6, &mut v),
-        "item [6]",
-    );
-    assert_eq!(v, [3; 8]);
+    for (panics, kind) in [(true, ErrorKind::Panic), (false, ErrorKind::Divergence)] {
+        let mut v = [0; 8];
+        let result = fails_after_rounds(&Device::checked(), 8, 6, panics, &mut v);
+        let message = fails(result, kind);
+        assert!(message.contains("item [6]"), "{message}");
+        assert_eq!(v, [3; 8]);
+    }
 }
 
 #[test]
