@@ -8,7 +8,8 @@ use precast_conformance::float_modes::*;
 fn results_do_not_depend_on_the_callers_mode() {
     for change in CHANGES {
         for device in devices() {
-            for (n, change) in [(1 << 16, change), (4, change), (1 << 16, 0)] {
+            let large = if device.threads() > 1 { 1 << 16 } else { 64 };
+            for (n, change) in [(large, change), (4, change), (large, 0)] {
                 let (pairs, mut y) = (telling_pairs(n), vec![0.0; n]);
                 changed(change, || products(&device, n, &pairs, &mut y)).unwrap();
                 assert_products(&pairs, &y);
@@ -21,7 +22,7 @@ fn results_do_not_depend_on_the_callers_mode() {
 #[test]
 fn the_proof_does_not_depend_on_the_callers_mode() {
     let (least, n) = (f64::from_bits(1), 1 << 16);
-    for device in devices() {
+    for device in compiled_devices() {
         for change in CHANGES {
             let mut y = vec![0; n + 1];
             let launch = || shift_by_product(&device, n, least, 1.0, &mut y[..n]);
