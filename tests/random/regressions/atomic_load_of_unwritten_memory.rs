@@ -26,6 +26,7 @@ pub fn case() -> harness::Case {
         group: None,
         starts_anywhere: false,
         may_diverge: false,
+        is_inexact: false,
         most_items: 6000,
         seed: 55,
         launch: None,

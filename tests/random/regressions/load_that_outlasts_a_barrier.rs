@@ -2,7 +2,7 @@
 
 use precast::prelude::*;
 
-#[kernel(group = [32], sub_group = 8)]
+#[kernel(group = [32], sub_group = 8, partial_groups)]
 fn random(it: Item<1>, b: usize, n: usize, x1: &[i32], mut y0: ViewMut<[u8; 3], 1>, #[local(35)] mut local: ViewMut<i32, 1>) {
     let [i] = it.global_id();
     let mut sum = x1[i];
@@ -46,6 +46,7 @@ pub fn case() -> harness::Case {
         group: Some(vec![32]),
         starts_anywhere: false,
         may_diverge: false,
+        is_inexact: false,
         most_items: 5063,
         seed: 202,
         launch: Some(Launch { start: vec![3], extent: vec![32], group: vec![32], scalars: [1, 0, 11], data: 8873, shapes: vec![("x1", vec![35]), ("y0", vec![35]), ] }),

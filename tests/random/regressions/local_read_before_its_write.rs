@@ -2,7 +2,7 @@
 
 use precast::prelude::*;
 
-#[kernel(group = [4], sub_group = 8)]
+#[kernel(group = [4], sub_group = 8, partial_groups)]
 fn random(it: Item<1>, x0: &[i32], mut y0: ViewMut<i32, 1>, #[local(7)] mut local: ViewMut<[i32; 3], 1>) {
     let [i] = it.global_id();
     let mut sum = local[it.local_linear_id()][2];
@@ -30,6 +30,7 @@ pub fn case() -> harness::Case {
         group: Some(vec![4]),
         starts_anywhere: false,
         may_diverge: false,
+        is_inexact: false,
         most_items: 6000,
         seed: 280,
         launch: Some(Launch { start: vec![0], extent: vec![8], group: vec![4], scalars: [1, 4, 11], data: 14343, shapes: vec![("x0", vec![4]), ("y0", vec![10]), ] }),

@@ -2,7 +2,7 @@
 
 use precast::prelude::*;
 
-#[kernel(group = [12], sub_group = 4)]
+#[kernel(group = [12], sub_group = 4, partial_groups)]
 fn random(it: Item<1>, mut y0: ViewMut<[u8; 4], 1>, #[local(15)] mut local: ViewMut<u32, 1>) {
     let [i] = it.global_id();
     let mut sum = local[it.local_linear_id()];
@@ -23,6 +23,7 @@ pub fn case() -> harness::Case {
         group: Some(vec![12]),
         starts_anywhere: false,
         may_diverge: false,
+        is_inexact: false,
         most_items: 6000,
         seed: 1747,
         launch: Some(Launch { start: vec![3], extent: vec![6], group: vec![12], scalars: [2, 2, 8], data: 65404, shapes: vec![("y0", vec![9])] }),

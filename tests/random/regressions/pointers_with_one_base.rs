@@ -29,6 +29,7 @@ pub fn case() -> harness::Case {
         group: None,
         starts_anywhere: false,
         may_diverge: false,
+        is_inexact: false,
         most_items: 1159,
         seed: 8974,
         launch: None,

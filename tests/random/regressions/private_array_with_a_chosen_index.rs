@@ -26,6 +26,7 @@ pub fn case() -> harness::Case {
         group: None,
         starts_anywhere: false,
         may_diverge: false,
+        is_inexact: false,
         most_items: 1777,
         seed: 264,
         launch: Some(Launch { start: vec![1, 1], extent: vec![1, 9], group: vec![1, 42], scalars: [4294967294, 1, 0], data: 24740, shapes: vec![("x0", vec![9, 2]), ("y0", vec![2, 10]), ] }),

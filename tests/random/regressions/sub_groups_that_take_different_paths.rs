@@ -24,6 +24,7 @@ pub fn case() -> harness::Case {
         group: None,
         starts_anywhere: false,
         may_diverge: false,
+        is_inexact: false,
         most_items: 6000,
         seed: 147,
         launch: Some(Launch { start: vec![0, 2], extent: vec![2, 6], group: vec![3, 16], scalars: [33, 2, 4], data: 37860, shapes: vec![("y0", vec![8, 2]), ] }),

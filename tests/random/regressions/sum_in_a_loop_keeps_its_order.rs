@@ -30,6 +30,7 @@ pub fn case() -> harness::Case {
         group: None,
         starts_anywhere: false,
         may_diverge: false,
+        is_inexact: false,
         most_items: 6000,
         seed: 707,
         launch: Some(Launch { start: vec![0, 0, 7], extent: vec![3, 2, 1], group: vec![2, 4, 16], scalars: [4, 2147483646, 11], data: 21501, shapes: vec![("x0", vec![3, 11, 11]), ("x1", vec![8]), ("y0", vec![24]), ] }),

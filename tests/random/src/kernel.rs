@@ -4,7 +4,7 @@ use crate::tree::Node;
 use crate::types::{Element, Type};
 
 /// The names of the global ids. A range of lower rank has the last ones.
-const IDS: [&str; 3] = ["k", "j", "i"];
+const IDS: [&str; 6] = ["f", "g", "h", "k", "j", "i"];
 
 /// The harness gives each its value.
 const SCALARS: [&str; 4] = ["a", "b", "n", "s"];
@@ -16,6 +16,9 @@ pub struct Kernel {
     pub rank: usize,
     pub group: Option<Vec<usize>>,
     pub sub_group: Option<usize>,
+    pub floats: Floats,
+    /// Whether its range is rounded up to whole groups. If not, it allows partial ones.
+    pub rounds_up: bool,
     pub buffers: Vec<Buffer>,
     pub body: Node,
     pub starts_anywhere: bool,
@@ -23,6 +26,16 @@ pub struct Kernel {
     pub most_items: usize,
     /// As source.
     pub launch: Option<String>,
+}
+
+/// The last two have the name of a mode that may change how floats round.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Floats {
+    Strict,
+    /// No operation has to round, so every order gives the bits of the checked device.
+    Exact(&'static str),
+    /// Any result may differ.
+    Inexact(&'static str),
 }
 
 #[derive(Clone)]
@@ -130,9 +143,17 @@ impl Kernel {
             let is_used = self.body.mentions(&buffer.name);
             is_used.then(|| buffer.element.definition())
         }));
+        let has_local = buffers().any(|buffer| matches!(buffer.form, Form::Local(_)));
+        let float = match self.floats {
+            Floats::Strict => None,
+            Floats::Exact(mode) | Floats::Inexact(mode) => Some(format!("float = {mode:?}")),
+        };
+        let is_inexact = matches!(self.floats, Floats::Inexact(_));
         let options = list(
             (self.group.iter().map(|group| format!("group = {group:?}")))
-                .chain(self.sub_group.map(|width| format!("sub_group = {width}"))),
+                .chain(self.sub_group.map(|width| format!("sub_group = {width}")))
+                .chain(float)
+                .chain((has_local && !self.rounds_up).then(|| "partial_groups".into())),
         );
         let parameters = list(
             [format!("it: Item<{rank}>")]
@@ -146,8 +167,9 @@ impl Kernel {
         let body = body.source();
 
         let passed = || buffers().filter_map(Buffer::argument);
+        let rounding = if self.rounds_up { ".round_up()" } else { "" };
         let arguments = list(
-            [format!("args.range::<{rank}>()")]
+            [format!("args.range::<{rank}>(){rounding}")]
                 .into_iter()
                 .chain(scalars().map(|name| format!("args.{name}")))
                 .chain(passed().map(|[argument, _]| argument)),
@@ -176,6 +198,7 @@ pub fn case() -> harness::Case {{
         group: {group},
         starts_anywhere: {starts_anywhere},
         may_diverge: {may_diverge},
+        is_inexact: {is_inexact},
         most_items: {most_items},
         seed: {seed},
         launch: {launch},

@@ -12,46 +12,60 @@ mod tally;
 mod tree;
 mod types;
 
-pub use batch::{Batch, checkout};
+pub use batch::{Avx512, Batch, Settings, checkout};
 pub use generate::generate;
 pub use tally::Tally;
 
 use anyhow::{Context, Result};
 use batch::{Failure, Module, Outcome};
 use kernel::Kernel;
-
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 /// A larger batch saves no more time, and takes longer to build again if one kernel stops it.
 const KERNELS_IN_A_BATCH: usize = 100;
 
+/// One in so many runs of seeds is built with line tables, which take longer.
+const RUNS_FOR_ONE_WITH_LINES: u64 = 4;
+
 /// Runs the kernels of these seeds, and reports each failure as the source of a regression test.
+/// The batches work at once, because much of a build keeps only one core busy.
 pub fn run_seeds(
-    batch: &Batch,
-    seeds: impl IntoIterator<Item = u64>,
+    batches: &[Batch],
+    seeds: impl IntoIterator<Item = u64, IntoIter: Send>,
     shrinks: bool,
-    mut report: impl FnMut(&str),
+    report: impl Fn(&str) + Sync,
 ) -> Result<Tally> {
-    let mut tally = Tally::default();
-    let mut seeds = seeds.into_iter().peekable();
-    while seeds.peek().is_some() {
-        let kernels = Vec::from_iter(seeds.by_ref().take(KERNELS_IN_A_BATCH).map(generate));
-        for (mut kernel, outcome) in run_kernels(batch, kernels)? {
-            tally.add(&outcome);
-            let Some(mut failure) = outcome.failure else {
-                continue;
-            };
-            if shrinks {
-                (kernel, failure) = shrunk(batch, kernel, failure)?;
+    let (seeds, tally) = (Mutex::new(seeds.into_iter()), Mutex::new(Tally::default()));
+    let take = || Vec::from_iter(seeds.lock().unwrap().by_ref().take(KERNELS_IN_A_BATCH));
+    let work = |batch: &Batch| -> Result<()> {
+        while let seeds @ [first, ..] = &take()[..] {
+            batch.set_line_tables(
+                first / KERNELS_IN_A_BATCH as u64 % RUNS_FOR_ONE_WITH_LINES == 1,
+            )?;
+            for (mut kernel, outcome) in
+                run_kernels(batch, seeds.iter().copied().map(generate).collect())?
+            {
+                tally.lock().unwrap().add(&outcome);
+                let Some(mut failure) = outcome.failure else {
+                    continue;
+                };
+                if shrinks {
+                    (kernel, failure) = shrunk(batch, kernel, failure)?;
+                }
+                let heading = heading(&format!("Seed {}", kernel.seed), &failure);
+                report(&format!("{heading}\n{}", kernel.source()));
             }
-            report(&format!(
-                "{}\n{}",
-                heading(&format!("Seed {}", kernel.seed), &failure),
-                kernel.source()
-            ));
         }
-    }
-    Ok(tally)
+        Ok(())
+    };
+    std::thread::scope(|scope| {
+        let workers = Vec::from_iter(batches.iter().map(|batch| scope.spawn(|| work(batch))));
+        workers
+            .into_iter()
+            .try_for_each(|worker| worker.join().unwrap())
+    })?;
+    Ok(tally.into_inner().unwrap())
 }
 
 /// Runs regression tests, and reports each failure.

@@ -16,7 +16,7 @@ impl Tally {
         let has_results = outcome.launches.iter().any(|end| end == "succeeded");
         count("kernels with a launch that succeeded", has_results);
         for end in &outcome.launches {
-            count("launches", true);
+            count("launches", !end.contains("emulator"));
             count(&format!("launches that {end}"), true);
         }
         let Some(kernel) = &outcome.compiled else {

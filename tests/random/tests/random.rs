@@ -1,32 +1,57 @@
 //! The fixed set of random kernels, and those that failed once.
 
-use precast_random::{Batch, checkout, generate, run_files, run_seeds};
+use precast_random::{Avx512, Batch, Settings, checkout, generate, run_files, run_seeds};
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
-/// Few kernels have barriers, and fewer diverge, so more of those are sought out.
+/// What few kernels have in their source, and how many with it are sought out.
+const KINDS: [(&str, usize); 13] = [
+    ("barrier", 10),
+    ("may_diverge: true", 6),
+    ("round_up", 1),
+    ("- 1 { w0[i] = (sum", 3),
+    ("lane() == 0 { w0[", 2),
+    ("== 0 { w0[[it.group_id()[0], i]]", 4),
+    ("as i8 as f32 + 0.5", 3),
+    ("x.mul_add(0.", 3),
+    ("Item<4>", 1),
+    ("Item<6>", 2),
+    ("Math::", 2),
+    ("println", 1),
+    ("let x: usize = loop", 2),
+];
+
 fn seeds() -> BTreeSet<u64> {
-    let with = |text| (35..).filter(move |&seed| generate(seed).source().contains(text));
-    let mut seeds = BTreeSet::from_iter(0..35);
-    seeds.extend(
-        with("barrier")
-            .take(15)
-            .chain(with("may_diverge: true").take(8)),
-    );
-    seeds
+    let with = |(text, count)| {
+        let has_it = move |&seed: &u64| generate(seed).source().contains(text);
+        (25..).filter(has_it).take(count)
+    };
+    (0..25).chain(KINDS.into_iter().flat_map(with)).collect()
+}
+
+/// It is not the default, because its first use fetches Bochs.
+fn avx512() -> Avx512 {
+    match std::env::var_os("PRECAST_EMULATE") {
+        Some(_) => Avx512::Emulate,
+        None => Avx512::Build,
+    }
 }
 
 /// The tests of users' workspaces have the same target folder, so that dependencies are built once.
 fn batch() -> Batch {
     let temporary = Path::new(env!("CARGO_TARGET_TMPDIR"));
     let target = temporary.join("workspaces/target");
-    Batch::new(&temporary.join("random"), &target, false).unwrap()
+    let settings = Settings {
+        optimised: false,
+        avx512: avx512(),
+    };
+    Batch::new(&temporary.join("random"), &target, settings).unwrap()
 }
 
 #[test]
 fn random_kernels_give_what_their_source_gives() {
-    let tally = run_seeds(&batch(), seeds(), false, |failure| println!("{failure}")).unwrap();
+    let tally = run_seeds(&[batch()], seeds(), false, |failure| println!("{failure}")).unwrap();
     println!("{tally}");
     assert_eq!(tally.get("kernels that failed"), 0);
 
@@ -38,6 +63,9 @@ fn random_kernels_give_what_their_source_gives() {
     assert!(tally.get("launches that succeeded") > launches / 2);
     assert!(tally.get("launches that panicked") > launches / 10);
     assert!(tally.get("launches that diverged") > 0);
+    if avx512().here() == Avx512::Emulate {
+        assert_eq!(tally.get("launches that ran on the emulator too"), launches);
+    }
 }
 
 #[test]
@@ -55,6 +83,7 @@ fn each_kind_of_failure_is_blamed_on_its_kernel() {
     let faults = [
         ("y[i] = 2", "element 0 of y"),
         ("unsafe { *y.get_unchecked_mut(i + 1) = 1 }", "SIGSEGV"),
+        (r#"precast::println!("print {}", i)"#, "it printed"),
         ("panic!()", "expected success, but found Panic"),
         (
             "y[i] = std::hint::black_box(vec![1; i + 1])[i]",
@@ -92,7 +121,8 @@ pub fn case() -> harness::Case {
     Case {
         run: |device, args| faulty(device, args.range::<1>(), args.view_mut::<u32, 1>("y")),
         buffers: vec![Buffer { name: "y", role: Role::Data, rank: 1, fields: vec![Field::Int(4)] }],
-        rank: 1, group: None, starts_anywhere: false, may_diverge: false, most_items: 9, seed: 0, launch: None,
+        rank: 1, group: None, starts_anywhere: false, may_diverge: false, is_inexact: false,
+        most_items: 9, seed: 0, launch: None,
     }
 }
 "#;

@@ -1,7 +1,8 @@
 //! Runs one launch on every device.
 
+use crate::ending::{Ending, describe};
 use crate::memory::Memory;
-use crate::{Case, Launch};
+use crate::{Case, Launch, replay};
 use precast::{Device, Error, ErrorKind};
 
 const THREADS: [usize; 2] = [1, 3];
@@ -45,55 +46,49 @@ impl Bench {
     /// The error says how a device differs from the checked one.
     pub fn compare(&mut self, case: &Case, launch: &Launch) -> Result<(), String> {
         println!("launch {launch}");
-        let mut run = |device: &Device, at_end: bool| {
-            announce(device, at_end);
-            let mut outcome = self.memory.run(case, launch, device, at_end);
-            let contents = outcome.contents(&case.buffers);
-            let contents = contents.map_err(|buffer| format!("it wrote beside {}", buffer.name))?;
-            let contents: Vec<_> = contents.into_iter().map(<[u8]>::to_vec).collect();
-            Ok::<_, String>(outcome.result.map(|()| contents))
-        };
-        let expected = run(&self.checked, true)?;
-        let mut verdict = match expected.as_ref().map_err(Error::kind) {
-            Ok(_) => "succeeded",
-            Err(ErrorKind::Panic) => "panicked",
-            Err(ErrorKind::Divergence) => "diverged",
-            Err(ErrorKind::Race) => {
-                println!("count were discarded for a race");
-                return Ok(());
-            }
-            Err(_) => return Err(format!("it cannot run: {}", describe(&expected))),
-        };
+        let expected = contents_after(&mut self.memory, case, launch, &self.checked, true)?;
+        if matches!(&expected, Err(error) if error.kind() == ErrorKind::Race) {
+            println!("count were discarded for a race");
+            return Ok(());
+        }
+        let ending = Ending::of(&expected)
+            .ok_or_else(|| format!("it cannot run: {}", describe(&expected)))?;
         for device in &self.compiled {
             for at_end in [true, false] {
-                match (&expected, &run(device, at_end)?) {
-                    (Ok(expected), Ok(found)) => compare_contents(case, expected, found)?,
-                    (Err(expected), Err(found)) if expected.kind() == found.kind() => {}
-                    (Err(_), Err(found)) if case.may_diverge && is_fault_of_items(found) => {
-                        verdict = "panicked on one device and diverged on another";
-                    }
-                    (expected, found) => {
-                        let [expected, found] = [expected, found].map(describe);
-                        return Err(format!("expected {expected}, but found {found}"));
-                    }
+                let found = contents_after(&mut self.memory, case, launch, device, at_end)?;
+                if !ending.allows(case, &found) {
+                    let [expected, found] = [&expected, &found].map(describe);
+                    return Err(format!("expected {expected}, but found {found}"));
+                }
+                if let (Ok(expected), Ok(found), false) = (&expected, &found, case.is_inexact) {
+                    compare_contents(case, expected, found)?;
                 }
             }
         }
-        println!("count {verdict}");
+        let contents = expected.unwrap_or_default();
+        println!("record {}", replay::record(case, launch, ending, &contents));
+        match case.is_inexact {
+            true => println!("count were only kept within their buffers"),
+            false => println!("count {}", format!("{ending:?}").to_lowercase()),
+        }
         Ok(())
     }
 }
 
-/// If a launch has both, either may be met first.
-fn is_fault_of_items(error: &Error) -> bool {
-    matches!(error.kind(), ErrorKind::Panic | ErrorKind::Divergence)
-}
-
-fn describe<T>(result: &Result<T, Error>) -> String {
-    match result {
-        Ok(_) => "success".into(),
-        Err(error) => format!("{error:?}").replace('\n', " "),
-    }
+/// The result of a launch, with the bytes of each buffer. It is an error to write beside one.
+pub fn contents_after(
+    memory: &mut Memory,
+    case: &Case,
+    launch: &Launch,
+    device: &Device,
+    at_end: bool,
+) -> Result<Result<Vec<Vec<u8>>, Error>, String> {
+    announce(device, at_end);
+    let mut outcome = memory.run(case, launch, device, at_end);
+    let contents = outcome.contents(&case.buffers);
+    let contents = contents.map_err(|buffer| format!("it wrote beside {}", buffer.name))?;
+    let contents = contents.into_iter().map(<[u8]>::to_vec).collect();
+    Ok(outcome.result.map(|()| contents))
 }
 
 fn compare_contents(case: &Case, expected: &[Vec<u8>], found: &[Vec<u8>]) -> Result<(), String> {

@@ -14,6 +14,8 @@ pub struct Case {
     pub starts_anywhere: bool,
     /// Whether it has a barrier or collective that only some items may reach.
     pub may_diverge: bool,
+    /// Whether its floats may round as they like, so that it only has to stay within its buffers.
+    pub is_inexact: bool,
     /// How many items the checked device can afford.
     pub most_items: usize,
     /// It decides the random launches.

@@ -83,6 +83,9 @@ impl Data {
 
 /// Gives all NaNs the same bits, since their payloads may vary.
 pub fn unify_nans(mut bytes: &mut [u8], fields: &[Field]) {
+    if fields.iter().all(|field| matches!(field, Field::Int(_))) {
+        return;
+    }
     for field in fields.iter().cycle() {
         let Some(value) = bytes.split_off_mut(..field.bytes()) else {
             return;

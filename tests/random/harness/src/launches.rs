@@ -14,6 +14,9 @@ use precast::{Error, ErrorKind};
 /// [`Case::most_items`], and is for the runtime to seek an interior and to wake threads.
 const SIZES: [usize; 5] = [12, 70, 150, 400, usize::MAX];
 
+/// For each rank, so that the last axis is left long enough for vectors.
+const LONGEST_OUTER_AXIS: [usize; 6] = [0, 40, 6, 4, 3, 3];
+
 /// How many launches are drawn in search of one that succeeds.
 const ATTEMPTS: usize = 6;
 
@@ -74,7 +77,7 @@ impl Search<'_> {
             let most = if axis == rank {
                 left
             } else {
-                left.isqrt().min(if rank > 2 { 6 } else { 40 })
+                left.isqrt().min(LONGEST_OUTER_AXIS[rank - 1])
             };
             let length = if axis == rank {
                 most
@@ -92,9 +95,9 @@ impl Search<'_> {
         if self.rng.u8(..5) == 0 {
             self.rng.shuffle(&mut extent);
         }
-        let mut start: Vec<_> = (0..rank)
-            .map(|_| self.pick(&[0, 0, 0, 0, 1, 1, 2, 3, 7]))
-            .collect();
+        // Each start makes a buffer longer along its axis.
+        let starts = &[0, 0, 0, 0, 1, 1, 2, 3, 7][..if rank > 3 { 5 } else { 9 }];
+        let mut start: Vec<_> = (0..rank).map(|_| self.pick(starts)).collect();
         let length = extent[rank - 1];
         if self.case.starts_anywhere {
             let border = self.pick(&[1 << 16, 1 << 24, 1 << 31, 1 << 32, 1 << 32, 1 << 63]);
@@ -131,9 +134,8 @@ impl Search<'_> {
     }
 
     fn group(&mut self) -> Vec<usize> {
-        let mut group: Vec<_> = (1..self.case.rank)
-            .map(|_| self.pick(&[1, 1, 2, 2, 3, 4]))
-            .collect();
+        let sizes = &[1, 1, 2, 2, 3, 4][..if self.case.rank > 3 { 3 } else { 6 }];
+        let mut group: Vec<_> = (1..self.case.rank).map(|_| self.pick(sizes)).collect();
         let (rows, any) = (group.iter().product::<usize>(), self.rng.usize(1..50));
         let row = self.pick(&[1, 4, 8, 16, 32, 32, 64, 96, any, any, any]);
         // Each item of a group takes a stack on the checked device, so large groups are rare.

@@ -8,21 +8,28 @@
 //! | `case NAME` | this kernel starts |
 //! | `launch SOURCE` | this [`Launch`] comes next |
 //! | `on DEVICE` | and runs on this device |
+//! | `print TEXT` | which prints this |
+//! | `record NUMBERS` | what the emulator needs to [`replay`] the launch |
 //! | `count WHAT` | all devices have been compared, with this outcome |
 //! | `wrong HOW` | the device differs from the checked one, which ends the case |
 
 mod bench;
 mod case;
 mod data;
+mod emulator;
+mod ending;
 #[path = "../../../compiler/tests/compiler/fenced.rs"]
 mod fenced;
 mod launches;
 mod memory;
+mod replay;
 
 pub use case::{Buffer, Case, Field, Launch, Role};
 pub use memory::Arguments;
 
 use bench::Bench;
+use std::path::Path;
+use std::{env, fs, io};
 
 /// A case that computes for longer than this hangs. A driver also compiles in that time.
 const MOST_CPU_SECONDS: i64 = 20;
@@ -33,21 +40,34 @@ const MOST_SECONDS: i64 = 600;
 
 pub type NamedCase = (&'static str, fn() -> Case);
 
-/// Runs the cases from the one that the first argument names on, or all of them.
-pub fn main(cases: &[NamedCase]) {
-    let (first, mut bench) = (std::env::args().nth(1), Bench::new());
-    let is_early = |(name, _): &&NamedCase| first.as_ref().is_some_and(|first| first != name);
-    let most_cpu_seconds = match std::env::var_os("PRECAST_DEVICE") {
+/// Runs the cases from the one that the first argument names on, or all of them. If a second names
+/// a folder, the emulator replays the file `records` there.
+pub fn main(cases: &[NamedCase]) -> io::Result<()> {
+    let first = cases
+        .iter()
+        .position(|(name, _)| env::args().nth(1).is_some_and(|first| first == *name));
+    let cases = &cases[first.unwrap_or(0)..];
+    if let Some(folder) = env::args_os().nth(2) {
+        let folder = Path::new(&folder);
+        return replay::all(cases, &fs::read_to_string(folder.join("records"))?, folder);
+    }
+    let mut bench = Bench::new();
+    let most_cpu_seconds = match env::var_os("PRECAST_DEVICE") {
         Some(_) => MOST_CPU_SECONDS_WITH_A_DRIVER,
         None => MOST_CPU_SECONDS,
     };
-    for (name, case) in cases.iter().skip_while(is_early) {
-        println!("case {name}");
+    for (name, case) in cases {
         end_process_after(libc::ITIMER_PROF, most_cpu_seconds);
         end_process_after(libc::ITIMER_REAL, MOST_SECONDS);
-        if let Err(difference) = launches::try_all(&mut bench, &case()) {
-            println!("wrong {difference}");
-        }
+        report(name, || launches::try_all(&mut bench, &case()));
+    }
+    Ok(())
+}
+
+fn report(name: &str, run: impl FnOnce() -> Result<(), String>) {
+    println!("case {name}");
+    if let Err(difference) = run() {
+        println!("wrong {difference}");
     }
 }
 

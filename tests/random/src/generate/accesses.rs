@@ -1,7 +1,7 @@
 //! Loads, stores and atomics.
 
 use super::Generator;
-use super::buffers::{Owned, subscript};
+use super::buffers::{COMMUTING, Owned, subscript};
 use super::scope::{Level, Sharing, Use};
 use super::template::Want;
 use crate::kernel::{Buffer, Form, list};
@@ -10,7 +10,7 @@ use crate::types::{Element, Type};
 
 impl Generator {
     pub fn indices(&mut self, buffer: &Buffer, want: Want) -> Node {
-        let is_transposed = self.chance(12);
+        let is_transposed = self.chance(12) != self.column_major;
         let along = |axis| {
             let back = if is_transposed {
                 axis
@@ -155,6 +155,21 @@ impl Generator {
         Some(self.store_to(&owned))
     }
 
+    /// Copies whole elements, which rustc moves as words that may each cover several fields.
+    pub fn copy_element(&mut self) -> Option<Node> {
+        let (ty, length) = self.one_of(&[(8, 3), (8, 3), (16, 3), (8, 2), (8, 5), (32, 3)]);
+        let element = Element::Array(Type::Unsigned(ty), length);
+        let ids = Vec::from_iter((0..self.kernel.rank).map(|axis| self.own_id(axis)));
+        let [from, to] = [Form::View, Form::ViewMut]
+            .map(|form| self.buffers.add(form, element.clone(), ids.len()));
+        let (own, index) = (subscript(ids), self.indices(&from, self.want(self.usual)));
+        let copy = format!("{}[{own}] = {}[$_];", to.name, from.name);
+        let template = self
+            .one_of(&["@", "@", "if $bool { @ }"])
+            .replace('@', &copy);
+        Some(self.statement_from(&template, self.want(self.usual).at_depth(1), [index]))
+    }
+
     /// Stores to a cell, and keeps what it held.
     pub fn replace(&mut self) -> Option<Node> {
         let owned = self.owned();
@@ -177,27 +192,30 @@ impl Generator {
         let (index, name) = (self.own_index(owned, None), &owned.buffer.name);
         let (ty, field) = self.one_of(&owned.buffer.element.fields());
         let has_atomics = field.is_empty() && ty.has_atomics() && ty == self.usual;
+        let atomics = 2 * u32::from(has_atomics);
+        // No other item has the cell, so even floats add up in one order.
+        let has_updates = field.is_empty() && (ty.has_atomics() || ty.is_float());
+        let update = self.one_of(if ty.is_float() {
+            &COMMUTING[..2]
+        } else {
+            COMMUTING
+        });
         let template = self.favourite(&[
+            (
+                2 * u32::from(has_updates),
+                format!("{name}.atomic($_).{update}($same);"),
+            ),
             (8, format!("{name}[$_]{field} = $same;")),
             (4, format!("{name}[$_]{field} += $same;")),
+            (atomics, format!("sum ^= {name}.atomic($_).swap($same);")),
+            (atomics, format!("sum ^= {name}.atomic($_).load();")),
+            (atomics, format!("{name}.atomic($_).store($same);")),
             (
-                has_atomics.into(),
-                format!("sum ^= {name}.atomic($_).swap($same);"),
-            ),
-            (
-                has_atomics.into(),
-                format!("sum ^= {name}.atomic($_).load();"),
-            ),
-            (
-                has_atomics.into(),
-                format!("{name}.atomic($_).store($same);"),
-            ),
-            (
-                has_atomics.into(),
+                atomics,
                 format!("sum += {name}.atomic($_).fetch_max($same);"),
             ),
             (
-                has_atomics.into(),
+                atomics,
                 format!("sum += {name}.atomic($_).compare_exchange($c, $same).unwrap_or(9);"),
             ),
         ]);

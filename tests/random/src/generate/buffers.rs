@@ -72,11 +72,25 @@ pub struct Buffers {
     pub inputs: Vec<Buffer>,
     pub outputs: Vec<Owned>,
     pub local: Option<Owned>,
+    /// Each belongs to one statement.
+    added: Vec<Buffer>,
     /// A buffer that all items update, and the method.
     pub tally: Option<(Buffer, &'static str)>,
 }
 
 impl Buffers {
+    pub fn add(&mut self, form: Form, element: Element, rank: usize) -> Buffer {
+        let name = format!("w{}", self.added.len());
+        let buffer = Buffer {
+            name,
+            form,
+            element,
+            rank,
+        };
+        self.added.push(buffer.clone());
+        buffer
+    }
+
     pub fn all(self) -> Vec<Buffer> {
         let owned = self
             .outputs
@@ -84,7 +98,12 @@ impl Buffers {
             .chain(self.local)
             .map(|owned| owned.buffer);
         let tally = self.tally.map(|(buffer, _)| buffer);
-        self.inputs.into_iter().chain(owned).chain(tally).collect()
+        self.inputs
+            .into_iter()
+            .chain(owned)
+            .chain(self.added)
+            .chain(tally)
+            .collect()
     }
 }
 
@@ -111,7 +130,10 @@ impl Generator {
             let output = self.output(format!("y{index}"), index == 0);
             self.buffers.outputs.push(output);
         }
-        let ty = self.number_that(|ty| ty.has_atomics() || ty.is_float());
+        let ty = match self.chance(20) {
+            true => self.float(),
+            false => self.number_that(|ty| ty.has_atomics() || ty.is_float()),
+        };
         let tally = Buffer {
             name: "z".into(),
             form: if ty.is_float() {
@@ -134,7 +156,7 @@ impl Generator {
         match self.rng.u8(..28) {
             0 => Element::Array(Unsigned(8), self.one_of(&[3, 3, 4])),
             1 | 2 => Element::Array(self.number(), self.one_of(&[2, 2, 3, 3, 4, 5, 9])),
-            3 => Element::Struct(buffer.to_uppercase(), self.one_of(STRUCTS)),
+            3 if !self.is_exact() => Element::Struct(buffer.to_uppercase(), self.one_of(STRUCTS)),
             _ => Element::Number(self.number()),
         }
     }
@@ -146,10 +168,7 @@ impl Generator {
         {
             *ty = self.usual;
         }
-        let mut axes = Vec::from_iter(self.kernel.ids().iter().map(|id| id.to_string()));
-        if self.kernel.starts_anywhere {
-            axes[self.kernel.rank - 1] = "(i - s)".into();
-        }
+        let mut axes = Vec::from_iter((0..self.kernel.rank).map(|axis| self.own_id(axis)));
         let flat = match &axes[..] {
             [id] if self.chance(85) => id.clone(),
             [row, column] if self.chance(50) => format!("({row} * it.range()[1] + {column})"),
@@ -160,6 +179,7 @@ impl Generator {
                 let width = self.one_of(&["32", "48", "5", "(n + 30)"]);
                 axes = vec![format!("{flat} / {width}"), format!("{flat} % {width}")];
             }
+            1..24 if axes.len() > 1 && self.column_major => axes.reverse(),
             1..4 if axes.len() > 1 => self.rng.shuffle(&mut axes),
             4..24 if axes.len() > 1 => {}
             _ => axes = vec![self.favourite(OWN_CELLS).replace('@', &flat)],
@@ -186,6 +206,14 @@ impl Generator {
             },
             index: subscript(axes),
             cells,
+        }
+    }
+
+    /// The global id along an axis, as source, without a start that may be huge.
+    pub fn own_id(&self, axis: usize) -> String {
+        match self.kernel.ids()[axis] {
+            "i" if self.kernel.starts_anywhere => "(i - s)".into(),
+            id => id.into(),
         }
     }
 

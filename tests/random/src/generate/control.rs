@@ -222,6 +222,40 @@ impl Generator {
         })
     }
 
+    /// A loop that does nothing but count, until one of its counters meets its bound.
+    pub fn counting_loop(&mut self) -> Option<Node> {
+        self.work += 10 * 4usize.pow(self.scope.loops);
+        let (mut before, mut steps, mut result) = (String::new(), Vec::new(), String::from("x"));
+        for way in 0..self.rng.usize(1..4) {
+            let [counter, bound, last] = [(); 3].map(|()| self.fresh_name());
+            // The first way out is sure to open.
+            let (start, end, test, step) = match way {
+                0 => self.one_of(&[
+                    ("$index", "$count", ">=", "+= 1"),
+                    ("$count", "0", "==", "-= 1"),
+                ]),
+                _ => (
+                    "$index",
+                    self.one_of(&["$index", "$count", "a"]),
+                    self.one_of(&["==", "==", ">="]),
+                    self.one_of(&["+= 1", "+= 1", "-= 1", "+= $c", "-= 2"]),
+                ),
+            };
+            before += &format!("let (mut {counter}, {bound}, mut {last}) = ({start}, {end}, n);\n");
+            steps.push(format!("if {counter} {test} {bound} {{ break {way}; }}\n"));
+            steps.push(format!("{last} = {counter};\n{counter} {step};\n"));
+            result = format!(
+                "({result}) * 7 + {}",
+                self.one_of(&[&counter, &counter, &last])
+            );
+        }
+        self.rng.shuffle(&mut steps[1..]);
+        let steps = steps.concat();
+        let template =
+            format!("{before}sum += {{ let x: usize = loop {{\n{steps}}}; {result} }} as $T;");
+        Some(self.statement_from(&template, self.want(self.usual), []))
+    }
+
     pub fn labelled_block(&mut self) -> Option<Node> {
         let (name, level) = (format!("'{}", self.fresh_name()), self.level());
         let body = self.nested(level, |this| {

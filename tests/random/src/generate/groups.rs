@@ -4,7 +4,7 @@ use super::buffers::{COMMUTING, Owned};
 use super::scope::{Level, Sharing};
 use super::statements::Maker;
 use super::template::Want;
-use super::{Generator, Table};
+use super::{Generator, Table, Theme};
 use crate::kernel::{Buffer, Form, list};
 use crate::tree::{Kind, Node};
 use crate::types::{Element, Type};
@@ -13,7 +13,7 @@ const ITEMS: &str = "it.group_size().iter().product::<usize>()";
 
 /// A wide one takes many vectors, and so is slow to build.
 const SUB_GROUPS: &Table<Option<usize>> = &[
-    (2, Some(1)),
+    (3, Some(1)),
     (4, Some(2)),
     (12, Some(4)),
     (10, Some(8)),
@@ -25,21 +25,23 @@ const SUB_GROUPS: &Table<Option<usize>> = &[
 const COOPERATION: &Table<Maker> = &[
     (6, Generator::barrier),
     (8, Generator::share),
-    (2, Generator::reduce_in_a_tree),
+    (4, Generator::reduce_in_a_tree),
     (3, Generator::group_collective),
     (5, Generator::sub_group_collective),
     (2, Generator::for_some_items),
     (3, Generator::pass_on),
+    (2, Generator::keep_an_array),
 ];
 
 impl Generator {
     pub fn choose_groups(&mut self) {
-        if self.chance(if self.cooperates { 60 } else { 5 }) {
-            let mut group =
-                Vec::from_iter((1..self.kernel.rank).map(|_| self.one_of(&[1, 2, 2, 3, 4, 8])));
-            let row = self.one_of(&[1, 2, 4, 4, 5, 8, 8, 12, 16, 16, 24, 32, 32, 33, 64, 64, 128]);
-            group.push(row.min(128 / group.iter().product::<usize>()));
-            self.kernel.group = Some(group);
+        let percent = match self.theme {
+            Theme::Masked => 100,
+            Theme::Anything if !self.cooperates => 5,
+            _ => 60,
+        };
+        if self.chance(percent) {
+            self.kernel.group = Some(self.group_shape());
         }
         if !self.cooperates {
             return;
@@ -78,6 +80,18 @@ impl Generator {
             index,
             cells: 1,
         });
+    }
+
+    fn group_shape(&mut self) -> Vec<usize> {
+        let sizes = &[1, 2, 1, 2, 3, 4, 8][..if self.kernel.rank > 3 { 3 } else { 7 }];
+        let mut group = Vec::from_iter((1..self.kernel.rank).map(|_| self.one_of(sizes)));
+        let row = match self.chance(if self.theme == Theme::Masked { 70 } else { 15 }) {
+            // Its last vector has only a few items.
+            true => self.one_of(&[0, 4, 8, 16, 16, 32, 64]) + self.one_of(&[1, 1, 2, 2, 3]),
+            false => self.one_of(&[1, 2, 4, 4, 5, 8, 8, 12, 16, 16, 24, 32, 32, 64, 64, 128]),
+        };
+        group.push(row.min(136 / group.iter().product::<usize>()));
+        group
     }
 
     pub fn id_in_group(&mut self, axis: usize) -> String {
@@ -196,6 +210,19 @@ impl Generator {
         Some(Node::statement(text, []))
     }
 
+    /// Each item's array has to stay in memory while it waits.
+    fn keep_an_array(&mut self) -> Option<Node> {
+        let (barrier, length) = (self.barrier()?, self.one_of(&[3, 5, 8, 40]));
+        let template = format!(
+            "{{ let mut x = [$same; {length}]; x[$index % {length}] = $same; $_ sum += x[$index % {length}]; }}"
+        );
+        Some(self.statement_from(
+            &template,
+            self.want(self.usual).at_depth(1),
+            [Node::block([barrier])],
+        ))
+    }
+
     /// Items write their cells, and then all use all cells, between two barriers.
     fn share(&mut self) -> Option<Node> {
         self.may_meet(Level::Group)?;
@@ -270,7 +297,9 @@ impl Generator {
         let (store, step) = (self.store_to(&local), self.fresh_name());
         let rounds = self.one_of(&[
             "let mut @ = local.len() / 2;\nwhile @ > 0 {\nif ~ < @ { local[~]# += local[~ + @]#; }\nit.barrier();\n@ /= 2;\n}",
+            "let mut @ = local.len() / 4;\nwhile @ > 0 {\nif ~ < @ { local[~ * 3]# += local[~ * 3 + 1]#; }\nit.barrier();\n@ >>= 1;\n}",
             "let mut @ = 1;\nwhile @ < local.len() {\nif ~ % (2 * @) == 0 && ~ + @ < local.len() { local[~]# -= local[~ + @]#; }\nit.barrier();\n@ *= 2;\n}",
+            "let mut @ = local.len() as u32 / 3;\nwhile @ > 0 {\nif (~ as u32) < @ { local[~]# += local[~ + 2 * @ as usize]#; }\nit.barrier();\n@ /= 3;\n}",
             "for @ in [1, 2, 4] {\nlet x = if ~ >= @ { local[~ - @]# } else { 0 as $T };\nit.barrier();\nlocal[~]# += x;\nit.barrier();\n}",
         ]);
         let rounds = rounds

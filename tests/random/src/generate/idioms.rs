@@ -56,6 +56,18 @@ const WITH_PRIVATE_STATE: &Table<&str> = &[
     ),
     (
         2,
+        "{ let mut x = [$same; $wide * 6]; x[$index % $wide * 6] = $same; sum += x[$index % ($wide * 6)]; }",
+    ),
+    (
+        1,
+        "{ #[repr(align(8192))] struct Aligned([$T; 5]); let mut x = Aligned([$same; 5]); x.0[$index % 5] = $same; sum += x.0[$index % 5]; }",
+    ),
+    (
+        2,
+        "{ let (mut x, y) = ([$literal; 16], $index as u32); if y < $c { x[y as usize * 3 + 1] = $same; } sum += x[$index % 16]; }",
+    ),
+    (
+        2,
         "sum += match if $bool { Some($same) } else { None } { Some(x) if $bool => x, Some(_) => $literal, None => $same };",
     ),
     (
@@ -95,6 +107,14 @@ const WITH_AN_INPUT: &Table<&str> = &[
     (
         1,
         "for x in $int as u32 % 16..$int as u32 % 24 { sum = sum + sum + @x as usize + $c#; }",
+    ),
+    (
+        1,
+        "for x in $int as u32 & 15..$int as u32 & 31 { sum = sum + sum + @x as usize#; }",
+    ),
+    (
+        1,
+        "for x in $int as i32 & 15..$int as i32 & 31 { sum = sum + sum + @x as usize#; }",
     ),
     (
         1,
@@ -172,8 +192,12 @@ impl Generator {
             let (_, field) = self.one_of(&input.element.fields());
             let index = match input.rank {
                 1 => format!("{row} * $c + {column}"),
-                2 => format!("[{row}, {column}]"),
-                _ => format!("[k, {row}, {column}]"),
+                rank => {
+                    let outer = self.kernel.ids()[..rank - 2]
+                        .iter()
+                        .map(|id| format!("{id}, "));
+                    format!("[{}{row}, {column}]", String::from_iter(outer))
+                }
             };
             format!("{}[{index}]{field} as $T", input.name)
         });

@@ -4,7 +4,8 @@
 
 use super::scope::{Level, Use};
 use super::template::Want;
-use super::{Generator, Table, spend};
+use super::{Generator, Table, Theme, spend};
+use crate::kernel::Floats;
 use crate::tree::{Kind, Node};
 use crate::types::Type;
 
@@ -30,6 +31,9 @@ const AFFINE: &Table<&str> = &[
     (1, "($index as u32 + $index as u32) as usize"),
     (1, "($index as i32 * -$c + a as i32 * 9) as usize"),
     (1, "($index as isize - $c).unsigned_abs()"),
+    (1, "$p * 4 ^ $c % 4"),
+    (1, "[$p + 1, $p * n][usize::from(a > $c)]"),
+    (1, "($p as i32 * n as i32 * 4) as usize"),
 ];
 
 /// What is affine away from the borders.
@@ -41,6 +45,8 @@ const BORDERED: &Table<&str> = &[
     (1, "a.saturating_sub($index)"),
     (2, "($index as i32 - $c).clamp(0, $len as i32 - 1) as usize"),
     (1, "($index as isize + a as isize).max(0) as usize"),
+    (1, "($index as i32 - n as i32).clamp(0, $wide) as usize"),
+    (1, "($index as isize - $c).clamp(0, $wide) as u32 as usize"),
     (3, "($index + $c) % $len"),
     (2, "($index + $len - $c) % $len"),
     (1, "($index + a) % (b + 1)"),
@@ -85,6 +91,8 @@ const IRREGULAR: &Table<&str> = &[
     (2, "$index ^ $c"),
     (1, "$index | $c"),
     (2, "$index & !($c | 1)"),
+    (2, "$index & !(1 << n % 6)"),
+    (1, "$index & !($c << 2)"),
     (1, "$index & $wide - 1"),
     (1, "$index.div_ceil($c + 1)"),
     (2, "($index + a) as u8 as usize"),
@@ -95,7 +103,7 @@ const IRREGULAR: &Table<&str> = &[
     (1, "$p * $p % $len"),
     (1, "if $bool { $index } else { $index }"),
     (2, "($index as f32 * 0.$wide) as usize"),
-    (1, "($index as f64 / $c.5 - 2.0).floor() as usize"),
+    (1, "($index as f64 / 4.0 - $c.5).floor() as usize"),
     (1, "(($p as isize - a as isize) as f32 * 0.5) as usize"),
 ];
 
@@ -126,6 +134,7 @@ const GATHERS: &Table<&str> = &[
     (1, "($int as usize).min($len - 1)"),
     (2, "$float.clamp(0.0, $wide.0) as usize"),
     (1, "($float as usize).min($len - 1)"),
+    (1, "($int as i32).clamp(0, $wide) as usize"),
     (1, "($float as i32).clamp(0, $wide) as usize"),
 ];
 
@@ -172,7 +181,11 @@ impl Generator {
             .filter(|_| self.chance(93));
         let axis = natural.unwrap_or_else(|| self.rng.usize(..ids.len()));
         let (has_groups, is_near) = (self.cooperates, !self.kernel.starts_anywhere);
-        let asks_for_group = self.chance(if has_groups { 40 } else { 4 });
+        let asks_for_group = self.chance(match self.theme {
+            _ if has_groups => 40,
+            Theme::Light if axis + 1 < ids.len() => 15,
+            _ => 4,
+        });
         match want.level {
             Level::Item if asks_for_group => self.id_in_group(axis),
             Level::SubGroup if self.chance(70) => self.id_of_sub_group(),
@@ -189,6 +202,9 @@ impl Generator {
 
     pub fn index(&mut self, want: Want) -> Node {
         let want = want.of(Type::Usize);
+        if matches!(self.kernel.floats, Floats::Inexact(_)) && want.axis == 0 && self.chance(30) {
+            return self.index_on_a_knife_edge(want);
+        }
         let is_free = want.level != Level::Item;
         if want.depth == 0 || self.chance(25) || !is_free && !spend(&mut self.odd_indices_left) {
             return self.fill(Kind::Value(Type::Usize), "$p", want, []);

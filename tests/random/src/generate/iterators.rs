@@ -44,6 +44,10 @@ const ADAPTERS: &Table<&str> = &[
     (2, "@.zip(#).skip($c).map(|(x, y)| x - y)"),
     (2, "@.zip(#).step_by($c).map(|(x, y)| x - y)"),
     (1, "@.zip(#).skip($count).step_by(2).map(|(x, y)| x + y)"),
+    (
+        2,
+        "@.zip(($index..a).filter(|_| true)).step_by(n + 1).map(|(x, y)| x + y as $T)",
+    ),
     (2, "@.enumerate().map(|(x, y)| x as $T + y)"),
     (1, "@.filter(|&x| x > $c as $T)"),
     (1, "@.take_while(|&x| x != $c as $T)"),
@@ -70,7 +74,10 @@ impl Generator {
         let references = match input.rank {
             1 => chain.replace('@', name),
             2 => chain.replace('@', &format!("{name}.row($index)")),
-            _ => return format!("(0..$count).map(|x| {name}[[n % 3, x, $p]]{field} as $T)"),
+            rank => {
+                let outer = "n % 2, ".repeat(rank - 2);
+                return format!("(0..$count).map(|x| {name}[[{outer}x, $p]]{field} as $T)");
+            }
         };
         format!("{references}.map(|x| (*x){field} as $T)")
     }

@@ -11,16 +11,18 @@ mod accesses;
 mod buffers;
 mod collectives;
 mod control;
+mod floats;
 mod groups;
 mod idioms;
 mod indices;
 mod iterators;
+mod placed;
 mod scope;
 mod statements;
 mod template;
 mod values;
 
-use crate::kernel::Kernel;
+use crate::kernel::{Floats, Kernel};
 use crate::tree::Node;
 use crate::types::Type;
 use buffers::Buffers;
@@ -59,6 +61,18 @@ const SIZES: &Table<usize> = &[
     (2, 20),
 ];
 
+const RANKS: &Table<usize> = &[(48, 1), (32, 2), (11, 3), (4, 4), (2, 5), (3, 6)];
+
+/// What a kernel is about. Some passes only take kernels that do little, which chance seldom makes.
+#[derive(Clone, Copy, PartialEq)]
+enum Theme {
+    Anything,
+    /// It copies, with little arithmetic. Such kernels stream, transpose, and join their rows.
+    Light,
+    /// Its group has a fixed shape, and some of its lanes store the low bits of a value.
+    Masked,
+}
+
 /// The nodes that the checked device may run in one launch.
 const MOST_WORK: usize = 400_000;
 
@@ -66,6 +80,9 @@ struct Generator {
     rng: Rng,
     /// It decides how the weights are scaled.
     taste: u64,
+    theme: Theme,
+    /// Whether most of its buffers have their axes in the opposite order.
+    column_major: bool,
     kernel: Kernel,
     buffers: Buffers,
     scope: Scope,
@@ -84,22 +101,30 @@ struct Generator {
 
 pub fn generate(seed: u64) -> Kernel {
     let mut rng = Rng::with_seed(seed);
-    let cooperates = rng.u8(..5) == 0;
+    let (theme, cooperates) = match rng.u8(..100) {
+        0..16 => (Theme::Light, false),
+        16..26 => (Theme::Masked, rng.u8(..8) > 0),
+        _ => (Theme::Anything, rng.u8(..5) == 0),
+    };
     let kernel = Kernel {
         seed,
-        rank: [1, 1, 1, 1, 1, 2, 2, 2, 3][rng.usize(..9)],
+        rank: 0,
         group: None,
         sub_group: None,
+        floats: Floats::Strict,
+        rounds_up: cooperates && rng.u8(..5) == 0,
         buffers: Vec::new(),
         body: Node::block([]),
         starts_anywhere: rng.u8(..8) == 0,
-        may_diverge: cooperates && rng.u8(..5) == 0,
+        may_diverge: cooperates && theme == Theme::Anything && rng.u8(..5) == 0,
         most_items: 0,
         launch: None,
     };
     let generator = Generator {
         taste: rng.u64(..),
+        column_major: rng.u8(..12) == 0,
         rng,
+        theme,
         kernel,
         buffers: Buffers::default(),
         scope: Scope::default(),
@@ -121,32 +146,64 @@ fn spend(left: &mut usize) -> bool {
 
 impl Generator {
     fn finish(mut self) -> Kernel {
-        self.usual = self.weighted(NUMBERS);
-        let size = self.weighted(SIZES);
+        self.kernel.rank = self.weighted(RANKS);
+        if self.theme == Theme::Light && self.kernel.rank == 1 && self.chance(75) {
+            self.kernel.rank = 2;
+        }
+        self.choose_floats();
+        self.usual = self.type_from(Self::weighted);
         self.choose_groups();
         self.choose_buffers();
 
         let first = self.load(self.want(self.usual));
         let first = self.converted(first, self.usual);
-        self.statements_left = size + usize::from(self.cooperates);
-        self.loads_left = self.rng.usize(1..=size + 1);
-        self.odd_indices_left = self.rng.usize(..=size).max(usize::from(!self.cooperates));
         let mut body = Vec::from_iter(self.chance(10).then(|| self.entry_guard()));
         body.push(Node::statement("let mut sum = $;", [first]));
         self.declare_as("sum", self.usual, Level::Item, Use::Mutable);
-        body.extend(self.statements(usize::MAX));
-        self.loads_left = 0;
-        // Arithmetic alone is cheap to build.
-        if self.chance(50) {
-            body.extend(self.assign());
-        }
-        body.push(self.store_sum());
+        body.extend(match self.theme {
+            Theme::Anything => self.any_statements(),
+            Theme::Light | Theme::Masked => self.few_statements(),
+        });
         Kernel {
             body: Node::block(body),
             buffers: self.buffers.all(),
             most_items: (MOST_WORK / self.work).clamp(150, 6000),
             ..self.kernel
         }
+    }
+
+    fn any_statements(&mut self) -> Vec<Node> {
+        let size = self.weighted(SIZES);
+        self.statements_left = size + usize::from(self.cooperates);
+        self.loads_left = self.rng.usize(1..=size + 1);
+        self.odd_indices_left = self.rng.usize(..=size).max(usize::from(!self.cooperates));
+        let mut body = self.statements(usize::MAX);
+        self.loads_left = 0;
+        // Arithmetic alone is cheap to build.
+        if self.chance(50) {
+            body.extend(self.assign());
+        }
+        body.push(self.store_sum());
+        body
+    }
+
+    fn few_statements(&mut self) -> Vec<Node> {
+        let mut body = Vec::new();
+        self.loads_left = self.rng.usize(..3);
+        while self.cooperates && body.is_empty() {
+            body.extend(self.cooperate());
+        }
+        body.extend(self.use_variables(1));
+        if self.chance(30) {
+            body.extend(self.assign());
+        }
+        if self.theme == Theme::Light && self.chance(10) {
+            body.extend(self.copy_element());
+        }
+        for _ in 0..self.one_of(&[1, 1, 1, 2]) {
+            body.extend(self.store_by_ids());
+        }
+        body
     }
 
     fn chance(&mut self, percent: u8) -> bool {
@@ -193,7 +250,16 @@ impl Generator {
         if self.chance(70) {
             self.usual
         } else {
-            self.favourite(NUMBERS)
+            self.type_from(Self::favourite)
+        }
+    }
+
+    fn type_from(&mut self, choose: fn(&mut Self, &Table<Type>) -> Type) -> Type {
+        loop {
+            let ty = choose(self, NUMBERS);
+            if !(ty.is_float() && self.is_exact()) {
+                return ty;
+            }
         }
     }
 

@@ -27,7 +27,11 @@ const STATEMENTS: &Table<Maker> = &[
     (2, Generator::iterate),
     (2, Generator::labelled_block),
     (8, Generator::conditional_exit),
-    (1, Generator::assertion),
+    (2, Generator::assertion),
+    (2, Generator::counting_loop),
+    (4, Generator::store_by_ids),
+    (2, Generator::copy_element),
+    (1, Generator::side_effect),
     (9, Generator::idiom),
     (6, Generator::product),
     (1, Generator::read_either),
@@ -215,12 +219,23 @@ impl Generator {
         Some(self.statement_from(&template, want, given))
     }
 
+    /// What the lanes do one after another, or all at once.
+    fn side_effect(&mut self) -> Option<Node> {
+        let template = self.one_of(&[
+            "it.fence();",
+            "if it.global_linear_id() < $c { precast::println!(\"print {} {}\", i, $int); }",
+        ]);
+        Some(self.statement_from(template, self.want(self.usual), []))
+    }
+
     fn assertion(&mut self) -> Option<Node> {
         let length = self.some_length();
         let template = self.one_of(&[
             "assert!($index < $len);",
             "assert!($index != a + 40);",
             "assert!($bool || $bool || $bool);",
+            "assert_ne!($index, a + 40, \"at {}\", $int);",
+            "if $index > a + 40 { if $bool { panic!() } assert!($index < $len); unreachable!() }",
         ]);
         Some(self.statement_from(
             template,

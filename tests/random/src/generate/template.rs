@@ -126,6 +126,7 @@ impl Generator {
             "same" => want.ty,
             "bool" => Type::Bool,
             "int" => self.number_that(|ty| !ty.is_float()),
+            "float" if self.is_exact() => self.float(),
             "float" => self.number_that(Type::is_float),
             "number" => self.number(),
             _ => return None,

@@ -70,6 +70,14 @@ const INTEGERS: &Table<&str> = &[
         "Some($float).filter(|x| !x.is_nan()).map_or(0, |x| x.to_bits()) as $T",
     ),
     (1, "(&[3 as $T, 1, 4, 15, 9, 2, 6, 53])[$int as usize % 8]"),
+    (
+        1,
+        "(&[&[3 as $T, 1, 4][..], &[15], &[9, 2]])[$int as usize % 3].iter().fold(0, |x, y| x * 3 + y)",
+    ),
+    (
+        1,
+        "[\"one\", \"three\", \"eleven\"][$int as usize % 3].as_bytes()[$c % 3] as $T",
+    ),
 ];
 
 const SIGNED: &Table<&str> = &[
@@ -156,6 +164,12 @@ impl Generator {
         if ty == Type::Bool {
             return self.condition(want);
         }
+        if self.is_exact() && ty.is_float() {
+            return self.exact_float(want);
+        }
+        if self.is_exact() && want.depth > 0 && self.chance(35) {
+            return self.value_from(&[(1, "($float * 64.0) as i32 as $T")], want);
+        }
         if want.depth == 0 || self.chance(15) {
             return self.leaf(want);
         }
@@ -164,6 +178,7 @@ impl Generator {
             0..7 if spend(&mut self.loads_left) => return self.guarded_load(want),
             0..48 => ANY_NUMBER,
             48..53 if ty.is_signed() => SIGNED,
+            48..54 if ty.is_float() => return self.float_function(want),
             _ if ty.is_float() => FLOATS,
             _ => INTEGERS,
         };

@@ -1,7 +1,12 @@
 //! Builds kernels in one crate, which is used again and again, and runs them.
 
-use anyhow::{Context, Result, bail, ensure};
-use precast_abi::manifest::{self, Manifest};
+mod output;
+mod settings;
+
+pub use settings::{Avx512, Settings};
+
+use anyhow::{Context, Result, bail};
+use precast_abi::manifest;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -19,6 +24,8 @@ pub struct Outcome {
     pub compiled: Option<manifest::Kernel>,
     /// How each launch ended.
     pub launches: Vec<String>,
+    /// What the emulator needs to repeat each.
+    records: Vec<String>,
     pub failure: Option<Failure>,
 }
 
@@ -41,19 +48,21 @@ pub struct Batch {
     folder: PathBuf,
     /// Cargo's target folder.
     target: PathBuf,
+    settings: Settings,
     /// Keeps other runs out of the folder.
     _turn: File,
 }
 
 const LIBRARY: &str = r#"#![allow(warnings, arithmetic_overflow, overflowing_literals, unconditional_panic)]
 pub const MANIFEST: &str = env!("PRECAST_MANIFEST");
+mod math;
+use math::Math;
 "#;
 
-const BUILD_SCRIPT: &str =
-    r#"fn main() { precast_build::Build::new().host_only("harness").compile(); }"#;
-
-const PROGRAM: &str =
-    r#"fn main() { println!("manifest {}", batch::MANIFEST); harness::main(batch::CASES); }"#;
+const PROGRAM: &str = r#"fn main() -> std::io::Result<()> {
+    println!("manifest {}", batch::MANIFEST);
+    harness::main(batch::CASES)
+}"#;
 
 pub fn checkout() -> &'static Path {
     let package = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -61,51 +70,28 @@ pub fn checkout() -> &'static Path {
 }
 
 impl Batch {
-    /// With an `optimised` compiler and runtime, the first build takes longer and all others less.
-    pub fn new(folder: &Path, target: &Path, optimised: bool) -> Result<Self> {
+    pub fn new(folder: &Path, target: &Path, settings: Settings) -> Result<Self> {
         fs::create_dir_all(folder.join("src"))
             .with_context(|| format!("cannot create {}", folder.display()))?;
         let turn = File::create(folder.join("lock"))?;
         turn.lock()?;
-        let path = |package: &str| serde_json::to_string(&checkout().join(package));
-        let (runtime, compiler, harness) = (
-            path("runtime")?,
-            path("build-support")?,
-            path("tests/random/harness")?,
-        );
-        let level = u8::from(optimised);
-        let device = std::env::var("PRECAST_DEVICE").ok();
-        let features = Vec::from_iter(device.filter(|device| device != "cpu"));
-        let manifest = format!(
-            "[package]
-            name = 'batch'
-            edition = '2024'
-            [workspace]
-            [dependencies]
-            bytemuck = '1'
-            harness = {{ package = 'precast-random-harness', path = {harness} }}
-            precast = {{ path = {runtime}, features = {features:?} }}
-            [build-dependencies]
-            precast-build.path = {compiler}
-            [profile.dev]
-            incremental = false
-            [profile.dev.package]
-            batch = {{ debug = false, debug-assertions = false, overflow-checks = false }}
-            precast = {{ debug = false, opt-level = 1 }}
-            precast-build.opt-level = {level}
-            precast-random-harness = {{ debug = false, opt-level = 1 }}
-            "
-        );
         let batch = Self {
             folder: folder.into(),
             target: std::path::absolute(target)?,
+            settings,
             _turn: turn,
         };
-        batch.write("Cargo.toml", &manifest)?;
-        batch.write("build.rs", BUILD_SCRIPT)?;
+        batch.set_line_tables(false)?;
+        batch.write("build.rs", &settings.build_script())?;
         batch.write("src/main.rs", PROGRAM)?;
+        batch.write("src/math.rs", include_str!("../../math.rs"))?;
         fs::copy(checkout().join("Cargo.lock"), folder.join("Cargo.lock"))?;
         Ok(batch)
+    }
+
+    /// Whether the next kernels get line tables, as they do in a profile with debug information.
+    pub fn set_line_tables(&self, has_lines: bool) -> Result<()> {
+        self.write("Cargo.toml", &self.settings.manifest(has_lines)?)
     }
 
     /// Leaves a file alone that would not change, so that Cargo does too.
@@ -185,50 +171,41 @@ impl Batch {
         Ok((!output.status.success()).then(|| String::from_utf8_lossy(&output.stderr).into()))
     }
 
-    /// Starts the program again after each crash. The harness says what its lines mean.
     fn execute(&self, modules: &[Module]) -> Result<Vec<Outcome>> {
-        let (mut outcomes, mut compiled) = (Vec::<Outcome>::new(), Vec::new());
+        let mut outcomes = self.run_program(modules, None)?;
+        if self.settings.avx512.here() != Avx512::Emulate {
+            return Ok(outcomes);
+        }
+        let passed = modules
+            .iter()
+            .zip(&outcomes)
+            .filter(|(_, outcome)| outcome.failure.is_none());
+        let records = passed.flat_map(|(Module { name, .. }, outcome)| {
+            outcome
+                .records
+                .iter()
+                .map(move |record| format!("{name} {record}\n"))
+        });
+        self.write("records", &String::from_iter(records))?;
+        let emulated = self.run_program(modules, Some(&self.folder))?;
+        for (outcome, emulated) in outcomes.iter_mut().zip(emulated) {
+            outcome.launches.extend(emulated.launches);
+            outcome.failure = outcome.failure.take().or(emulated.failure);
+        }
+        Ok(outcomes)
+    }
+
+    /// Starts the program again after each crash. With a folder of `records`, it emulates those.
+    fn run_program(&self, modules: &[Module], records: Option<&Path>) -> Result<Vec<Outcome>> {
+        let (mut outcomes, mut compiled) = (Vec::new(), Vec::new());
         while let Some(first) = modules.get(outcomes.len()) {
             let mut program = Command::new(self.target.join("debug/batch"));
-            let output = program
-                .arg(&first.name)
-                .output()
-                .context("cannot run the batch")?;
-            let [lines, errors] =
-                [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
-            let (mut launch, mut device, started) = ("None", "", outcomes.len());
-            let failure = |launch: &str, device: &str, how: &str| {
-                let (description, launch) = (format!("On {device}:\n{how}"), Some(launch.into()));
-                Some(Failure {
-                    description,
-                    stage: Stage::Launch,
-                    launch,
-                })
-            };
-            for (key, rest) in lines.lines().filter_map(|line| line.split_once(' ')) {
-                match (key, outcomes.last_mut()) {
-                    ("manifest", _) => {
-                        compiled = serde_json::from_slice::<Manifest>(&fs::read(rest)?)?.kernels
-                    }
-                    ("case", _) => outcomes.push(Outcome::default()),
-                    ("launch", _) => launch = rest,
-                    ("on", _) => device = rest,
-                    ("count", Some(outcome)) => outcome.launches.push(rest.into()),
-                    ("wrong", Some(outcome)) => outcome.failure = failure(launch, device, rest),
-                    _ => bail!("the batch printed `{key} {rest}`"),
-                }
-            }
-            ensure!(
-                outcomes.len() > started,
-                "the batch did not start: {errors}"
-            );
-            if let Some(last) = outcomes.last_mut().filter(|_| !output.status.success()) {
-                let how = format!(
-                    "it crashed or hung, and ended with {}\n{errors}",
-                    output.status
-                );
-                last.failure = failure(launch, device, &how);
-            }
+            // The emulator asks for it.
+            program.env("LD_BIND_NOW", "1");
+            let output = program.arg(&first.name).args(records).output();
+            let more;
+            (more, compiled) = output::read(&output.context("cannot run the batch")?)?;
+            outcomes.extend(more);
         }
         for (module, outcome) in modules.iter().zip(&mut outcomes) {
             let path = format!("::{}::", module.name);
