@@ -2,8 +2,13 @@
 
 use crate::compiler::Output;
 use crate::error::{Context, Result, utf8};
+use ar_archive_writer::{
+    ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember, write_archive_to_stream,
+};
+use object::FileKind;
 use precast_abi::layouts;
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 fn library_name(symbol_prefix: &str) -> String {
@@ -22,27 +27,28 @@ pub fn announce(folder: &Path, symbol_prefix: &str) -> Result<()> {
 
 /// Bundles the objects, which lie in `folder`, into the crate's library. There is one even without
 /// objects, because kernels may be compiled after Cargo has been told of it.
-///
-/// `cc` would add them in batches, and `ar` writes the whole archive again for each.
 pub fn archive(objects: &[PathBuf], folder: &Path, symbol_prefix: &str) -> Result<()> {
-    let names = objects.iter().filter_map(|object| object.file_name());
-    let names = names.collect::<Vec<_>>().join("\n".as_ref());
-    let list = folder.join("objects.txt");
-    fs::write(&list, names.as_encoded_bytes()).cannot("write", &list)?;
+    // rustc finds a library of this name for MSVC too.
+    let path = folder.join(format!("lib{}.a", library_name(symbol_prefix)));
+    write_archive(objects, &path).cannot("write", &path)
+}
 
-    let library = library_name(symbol_prefix);
-    let mut archiver = cc::Build::new()
-        // No C is compiled, so a change of `CC` or `CFLAGS` is no reason to run again.
-        .emit_rerun_if_env_changed(false)
-        .try_get_archiver()
-        .cannot("find an archiver for", folder)?;
-    archiver.args(["cqsD", &format!("lib{library}.a"), "@objects.txt"]);
-    let output = archiver.current_dir(folder).output();
-    let output = output.cannot("run", archiver.get_program())?;
-    if !output.status.success() {
-        return Err(String::from_utf8_lossy(&output.stderr)).cannot("archive", folder);
-    }
-    Ok(())
+/// No archiver is run: a toolchain need not come with one, and least of all for another system.
+fn write_archive(objects: &[PathBuf], path: &Path) -> io::Result<()> {
+    let member = |object: &PathBuf| {
+        let name = object.file_name().unwrap_or_default().display().to_string();
+        fs::read(object).map(|bytes| NewArchiveMember::new(bytes, &DEFAULT_OBJECT_READER, name))
+    };
+    let members = objects.iter().map(member).collect::<io::Result<Vec<_>>>()?;
+    let first = members.first().map(|member| (*member.buf).as_ref());
+    let kind = match first.map(FileKind::parse) {
+        Some(Ok(FileKind::MachO64)) => ArchiveKind::Darwin,
+        Some(Ok(FileKind::Coff | FileKind::CoffBig)) => ArchiveKind::Coff,
+        _ => ArchiveKind::Gnu,
+    };
+    let (mut file, is_thin, is_arm64ec) = (BufWriter::new(File::create(path)?), false, Some(false));
+    write_archive_to_stream(&mut file, &members, kind, is_thin, is_arm64ec)?;
+    file.flush()
 }
 
 /// Writes the table against which the host build checks its types, and returns its path.

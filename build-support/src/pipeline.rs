@@ -92,7 +92,6 @@ fn compile(
     directives::watch_variable(precast_abi::manifest::KEEP_VARIABLE)?;
     compiler::compile(&compiler::Input {
         symbol_prefix: &identity.symbol_prefix,
-        target: &script.target,
         variants,
         rlibs: &bitcode.rlibs,
         core_rlib: &bitcode.core_rlib,

@@ -33,7 +33,7 @@ pub struct Call {
     /// The path as rustc gives it, or else from the name of its package on.
     pub shown: String,
     pub line: usize,
-    /// In bytes, from 1.
+    /// In bytes, from 1. It is 0 where rustc records none, as for MSVC.
     pub column: usize,
 }
 
@@ -150,7 +150,10 @@ impl Error {
 
 impl Call {
     pub fn location(&self) -> String {
-        format!("{}:{}:{}", self.shown, self.line, self.column)
+        match self.column {
+            0 => format!("{}:{}", self.shown, self.line),
+            column => format!("{}:{}:{column}", self.shown, self.line),
+        }
     }
 
     /// Writes the position and its line of source as rustc does, with numbers of so many `digits`.
@@ -164,14 +167,17 @@ impl Call {
         )?;
         let source = std::fs::read_to_string(&self.path).unwrap_or_default();
         let text = source.lines().nth(self.line - 1);
-        let halves = text.and_then(|text| text.split_at_checked(self.column.saturating_sub(1)));
+        let halves = text.and_then(|text| {
+            let indentation = text.len() - text.trim_start().len();
+            text.split_at_checked(self.column.checked_sub(1).unwrap_or(indentation))
+        });
         let Some(halves) = halves else {
             return Ok(());
         };
         let [before, rest] = <[&str; 2]>::from(halves).map(|half| half.replace('\t', "    "));
-        let is_in_name = |&c: &char| c.is_alphanumeric() || "_:!".contains(c);
+        let is_marked = |&c: &char| self.column == 0 || c.is_alphanumeric() || "_:!".contains(c);
         let indent = " ".repeat(before.chars().count());
-        let marks = "^".repeat(rest.chars().take_while(is_in_name).count().max(1));
+        let marks = "^".repeat(rest.chars().take_while(is_marked).count().max(1));
         writeln!(out, "{margin} |\n{:>digits$} | {before}{rest}", self.line)?;
         writeln!(out, "{margin} | {indent}{marks}{label}")
     }

@@ -10,6 +10,8 @@ use super::lines::Lines;
 /// All that a crate's kernels consist of.
 #[derive(Default)]
 pub struct Unit {
+    /// LLVM's name for the target, which is not always Rust's.
+    pub triple: String,
     pub kernels: Vec<Kernel>,
     pub tables: Vec<Table>,
 }

@@ -30,28 +30,29 @@ impl Lines {
 }
 
 /// Stands in for the numbers of a kernel's lines with ones that follow only from their order.
-pub struct Numbering(Vec<Line>);
+pub struct Numbering {
+    lines: Vec<Line>,
+    /// The distance between two stand-ins.
+    step: u32,
+}
 
 impl Numbering {
-    /// The distance between two stand-ins. It makes each step of a line table take three bytes or
-    /// more, which leaves room for the real one.
-    const STEP: u32 = 1 << 14;
-
-    pub fn new(lines: BTreeSet<Line>) -> Self {
-        Self(lines.into_iter().collect())
+    pub fn new(lines: BTreeSet<Line>, step: u32) -> Self {
+        let lines = lines.into_iter().collect();
+        Self { lines, step }
     }
 
     /// `None` if the kernel has too many lines to number.
     pub fn stand_in(&self, line: Line) -> Option<Line> {
-        let rank = u32::try_from(self.0.binary_search(&line).ok()?).ok()?;
-        let number = (rank + 1).checked_mul(Self::STEP)?;
+        let rank = u32::try_from(self.lines.binary_search(&line).ok()?).ok()?;
+        let number = (rank + 1).checked_mul(self.step)?;
         Some(Line { number, ..line })
     }
 
     /// A number below the first stand-in is LLVM's own, such as 0 for "no line", and stays.
     pub fn real(&self, stand_in: u32) -> u32 {
-        match (stand_in / Self::STEP).checked_sub(1) {
-            Some(rank) => self.0[rank as usize].number,
+        match (stand_in / self.step).checked_sub(1) {
+            Some(rank) => self.lines[rank as usize].number,
             None => stand_in,
         }
     }

@@ -50,7 +50,6 @@ const BATCH: usize = 16;
 
 pub struct Input<'a> {
     pub symbol_prefix: &'a str,
-    pub target: &'a str,
     pub variants: &'a [Variant],
     /// The kernel crate, then its dependencies, each before those that it depends on.
     pub rlibs: &'a [PathBuf],
@@ -86,8 +85,14 @@ pub struct Output {
 
 pub fn compile(input: &Input) -> Result<Output, Error> {
     let dumps = Dumps::new(input.out_dir);
+    let mut schedules = vec![Schedule::InOrder];
+    schedules.extend(input.languages.first().map(|_| Schedule::Concurrent));
+    let read = |&schedule: &Schedule| front::read(input, &dumps, schedule);
+    let mut units: Vec<_> = threads::try_map(&schedules, input.jobs, read)?;
+    let (mut unit, mut twin) = (units.remove(0), units.pop().unwrap_or_default());
+    let triple = std::mem::take(&mut unit.triple);
     let backend = Backend {
-        triple: input.target,
+        triple: &triple,
         variants: input.variants,
         symbol_prefix: input.symbol_prefix,
         folder: input.out_dir,
@@ -99,15 +104,11 @@ pub fn compile(input: &Input) -> Result<Output, Error> {
         backend: &backend,
         dumps: &dumps,
     };
-    let mut schedules = vec![Schedule::InOrder];
-    schedules.extend(input.languages.first().map(|_| Schedule::Concurrent));
-    let read = |&schedule: &Schedule| front::read(input, &dumps, schedule);
-    let mut units: Vec<_> = threads::try_map(&schedules, input.jobs, read)?;
-    let (mut unit, mut twin) = (units.remove(0), units.pop().unwrap_or_default());
     let tables = offload::gather_tables(&mut twin);
     // What is kept for people to read shows the real lines, and only a full run makes it.
+    let line_step = (!dumps.keeps_all).then(|| backend.line_step());
     let [placements, twin_placements] = [&mut unit, &mut twin]
-        .map(|unit| placement::detach(&mut unit.kernels, input.symbol_prefix, dumps.keeps_all));
+        .map(|unit| placement::detach(&mut unit.kernels, input.symbol_prefix, line_step));
 
     let (mut objects, mut kernels) = (Vec::new(), Vec::new());
     let compile = |jobs: &[&Job]| job::run(jobs, input.jobs);
@@ -152,7 +153,7 @@ pub fn compile(input: &Input) -> Result<Output, Error> {
         tables,
     });
     let constants = backend.constants(placed().zip(&kernels), &Vec::from_iter(twins), &unit.tables);
-    objects.extend(constants.map_err(Error::internal("constants"))?);
+    objects.push(constants.map_err(Error::internal("constants"))?);
 
     let manifest = input.out_dir.join("manifest.json");
     let json =

@@ -25,8 +25,12 @@ pub struct Placement {
     pub numbering: Option<Numbering>,
 }
 
-/// Takes each kernel's placement out of it.
-pub fn detach(kernels: &mut [Kernel], symbol_prefix: &str, keeps_lines: bool) -> Vec<Placement> {
+/// Takes each kernel's placement out of it. Without a `line_step`, the kernels keep their lines.
+pub fn detach(
+    kernels: &mut [Kernel],
+    symbol_prefix: &str,
+    line_step: Option<u32>,
+) -> Vec<Placement> {
     // Kernels in different functions may have one path.
     let mut namesakes: HashMap<String, usize> = HashMap::new();
     let detach = |kernel: &mut Kernel| {
@@ -40,7 +44,7 @@ pub fn detach(kernels: &mut [Kernel], symbol_prefix: &str, keeps_lines: bool) ->
             symbol: std::mem::replace(&mut kernel.signature.symbol, lasting_symbol),
             sites: std::mem::take(&mut kernel.sites),
             tables: detach_tables(&mut kernel.body),
-            numbering: (!keeps_lines).then(|| detach_lines(&mut kernel.body)),
+            numbering: line_step.map(|step| detach_lines(&mut kernel.body, step)),
         }
     };
     kernels.iter_mut().map(detach).collect()
@@ -67,9 +71,9 @@ fn detach_tables(f: &mut Function) -> Vec<usize> {
     tables
 }
 
-fn detach_lines(f: &mut Function) -> Numbering {
+fn detach_lines(f: &mut Function, step: u32) -> Numbering {
     let lines: BTreeSet<Line> = f.values().filter_map(|value| f.lines[value]).collect();
-    let numbering = Numbering::new(lines);
+    let numbering = Numbering::new(lines, step);
     for value in f.values() {
         f.lines[value] = f.lines[value].and_then(|line| numbering.stand_in(line));
     }

@@ -54,13 +54,15 @@ impl Script {
     /// The variant that all of the target's processors run.
     pub fn baseline(&self) -> Result<Variant> {
         let cfg = |name| variable(&format!("CARGO_CFG_TARGET_{name}"));
-        let is_known =
-            cfg("OS")? == "linux" && cfg("POINTER_WIDTH")? == "64" && cfg("ENDIAN")? == "little";
+        let is_known = ["linux", "macos", "windows"].contains(&&*cfg("OS")?)
+            && cfg("POINTER_WIDTH")? == "64"
+            && cfg("ENDIAN")? == "little";
         match &cfg("ARCH")?[..] {
             "x86_64" if is_known => Ok(Variant::X86_64),
             "aarch64" if is_known => Ok(Variant::Neon),
             _ => Err(Error::new(format!(
-                "Precast compiles kernels for Linux on x86-64 and AArch64 only, but the target is {}",
+                "Precast compiles kernels for Linux, macOS and Windows on x86-64 and AArch64 only, \
+                 but the target is {}",
                 self.target
             ))),
         }

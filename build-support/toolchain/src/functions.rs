@@ -67,6 +67,8 @@ macro_rules! forward {
         }
 
         $(
+            /// # Safety
+            /// As for LLVM's function of this name.
             // SAFETY: no other LLVM is linked. A jump leaves the arguments and the result alone, so
             // the caller and the library agree on the signature without us.
             #[unsafe(naked)]
@@ -115,19 +117,20 @@ forward! {
     LLVMGetNextFunction LLVMGetNextGlobal LLVMGetNextInstruction LLVMGetNextParam LLVMGetNextUse
     LLVMGetNumArgOperands LLVMGetNumIndices LLVMGetNumMaskElements LLVMGetNumOperands
     LLVMGetNumSuccessors LLVMGetOperand LLVMGetOrdering LLVMGetPreviousInstruction LLVMGetSuccessor
-    LLVMGetTargetFromTriple LLVMGetTargetMachineTriple LLVMGetTypeContext LLVMGetTypeKind
-    LLVMGetUser LLVMGetValueName2 LLVMGetVectorSize LLVMGetVersion LLVMGlobalGetValueType
-    LLVMInitializeAArch64AsmParser LLVMInitializeAArch64AsmPrinter LLVMInitializeAArch64Target
-    LLVMInitializeAArch64TargetInfo LLVMInitializeAArch64TargetMC LLVMInitializeNVPTXAsmPrinter
-    LLVMInitializeNVPTXTarget LLVMInitializeNVPTXTargetInfo LLVMInitializeNVPTXTargetMC
-    LLVMInitializeX86AsmParser LLVMInitializeX86AsmPrinter LLVMInitializeX86Target
-    LLVMInitializeX86TargetInfo LLVMInitializeX86TargetMC LLVMInsertIntoBuilder LLVMInstructionClone
-    LLVMInstructionGetDebugLoc LLVMInt64TypeInContext LLVMInt8TypeInContext LLVMIntTypeInContext
-    LLVMIsACallInst LLVMIsAConstant LLVMIsAConstantDataArray LLVMIsAConstantExpr LLVMIsAConstantFP
-    LLVMIsAConstantInt LLVMIsAFunction LLVMIsAGlobalValue LLVMIsAGlobalVariable LLVMIsAInlineAsm
-    LLVMIsAInstruction LLVMIsAUndefValue LLVMIsAUser LLVMIsDeclaration LLVMIsGlobalConstant
-    LLVMIsNull LLVMLinkModules2 LLVMMetadataAsValue LLVMModuleCreateWithNameInContext
-    LLVMOffsetOfElement LLVMParseCommandLineOptions LLVMPassBuilderOptionsSetLoopVectorization
+    LLVMGetTarget LLVMGetTargetFromTriple LLVMGetTargetMachineTriple LLVMGetTypeContext
+    LLVMGetTypeKind LLVMGetUser LLVMGetValueName2 LLVMGetVectorSize LLVMGetVersion
+    LLVMGlobalGetValueType LLVMInitializeAArch64AsmParser LLVMInitializeAArch64AsmPrinter
+    LLVMInitializeAArch64Target LLVMInitializeAArch64TargetInfo LLVMInitializeAArch64TargetMC
+    LLVMInitializeNVPTXAsmPrinter LLVMInitializeNVPTXTarget LLVMInitializeNVPTXTargetInfo
+    LLVMInitializeNVPTXTargetMC LLVMInitializeX86AsmParser LLVMInitializeX86AsmPrinter
+    LLVMInitializeX86Target LLVMInitializeX86TargetInfo LLVMInitializeX86TargetMC
+    LLVMInsertIntoBuilder LLVMInstructionClone LLVMInstructionGetDebugLoc LLVMInt64TypeInContext
+    LLVMInt8TypeInContext LLVMIntTypeInContext LLVMIsACallInst LLVMIsAConstant
+    LLVMIsAConstantDataArray LLVMIsAConstantExpr LLVMIsAConstantFP LLVMIsAConstantInt
+    LLVMIsAFunction LLVMIsAGlobalValue LLVMIsAGlobalVariable LLVMIsAInlineAsm LLVMIsAInstruction
+    LLVMIsAUndefValue LLVMIsAUser LLVMIsDeclaration LLVMIsGlobalConstant LLVMIsNull LLVMLinkModules2
+    LLVMMetadataAsValue LLVMModuleCreateWithNameInContext LLVMOffsetOfElement
+    LLVMParseCommandLineOptions LLVMPassBuilderOptionsSetLoopVectorization
     LLVMPassBuilderOptionsSetSLPVectorization LLVMPositionBuilderBefore LLVMPrintModuleToString
     LLVMPrintTypeToString LLVMPrintValueToString LLVMRemoveCallSiteEnumAttribute
     LLVMRemoveEnumAttributeAtIndex LLVMReplaceAllUsesWith LLVMRunPasses LLVMSetAlignment

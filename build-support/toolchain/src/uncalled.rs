@@ -102,7 +102,7 @@ define! {
     LLVMGetSectionSize LLVMGetSourceFileName LLVMGetStringAttributeAtIndex
     LLVMGetStringAttributeKind LLVMGetStringAttributeValue LLVMGetStructElementTypes
     LLVMGetStructName LLVMGetSubprogram LLVMGetSymbolAddress LLVMGetSymbolName LLVMGetSymbolSize
-    LLVMGetTailCallKind LLVMGetTarget LLVMGetTargetDescription LLVMGetTargetFromName
+    LLVMGetTailCallKind LLVMGetTargetDescription LLVMGetTargetFromName
     LLVMGetTargetMachineCPU LLVMGetTargetMachineFeatureString LLVMGetTargetMachineTarget
     LLVMGetTargetName LLVMGetThreadLocalMode LLVMGetTypeAttributeValue LLVMGetTypeByName2
     LLVMGetUndef LLVMGetUnnamedAddress LLVMGetUsedValue LLVMGetValueKind LLVMGetVisibility

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 pub const SECTION: &str = "precast_kernels";
 
+/// The section's name on Windows, where a program's have eight bytes at most.
+pub const COFF_SECTION: &str = ".precast";
+
 /// Set it to make a build keep each stage's output, and give its code line tables.
 pub const KEEP_VARIABLE: &str = "PRECAST_KEEP_IR";
 

@@ -38,7 +38,7 @@ pub fn function(
         Role::Work => ("i64", ""),
     };
     // Estimates of reciprocals would turn zero and infinity into NaN.
-    let attributes = r#"nounwind uwtable "probe-stack"="inline-asm" "reciprocal-estimates"="none" "prefer-vector-width"="512""#;
+    let attributes = r#"nounwind "reciprocal-estimates"="none" "prefer-vector-width"="512""#;
     let params = format!("ptr noalias readonly %launch, ptr noalias readonly %tile{more}");
     // LLVM does not align the stack just for spills, and those that straddle cache lines are slow.
     let widest = f
@@ -51,10 +51,10 @@ pub fn function(
         32..64 => "alignstack(32)",
         _ => "alignstack(64)",
     };
-    let head = format!(
-        "internal {result} {}({params}) {stack} {attributes}",
-        global(symbol)
-    );
+    let (name, of_frame) = (global(symbol), module.platform.frame_attributes());
+    let comdat = module.own_comdat(&name).unwrap_or_default();
+    let head =
+        format!("internal {result} {name}({params}) {stack} {of_frame} {attributes} {comdat}");
     Writer::define(module, &head, f, signature, scope, &frame);
     frame.needs
 }

@@ -2,15 +2,15 @@
 
 use std::mem::offset_of;
 
-use precast_abi::manifest::SECTION;
 use precast_abi::{self as abi, Code, Image, Variant};
 
 use super::frame::Needs;
+use super::summaries;
 use super::words::{WORD, Words};
 use crate::compiler::kernel::{Kernel, Signature, Site, Table};
 use crate::compiler::loops::Formed;
 use crate::compiler::placement::Placement;
-use crate::compiler::text::{Module, emit, global, quoted, table_symbol};
+use crate::compiler::text::{Constant, Module, byte_array, global, table_symbol};
 
 pub const PROVE: &str = "prove";
 pub const WORK: &str = "work";
@@ -77,7 +77,12 @@ pub fn image(
     );
     let list = sites(module, &placement.stem, &placement.sites);
     words.list(offset_of!(Image, sites), &list, placement.sites.len());
-    words.define(module, &global(&placement.symbol), "", size_of::<Image>());
+    let mut size = size_of::<Image>();
+    if let Some(summary) = summaries::anchor(module, placement) {
+        words.address(size, &summary);
+        size += WORD;
+    }
+    words.define(module, &global(&placement.symbol), "", size);
 }
 
 /// Returns the name of the list.
@@ -102,60 +107,31 @@ pub fn sites(module: &mut Module, owner: &str, sites: &[Site]) -> String {
     name
 }
 
-/// Nothing refers to them, so the linker is told to keep each for as long as it keeps its image.
-pub fn summaries(module: &mut Module, summaries: &[(&Placement, String)]) {
-    let mut used = Vec::new();
-    for (index, (placement, json)) in summaries.iter().enumerate() {
-        let owner = module.node(format!("ptr {}", global(&placement.symbol)));
-        let (len, line) = (json.len() + 1, quoted(format!("{json}\n").as_bytes()));
-        emit!(
-            module.definitions,
-            r#"@summary.{index} = private constant [{len} x i8] c{line}, section "{SECTION}", align 1, !associated {owner}"#
-        );
-        used.push(format!("ptr @summary.{index}"));
-    }
-    let (count, used) = (used.len(), used.join(", "));
-    emit!(
-        module.definitions,
-        r#"@llvm.compiler.used = appending global [{count} x ptr] [{used}], section "llvm.metadata""#
-    );
-}
-
 pub fn tables(module: &mut Module, tables: &[Table]) {
     for (index, table) in tables.iter().enumerate() {
-        let bytes = |bytes: &[u8]| {
-            (
-                format!("[{} x i8]", bytes.len()),
-                format!("c{}", quoted(bytes)),
-            )
-        };
         let (mut fields, mut done) = (Vec::new(), 0);
         for pointer in &table.pointers {
             let target = module.table(pointer.table);
-            fields.push(bytes(&table.bytes[done..pointer.position]));
+            fields.push(byte_array(&table.bytes[done..pointer.position]));
             fields.push((
                 "ptr".into(),
                 format!("getelementptr (i8, ptr {target}, i64 {})", pointer.offset),
             ));
             done = pointer.position + WORD;
         }
-        fields.push(bytes(&table.bytes[done..]));
+        fields.push(byte_array(&table.bytes[done..]));
         let types: Vec<_> = fields.iter().map(|(ty, _)| ty.as_str()).collect();
         let values: Vec<_> = fields
             .iter()
             .map(|(ty, value)| format!("{ty} {value}"))
             .collect();
         let (name, types, values) = (module.table(index), types.join(", "), values.join(", "));
-        let has_pointers = !table.pointers.is_empty();
-        let section = module.new_section(if has_pointers {
-            ".data.rel.ro"
-        } else {
-            ".rodata"
+        module.constant(Constant {
+            name: &name,
+            linkage: "internal",
+            contents: (format!("<{{{types}}}>"), format!("<{{{values}}}>")),
+            align: table.align,
+            has_pointers: !table.pointers.is_empty(),
         });
-        emit!(
-            module.definitions,
-            "{name} = internal constant <{{{types}}}> <{{{values}}}>, {section}, align {}",
-            table.align
-        );
     }
 }

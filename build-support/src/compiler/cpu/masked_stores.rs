@@ -36,7 +36,7 @@ mod tests {
         );
         let mask = Vec::from_iter((0..lanes).map(|lane| format!("i1 {}", lane == 1))).join(", ");
         let store = format!("@llvm.masked.store.v{lanes}i{narrow}.p0");
-        let mut module = Module::new("");
+        let mut module = Module::default();
         module.definitions = format!(
             r#"declare void {store}({to}, ptr, i32, <{lanes} x i1>)
             define void @store(ptr %place, {from} %wide) nounwind "prefer-vector-width"="512" {{

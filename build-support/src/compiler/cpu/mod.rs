@@ -8,6 +8,7 @@ mod line_table;
 mod masked_stores;
 mod masks;
 mod offload;
+mod summaries;
 mod words;
 
 use std::borrow::Cow;
@@ -24,7 +25,7 @@ use super::llvm::{Context, FileType, Machine, Program};
 use super::loops::Formed;
 use super::placement::Placement;
 use super::split::Split;
-use super::text::{self, Module};
+use super::text::{self, Module, Platform};
 use super::vectorise::Target;
 use export::Role;
 use frame::Needs;
@@ -61,6 +62,7 @@ impl Bodies {
 /// What all objects of a crate share.
 #[derive(Debug)]
 pub struct Backend<'a> {
+    /// LLVM's name for the target.
     pub triple: &'a str,
     /// At least one, in order, and all of the target's architecture.
     pub variants: &'a [Variant],
@@ -71,6 +73,15 @@ pub struct Backend<'a> {
 }
 
 impl Backend<'_> {
+    fn platform(&self) -> Platform {
+        Platform::of(self.triple)
+    }
+
+    /// How far apart the numbers must be that stand in for lines, for [`Self::write`] to change them.
+    pub fn line_step(&self) -> u32 {
+        line_table::step(self.platform())
+    }
+
     fn baseline(&self) -> Variant {
         self.variants[0].baseline()
     }
@@ -85,7 +96,7 @@ impl Backend<'_> {
         bodies: &Bodies,
     ) -> Result<(Vec<u8>, usize), String> {
         let lines = self.has_lines.then_some(lines);
-        let mut module = Module::new(&signature.symbol);
+        let mut module = Module::new(&signature.symbol, self.platform());
         let name = image::symbol_of(signature, variant.name());
         let mut needs = Needs::default();
         let mut export = |formed: &Formed, part: &str| {
@@ -134,7 +145,7 @@ impl Backend<'_> {
         signature: &Signature,
         split: &Split,
     ) -> Result<Vec<u8>, String> {
-        let mut module = Module::new(&signature.symbol);
+        let mut module = Module::new(&signature.symbol, self.platform());
         for (f, part, role) in [
             (&split.proof, image::PROVE, Role::Prove),
             (&split.work, image::WORK, Role::Work),
@@ -167,17 +178,15 @@ impl Backend<'_> {
         parts.zip(objects).map(write).collect()
     }
 
-    /// The object with the crate's tables and each kernel's [`precast_abi::Image`], if it has any.
+    /// The object with the crate's tables and each kernel's [`precast_abi::Image`]. A crate without
+    /// kernels has it too, because not every linker accepts an empty archive.
     pub fn constants<'k>(
         &self,
-        kernels: impl ExactSizeIterator<Item = ((&'k Kernel, &'k Placement), &'k manifest::Kernel)>,
+        kernels: impl Iterator<Item = ((&'k Kernel, &'k Placement), &'k manifest::Kernel)>,
         offloaded: &[Offloaded],
         tables: &[Table],
-    ) -> Result<Option<PathBuf>, String> {
-        if kernels.len() == 0 {
-            return Ok(None);
-        }
-        let mut module = Module::new(self.symbol_prefix);
+    ) -> Result<PathBuf, String> {
+        let mut module = Module::new(self.symbol_prefix, self.platform());
         image::tables(&mut module, tables);
         let mut summaries = Vec::new();
         for (index, ((kernel, placement), report)) in kernels.enumerate() {
@@ -186,9 +195,9 @@ impl Backend<'_> {
             let json = serde_json::to_string(&report.summary());
             summaries.push((placement, json.map_err(|error| error.to_string())?));
         }
-        image::summaries(&mut module, &summaries);
+        summaries::define(&mut module, &summaries);
         let (object, _) = self.object("constants", module, self.baseline(), "verify")?;
-        self.save("constants.o", &object).map(Some)
+        self.save("constants.o", &object)
     }
 
     pub fn save(&self, name: &str, bytes: &[u8]) -> Result<PathBuf, String> {

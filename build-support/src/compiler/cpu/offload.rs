@@ -52,7 +52,7 @@ impl Backend<'_> {
         refusal: &str,
     ) -> Result<Vec<u8>, String> {
         let signature: &Signature = &kernel.signature;
-        let mut module = Module::new(&signature.symbol);
+        let mut module = Module::new(&signature.symbol, self.platform());
         let prove = format!("{}.offload.{}", signature.name, image::PROVE);
         export::function(&mut module, proof, &prove, Role::Prove, signature, None);
 

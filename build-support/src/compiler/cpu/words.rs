@@ -2,7 +2,7 @@
 
 use precast_abi::Text;
 
-use crate::compiler::text::{Module, emit, global, quoted};
+use crate::compiler::text::{Constant, Module, byte_array, global};
 
 pub const WORD: usize = size_of::<usize>();
 
@@ -26,13 +26,15 @@ impl Words {
 
     /// A list of bytes, which become a constant of this name.
     pub fn bytes(&mut self, module: &mut Module, offset: usize, name: &str, bytes: &[u8]) {
-        let (name, section) = (global(name), module.new_section(".rodata"));
-        let (len, text) = (bytes.len(), quoted(bytes));
-        emit!(
-            module.definitions,
-            "{name} = private constant [{len} x i8] c{text}, {section}, align 4"
-        );
-        self.list(offset, &name, len);
+        let name = global(name);
+        module.constant(Constant {
+            name: &name,
+            linkage: "private",
+            contents: byte_array(bytes),
+            align: 4,
+            has_pointers: false,
+        });
+        self.list(offset, &name, bytes.len());
     }
 
     pub fn define(mut self, module: &mut Module, name: &str, linkage: &str, size: usize) {
@@ -41,10 +43,12 @@ impl Words {
         let fields: Vec<String> = self.0.into_iter().map(|(_, field)| field).collect();
         let types: Vec<&str> = fields.iter().map(|field| &field[..3]).collect();
         let (types, fields) = (types.join(", "), fields.join(", "));
-        let section = module.new_section(".data.rel.ro");
-        emit!(
-            module.definitions,
-            "{name} = {linkage} constant {{{types}}} {{{fields}}}, {section}, align {WORD}"
-        );
+        module.constant(Constant {
+            name,
+            linkage,
+            contents: (format!("{{{types}}}"), format!("{{{fields}}}")),
+            align: WORD,
+            has_pointers: true,
+        });
     }
 }

@@ -117,21 +117,21 @@ pub fn run(linked: &mut Linked, entries: &mut [Entry], sources: &Sources) -> Res
     {
         root.remove_attribute_throughout(LEFT_ALONE);
     }
-    let normalised = linked.program.run_passes(NORMALISE, linked.machine);
+    let normalised = linked.program.run_passes(NORMALISE, &linked.machine);
     normalised.map_err(&failed)
 }
 
 fn simplify(linked: &mut Linked, entries: &[Entry]) -> Result<(), String> {
-    linked.program.run_passes(SIMPLIFY, linked.machine)?;
+    linked.program.run_passes(SIMPLIFY, &linked.machine)?;
     math::fold_constants(&linked.program);
     cooperation::allow_unrolling(&linked.program);
-    linked.program.run_passes(UNROLL, linked.machine)?;
+    linked.program.run_passes(UNROLL, &linked.machine)?;
     cooperation::forbid_copies(&linked.program);
     math::fold_constants(&linked.program);
-    linked.program.run_passes(PROPAGATE, linked.machine)?;
+    linked.program.run_passes(PROPAGATE, &linked.machine)?;
     math::fold_constants(&linked.program);
     references::pin_block_copies(&linked.program, entries, true);
-    linked.program.run_passes(CLEAN_UP, linked.machine)?;
+    linked.program.run_passes(CLEAN_UP, &linked.machine)?;
     references::pin_block_copies(&linked.program, entries, false);
     Ok(())
 }

@@ -54,7 +54,7 @@ pub fn inline_within_limit(
                 tree.size <= MOST_INSTRUCTIONS && !(is_deep && tree.depth % LINKS_IN_A_PIECE == 0)
             });
         }
-        linked.program.run_passes(inline, linked.machine)?;
+        linked.program.run_passes(inline, &linked.machine)?;
         if !shrinks && !is_deep {
             return Ok(Vec::new());
         }

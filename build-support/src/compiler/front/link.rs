@@ -15,9 +15,13 @@ use crate::compiler::llvm::{Context, Machine, Node, Program};
 
 const SUPPORT: &str = include_str!("support.ll");
 
+/// The second of each is Apple's.
+const BITCODE_MAGICS: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
+const BITCODE_SECTIONS: [&str; 2] = [".llvmbc", "__bitcode"];
+
 pub struct Linked<'a> {
     pub program: Program<'a>,
-    pub machine: &'a Machine,
+    pub machine: Machine,
     context: &'a Context,
     input: &'a Input<'a>,
     pub schedule: Schedule,
@@ -27,15 +31,10 @@ pub struct Linked<'a> {
 }
 
 impl<'a> Linked<'a> {
-    pub fn new(
-        context: &'a Context,
-        machine: &'a Machine,
-        input: &'a Input,
-        schedule: Schedule,
-    ) -> Result<Self, String> {
+    pub fn new(context: &'a Context, input: &'a Input, schedule: Schedule) -> Result<Self, String> {
         let mut linked = Self {
             program: Program::empty(context),
-            machine,
+            machine: machine_of(context, &input.rlibs[0])?,
             context,
             input,
             schedule,
@@ -96,41 +95,31 @@ impl<'a> Linked<'a> {
 
     /// Of the archive's symbols, the program can refer only to the `visible` ones.
     fn link(&mut self, rlib: &Path, visible: fn(&str) -> bool) -> Result<(), String> {
-        let mut link = || -> Result<(), Box<dyn std::error::Error>> {
-            let data = std::fs::read(rlib)?;
-            for member in ArchiveFile::parse(&*data)?.members() {
-                if let Some(bitcode) = bitcode_in(member?.data(&*data)?) {
-                    let library = Program::lazy(self.context, bitcode)?;
-                    let hidden = |f: &Node| f.is_exported() && !visible(f.name());
-                    library
-                        .functions()
-                        .filter(hidden)
-                        .for_each(Node::make_internal);
-                    // Taking a function a second time would define it twice.
-                    let is_new_math = |name: &str| {
-                        self.math.contains(name) && self.program.function(name).is_none()
-                    };
-                    let wanted = library.functions().chain(library.globals()).map(Node::name);
-                    let wanted = wanted.filter(|name| {
-                        name.starts_with(self.input.symbol_prefix) || is_new_math(name)
-                    });
-                    let wanted: HashSet<String> = wanted.map(String::from).collect();
-                    self.program.link(library, |name| wanted.contains(name))?;
-                }
-            }
-            Ok(())
-        };
-        link().map_err(|error| format!("{}: {error}", rlib.display()))
+        for_each_module(self.context, rlib, |library| {
+            let hidden = |f: &Node| f.is_exported() && !visible(f.name());
+            library
+                .functions()
+                .filter(hidden)
+                .for_each(Node::make_internal);
+            // Taking a function a second time would define it twice.
+            let is_new_math =
+                |name: &str| self.math.contains(name) && self.program.function(name).is_none();
+            let wanted = library.functions().chain(library.globals()).map(Node::name);
+            let wanted = wanted
+                .filter(|name| name.starts_with(self.input.symbol_prefix) || is_new_math(name));
+            let wanted: HashSet<String> = wanted.map(String::from).collect();
+            self.program.link(library, |name| wanted.contains(name))
+        })
     }
 
     fn prepare(&mut self) -> Result<(), String> {
         // The helpers of an earlier round are internal by now, so their names are free.
         let is_concurrent = self.schedule == Schedule::Concurrent;
         let support = format!("{SUPPORT}define i1 @{IS_CONCURRENT}() {{ ret i1 {is_concurrent} }}");
-        let support = Program::parse(self.context, &support, self.machine)?;
+        let support = Program::parse(self.context, &support, &self.machine)?;
         self.program.link(support, |_| true)?;
         self.program
-            .run_passes("function(lower-invoke)", self.machine)?;
+            .run_passes("function(lower-invoke)", &self.machine)?;
         stand_ins::apply(&self.program);
         for function in self.program.functions() {
             if math::is_pure(function) {
@@ -154,6 +143,33 @@ impl<'a> Linked<'a> {
     }
 }
 
+/// The one that rustc compiled for. On macOS, its triple has the oldest release that must run it.
+fn machine_of(context: &Context, rlib: &Path) -> Result<Machine, String> {
+    let mut triple = Err(format!("{} has no bitcode", rlib.display()));
+    for_each_module(context, rlib, |module| {
+        triple = Ok(module.triple());
+        Ok(())
+    })?;
+    Machine::new(&triple?, "", "")
+}
+
+fn for_each_module<'c>(
+    context: &'c Context,
+    rlib: &Path,
+    mut take: impl FnMut(Program<'c>) -> Result<(), String>,
+) -> Result<(), String> {
+    let mut read = || -> Result<(), Box<dyn std::error::Error>> {
+        let data = std::fs::read(rlib)?;
+        for member in ArchiveFile::parse(&*data)?.members() {
+            if let Some(bitcode) = bitcode_in(member?.data(&*data)?) {
+                take(Program::lazy(context, bitcode)?)?;
+            }
+        }
+        Ok(())
+    };
+    read().map_err(|error| format!("{}: {error}", rlib.display()))
+}
+
 /// Whether a function is `core`'s, for types that neither allocate nor need the system.
 pub fn is_of_core(symbol: &str) -> bool {
     // A path such as `<[u8]>::starts_with` names its crate only while it is mangled.
@@ -166,10 +182,11 @@ fn defines_any(file: &Path, symbols: &[String]) -> bool {
         file.extension().filter(|&extension| extension == "rlib")?;
         let data = std::fs::read(file).ok()?;
         let mut defined = ArchiveFile::parse(&*data).ok()?.symbols().ok()??.flatten();
+        // Mach-O puts an underscore before each name.
         Some(defined.any(|found| {
             symbols
                 .iter()
-                .any(|symbol| symbol.as_bytes() == found.name())
+                .any(|symbol| found.name().ends_with(symbol.as_bytes()))
         }))
     };
     search().unwrap_or(false)
@@ -177,9 +194,13 @@ fn defines_any(file: &Path, symbols: &[String]) -> bool {
 
 /// The device build's archive members are bitcode; the standard library's carry it in a section.
 fn bitcode_in(member: &[u8]) -> Option<&[u8]> {
-    if member.starts_with(b"BC\xc0\xde") {
+    if BITCODE_MAGICS
+        .iter()
+        .any(|&magic| member.starts_with(magic))
+    {
         return Some(member);
     }
     let object = object::File::parse(member).ok()?;
-    object.section_by_name(".llvmbc")?.data().ok()
+    let mut names = BITCODE_SECTIONS.into_iter();
+    names.find_map(|name| object.section_by_name(name)?.data().ok())
 }

@@ -26,8 +26,14 @@ const FUNCTIONS: &[&str] = &[
     "log2", "log_base", "pow", "sin", "sinh", "tan", "tanh", "tgamma", WRAP_INDEX,
 ];
 
-/// What plain Rust calls for `powi` of `f32` and `f64`.
+/// What kernels call for `powi` of `f32` and `f64`. So does plain Rust, but with MSVC it calls `pow`.
 pub const INTEGER_POWER: [&str; 2] = ["__powisf2", "__powidf2"];
+
+// SAFETY: `compiler_builtins` defines them like this for every target.
+unsafe extern "C" {
+    safe fn __powisf2(x: f32, exponent: i32) -> f32;
+    safe fn __powidf2(x: f64, exponent: i32) -> f64;
+}
 
 const WRAP_INDEX: &str = "precast_wrap_index";
 
@@ -96,8 +102,8 @@ fn evaluate(name: &str, args: &[Node]) -> Option<f64> {
     };
     let numbers: Vec<f64> = args.iter().map(number).collect::<Option<_>>()?;
     match numbers[..] {
-        [x, n] if name == INTEGER_POWER[0] => Some((x as f32).powi(n as i32).into()),
-        [x, n] if name == INTEGER_POWER[1] => Some(x.powi(n as i32)),
+        [x, n] if name == INTEGER_POWER[0] => Some(__powisf2(x as f32, n as i32).into()),
+        [x, n] if name == INTEGER_POWER[1] => Some(__powidf2(x, n as i32)),
         _ => precast_math::evaluate::<precast_math::Unfused>(name, &numbers),
     }
 }

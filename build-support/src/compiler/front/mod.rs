@@ -16,7 +16,7 @@ mod stand_ins;
 
 use super::error::{Error, Offence, Refusal};
 use super::kernel::{Kernel, Schedule, Unit};
-use super::llvm::{Context, Frame, Machine};
+use super::llvm::{Context, Frame};
 use super::{Dumps, Input};
 use constants::Tables;
 use declarations::Entry;
@@ -24,10 +24,9 @@ use sources::Sources;
 
 pub fn read(input: &Input, dumps: &Dumps, schedule: Schedule) -> Result<Unit, Error> {
     let context = Context::create();
-    let machine = Machine::new(input.target, "", "").map_err(Error::internal("link"))?;
     let sources = Sources::new(input.packages);
     let mut linked =
-        link::Linked::new(&context, &machine, input, schedule).map_err(Error::internal("link"))?;
+        link::Linked::new(&context, input, schedule).map_err(Error::internal("link"))?;
     let mut entries = declarations::read(&linked.program, input.symbol_prefix)
         .ok_or("a declaration is malformed")
         .map_err(Error::internal("declarations"))?;
@@ -72,7 +71,11 @@ pub fn read(input: &Input, dumps: &Dumps, schedule: Schedule) -> Result<Unit, Er
         return Err(Error::Refused(refusals));
     }
     let tables = shared.tables.finish();
-    Ok(Unit { kernels, tables })
+    Ok(Unit {
+        triple: linked.machine.triple(),
+        kernels,
+        tables,
+    })
 }
 
 fn refusal(entry: &Entry, offence: Offence, frames: &[Frame], sources: &Sources) -> Refusal {

@@ -108,8 +108,16 @@ fn blamed_frames(program: &Program, panic: Node) -> Vec<Frame> {
     let location = panic.call_args().pop();
     let location = location.and_then(|location| Data::behind(program, location));
     let position = location.and_then(|data| data.word(size_of::<&str>()));
-    let is_blamed = |at: &Frame| position == Some(at.line as usize | (at.column as usize) << 32);
     let mut frames = panic.frames();
+    let Some((line, column)) = position.map(|both| (both as u32, (both >> 32) as u32)) else {
+        return frames;
+    };
+    // For MSVC, rustc leaves the columns out of its debug information.
+    let lacks_column = |at: &&mut Frame| (at.line, at.column) == (line, 0);
+    for at in frames.iter_mut().filter(lacks_column) {
+        at.column = column;
+    }
+    let is_blamed = |at: &Frame| (at.line, at.column) == (line, column);
     frames.split_off(frames.iter().position(is_blamed).unwrap_or(0))
 }
 

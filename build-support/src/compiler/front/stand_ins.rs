@@ -27,6 +27,10 @@ fn stand_in(function: Node) -> Option<String> {
     if symbol == "llvm.trap" {
         return Some("precast.trap".into());
     }
+    // Microsoft's C library has them under these names.
+    if let "_hypot" | "_hypotf" = symbol {
+        return Some(symbol[1..].into());
+    }
     if let Some(name) = math::replacing_intrinsic(symbol) {
         return Some(name);
     }

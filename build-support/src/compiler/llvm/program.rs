@@ -62,6 +62,14 @@ impl Machine {
             .map(Self)
             .ok_or_else(|| format!("LLVM cannot generate code for {cpu}"))
     }
+
+    pub fn triple(&self) -> String {
+        text_of(&self.0.get_triple())
+    }
+}
+
+fn text_of(triple: &TargetTriple) -> String {
+    triple.as_str().to_string_lossy().into_owned()
 }
 
 pub struct Program<'c> {
@@ -139,6 +147,10 @@ impl<'c> Program<'c> {
             0 => Ok(()),
             _ => Err("LLVM cannot link the bitcode".into()),
         }
+    }
+
+    pub fn triple(&self) -> String {
+        text_of(&self.module.get_triple())
     }
 
     pub fn functions(&self) -> impl Iterator<Item = Node<'_>> {

@@ -47,7 +47,7 @@ pub fn module(entry: &Entry, backend: &Backend, file: &str) -> Result<Vec<u8>, S
 }
 
 fn llvm_text(entry: &Entry) -> String {
-    let mut module = Module::new("");
+    let mut module = Module::default();
     let param = |(position, &input): (usize, &Input)| {
         if !input.is_global() {
             return format!("i64 %p{position}");

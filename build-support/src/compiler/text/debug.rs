@@ -32,9 +32,13 @@ impl Scope {
             files[0]
         ));
         let version = module.node(r#"i32 2, !"Debug Info Version", i32 3"#.into());
-        let dwarf = module.node(r#"i32 2, !"Dwarf Version", i32 4"#.into());
+        let format = match module.platform.has_code_view {
+            true => r#"i32 2, !"CodeView", i32 1"#,
+            false => r#"i32 2, !"Dwarf Version", i32 4"#,
+        };
+        let format = module.node(format.into());
         module.declarations.insert(format!(
-            "!llvm.dbg.cu = !{{{unit}}}\n!llvm.module.flags = !{{{version}, {dwarf}}}"
+            "!llvm.dbg.cu = !{{{unit}}}\n!llvm.module.flags = !{{{version}, {format}}}"
         ));
         let (name, home, line) = (
             quoted(name.as_bytes()),

@@ -4,8 +4,10 @@ mod debug;
 mod function;
 mod instructions;
 mod module;
+mod platform;
 
 pub use debug::Scope;
 pub use function::{Dialect, Writer};
 pub(super) use module::emit;
-pub use module::{Module, global, quoted, table_symbol};
+pub use module::{Constant, Module, byte_array, global, table_symbol};
+pub use platform::{Format, Platform};

@@ -1,8 +1,10 @@
-//! Changes the line numbers of a finished object, in place.
-//!
-//! DWARF 4 describes them with a program whose instructions move a register that holds the line.
+//! DWARF 4 describes lines with a program whose instructions move a register that holds the line.
 
-use object::{Object, ObjectSection};
+/// `object` also finds Mach-O's by this name.
+pub const SECTION: &str = ".debug_line";
+
+/// It makes each step of the register take three bytes or more, which leaves room for the real one.
+pub const STEP: u32 = 1 << 14;
 
 const EXTENDED: u8 = 0;
 const END_SEQUENCE: u8 = 1;
@@ -12,18 +14,8 @@ const ADVANCE_LINE: u8 = 3;
 const HEADER_LENGTH: usize = 6;
 const LINE_BASE: usize = 13;
 
-/// Gives each line the number that `real` has for it. The old steps must be longer than the new.
-pub fn renumber(object: &mut [u8], real: impl Fn(u32) -> u32) -> Result<(), String> {
-    let file = object::File::parse(&*object).map_err(|error| error.to_string())?;
-    let section = file.section_by_name(".debug_line");
-    let Some((start, len)) = section.and_then(|section| section.file_range()) else {
-        return Ok(());
-    };
-    let table = &mut object[start as usize..][..len as usize];
-    run(table, real).ok_or_else(|| "the line table is malformed".into())
-}
-
-fn run(table: &mut [u8], real: impl Fn(u32) -> u32) -> Option<()> {
+/// The old steps must be longer than the new.
+pub fn renumber(table: &mut [u8], real: &dyn Fn(u32) -> u32) -> Option<()> {
     let (header_length, rest) = table.get(HEADER_LENGTH..)?.split_first_chunk()?;
     let mut at = table.len() - rest.len() + u32::from_le_bytes(*header_length) as usize;
     let (&[line_base, line_range, first_special], rest) =
