@@ -7,21 +7,24 @@
 #![warn(missing_docs)]
 
 mod functions;
+mod rustc;
 mod search;
 mod uncalled;
 
 use std::ffi::{OsStr, c_uint};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::{env, fs};
 
 use libloading::Library;
+
+use rustc::Rustc;
+use search::Host;
 
 /// The first major release that has the passes and instructions that the compiler asks for. There
 /// is no last: a newer one is refused only for what it lacks.
 const OLDEST_LLVM: c_uint = 21;
 
-/// Names a shared library to use in place of the toolchain's.
+/// Names a shared library to use in place of any that a search would find.
 pub const LLVM_OVERRIDE: &str = "PRECAST_LLVM";
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -36,8 +39,8 @@ pub struct Llvm {
 }
 
 impl Llvm {
-    /// The first call decides for the whole process. An error has the cause on one line, and the
-    /// remedy on the next.
+    /// The first call decides for the whole process. An error has a line for each cause, and
+    /// then one with the remedy.
     pub fn load(rustc: &OsStr) -> std::result::Result<&'static Self, &'static str> {
         static LOADED: OnceLock<std::result::Result<Llvm, String>> = OnceLock::new();
         let load = || Self::load_for(rustc).map_err(|error| error.to_string());
@@ -45,25 +48,15 @@ impl Llvm {
     }
 
     fn load_for(rustc: &OsStr) -> Result<Self> {
+        let rustc = Rustc::describe(rustc)?;
         // LLVM reads the bitcode of its own release and of older ones.
-        let oldest = search::llvm_release_of(rustc)?.max(OLDEST_LLVM);
-        let library = match env::var_os(LLVM_OVERRIDE).filter(|path| !path.is_empty()) {
-            Some(path) => Ok(path.into()),
-            None => search::library_of(rustc),
-        };
-        let loaded = library.and_then(|library| Self::open(library, oldest));
-        loaded.map_err(|cause| {
-            let remedy = format!(
-                "set {LLVM_OVERRIDE} to the absolute path of a shared library of LLVM {oldest} or \
-                 newer, or use rustup's toolchain, which ships one"
-            );
-            format!("{cause}\n{remedy}").into()
-        })
+        let oldest = rustc.llvm_release.max(OLDEST_LLVM);
+        Host::current().find(&rustc, oldest, |library| Self::open(library, oldest))
     }
 
-    fn open(library: PathBuf, oldest: c_uint) -> Result<Self> {
+    fn open(library: &Path, oldest: c_uint) -> Result<Self> {
         let shown = library.display();
-        let (opened, release) = open_with_release(&library)
+        let (opened, release) = open_with_release(library)
             .map_err(|cause| format!("cannot load LLVM from {shown}: {cause}"))?;
         if release < oldest {
             let cause = format!("{shown} is LLVM {release}, which is older than LLVM {oldest}");
@@ -73,6 +66,7 @@ impl Llvm {
             let missing = missing.join(", ");
             format!("{shown} is LLVM {release}, and lacks functions that Precast calls: {missing}")
         })?;
+        let library = library.into();
         Ok(Self { release, library })
     }
 }
@@ -80,13 +74,31 @@ impl Llvm {
 fn open_with_release(path: &Path) -> Result<(&'static Library, c_uint)> {
     type GetVersion = unsafe extern "C" fn(*mut c_uint, *mut c_uint, *mut c_uint);
     // A library looks for those that it needs beside the path that it is opened by.
-    let path = fs::canonicalize(path)?;
+    let path = std::fs::canonicalize(path)?;
     let (mut major, mut minor, mut patch) = (0, 0, 0);
-    // SAFETY: the user or the toolchain says that this is LLVM, whose initialisers are harmless.
+    // SAFETY: the user or its name and place say that this is LLVM, whose initialisers are harmless.
     // `GetVersion` is the signature in its `Core.h`.
     unsafe {
-        let library: &Library = Box::leak(Box::new(Library::new(path)?));
+        let library: &Library = Box::leak(Box::new(open_library(&path)?));
         library.get::<GetVersion>(b"LLVMGetVersion")?(&mut major, &mut minor, &mut patch);
         Ok((library, major))
+    }
+}
+
+/// # Safety
+/// As for [`Library::new`].
+unsafe fn open_library(path: &Path) -> std::result::Result<Library, libloading::Error> {
+    // Unless it is asked to, Windows does not look beside a library for those that it needs.
+    #[cfg(windows)]
+    // SAFETY: the caller's promise.
+    unsafe {
+        use libloading::os::windows as os;
+        let flags = os::LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | os::LOAD_LIBRARY_SEARCH_DEFAULT_DIRS;
+        os::Library::load_with_flags(path, flags).map(Into::into)
+    }
+    #[cfg(not(windows))]
+    // SAFETY: the caller's promise.
+    unsafe {
+        Library::new(path)
     }
 }

@@ -72,7 +72,7 @@ fn a_toolchain_without_a_usable_llvm_is_told_what_to_do() {
     let empty = workspace.path("lib/empty.so");
     let [old, current, future] = [20, 22, 99].map(|n| library_of_release(&workspace, n, &[]));
     for (version, library, cause) in [
-        ("22.1.0", None, "the toolchain has no shared LLVM in"),
+        ("99.1.0", None, "the toolchain has no shared LLVM in"),
         ("22.1.0", Some(&empty), "cannot load LLVM from"),
         (
             "19.1.7",
