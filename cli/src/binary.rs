@@ -4,9 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use object::macho::{FatArch32, FatArch64};
 use object::read::archive::ArchiveFile;
+use object::read::macho::{FatArch, MachOFatFile};
 use object::{FileKind, Object, ObjectSection};
-use precast_abi::manifest::{SECTION, Summary};
+use precast_abi::manifest::{COFF_SECTION, SECTION, Summary};
 
 /// In the order of their names.
 pub fn summaries(path: &Path) -> Result<Vec<Summary>> {
@@ -18,14 +20,31 @@ pub fn summaries(path: &Path) -> Result<Vec<Summary>> {
 
 fn read(path: &Path) -> Result<Vec<Summary>> {
     let bytes = &*fs::read(path)?;
+    match FileKind::parse(bytes) {
+        Ok(FileKind::MachOFat32) => of_universal::<FatArch32>(bytes),
+        Ok(FileKind::MachOFat64) => of_universal::<FatArch64>(bytes),
+        _ => of_archive_or_object(bytes),
+    }
+}
+
+/// A file of macOS with a program or library for each of several processors.
+fn of_universal<A: FatArch>(bytes: &[u8]) -> Result<Vec<Summary>> {
+    let mut found = Vec::new();
+    for part in MachOFatFile::<A>::parse(bytes)?.arches() {
+        found.extend(of_archive_or_object(part.data(bytes)?)?);
+    }
+    Ok(found)
+}
+
+fn of_archive_or_object(bytes: &[u8]) -> Result<Vec<Summary>> {
     if FileKind::parse(bytes) != Ok(FileKind::Archive) {
         return of_object(bytes);
     }
     let mut found = Vec::new();
     for member in ArchiveFile::parse(bytes)?.members() {
         let member = member?.data(bytes)?;
-        // A library may hold bitcode and metadata too.
-        if FileKind::parse(member).is_ok() {
+        // A library may hold bitcode, metadata and Windows' imports too.
+        if FileKind::parse(member).is_ok_and(|kind| kind != FileKind::CoffImport) {
             found.extend(of_object(member)?);
         }
     }
@@ -33,11 +52,13 @@ fn read(path: &Path) -> Result<Vec<Summary>> {
 }
 
 fn of_object(bytes: &[u8]) -> Result<Vec<Summary>> {
-    let file = object::File::parse(bytes).context("it is not an ELF program or library")?;
+    let file = object::File::parse(bytes).context("it is not a program or library")?;
     let mut found = Vec::new();
-    for section in file.sections().filter(|s| s.name() == Ok(SECTION)) {
-        let summaries = parse(section.data()?);
-        found.extend(summaries.with_context(|| format!("its section `{SECTION}` is damaged"))?);
+    for section in file.sections() {
+        if let Ok(name @ (SECTION | COFF_SECTION)) = section.name() {
+            let summaries = parse(section.data()?);
+            found.extend(summaries.with_context(|| format!("its section `{name}` is damaged"))?);
+        }
     }
     Ok(found)
 }

@@ -1,7 +1,7 @@
 //! `cargo precast new`.
 
 use std::fs;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use anyhow::{Context, Result};
 use cargo_metadata::{Dependency, MetadataCommand};
@@ -18,7 +18,8 @@ pub fn run(New { path, name }: &New) -> Result<String> {
     cargo::new_library(path, name.as_deref())?;
     let manifest_path = path.join("Cargo.toml");
     let mut manifest: DocumentMut = fs::read_to_string(&manifest_path)?.parse()?;
-    let folder = path.canonicalize()?;
+    // Cargo's paths lack the `\\?\` that the standard library would put first on Windows.
+    let folder = dunce::canonicalize(path)?;
     for (kind, package, place) in [
         ("dependencies", "precast", "runtime"),
         ("build-dependencies", "precast-build", "build-support"),
@@ -63,12 +64,10 @@ fn source(known: Option<&Dependency>, place: &str, folder: &Path) -> Result<Inli
     Ok(match (&known.path, git) {
         (Some(runtime), _) => {
             let path = pathdiff::diff_paths(runtime.with_file_name(place), folder);
-            InlineTable::from_iter([(
-                "path",
-                path.as_deref()
-                    .and_then(Path::to_str)
-                    .context("the path is not UTF-8")?,
-            )])
+            let path = path.as_deref().and_then(Path::to_str);
+            let path = path.context("the path is not UTF-8")?;
+            // The manifest must work on every system.
+            InlineTable::from_iter([("path", path.replace(MAIN_SEPARATOR, "/"))])
         }
         (None, Some(url)) => {
             let (url, reference) = url.split_once('?').unwrap_or((url, ""));

@@ -15,13 +15,16 @@ pub fn function(module: &str, ending: &str) -> Option<Vec<Line>> {
     rest.find(|line| line.ends_with(&label_end))?;
 
     let (mut lines, mut location) = (Vec::new(), None);
-    for line in rest.take_while(|line| !line.starts_with(".Lfunc_end")) {
+    for line in rest.take_while(|line| !is_label(line, "Lfunc_end")) {
         let (word, operands) = line.split_once('\t').unwrap_or((line, ""));
         if word == ".loc" {
-            location = locate(operands, &files);
-        } else if word.starts_with(".LBB") {
+            location = locate(operands.split_whitespace(), &files);
+        } else if word == ".cv_loc" {
+            // CodeView's directive names the function first.
+            location = locate(operands.split_whitespace().skip(1), &files);
+        } else if is_label(word, "LBB") {
             lines.push(Line::Label(word.into()));
-        } else if !word.is_empty() && !word.starts_with(['.', '#', '/']) {
+        } else if word.starts_with(char::is_lowercase) && !word.ends_with(':') {
             let code = format!("{word:<15} {operands}").trim_end().into();
             lines.push(Line::Instruction(code, location.clone()));
         }
@@ -29,9 +32,15 @@ pub fn function(module: &str, ending: &str) -> Option<Vec<Line>> {
     Some(lines)
 }
 
-/// `.file NUMBER "FOLDER" "NAME"`, where the folder is optional.
+/// Mach-O's have no dot before them.
+fn is_label(line: &str, start: &str) -> bool {
+    line.trim_start_matches('.').starts_with(start)
+}
+
+/// `.file NUMBER "FOLDER" "NAME"`, where the folder is optional, or the same with `.cv_file`.
 fn file_directive(line: &str) -> Option<(&str, PathBuf)> {
-    let operands = line.trim().strip_prefix(".file")?;
+    let mut directives = [".file", ".cv_file"].into_iter();
+    let operands = directives.find_map(|directive| line.trim().strip_prefix(directive))?;
     let (number, mut rest) = operands.trim().split_once(' ')?;
     let mut path = PathBuf::new();
     while let Some((part, after)) = string(rest) {
@@ -57,8 +66,10 @@ fn string(text: &str) -> Option<(String, &str)> {
 }
 
 /// `FILE LINE COLUMN ...`. Line 0 marks an instruction that belongs to no single line.
-fn locate(operands: &str, files: &HashMap<&str, PathBuf>) -> Option<Location> {
-    let mut words = operands.split_whitespace();
+fn locate<'a>(
+    mut words: impl Iterator<Item = &'a str>,
+    files: &HashMap<&str, PathBuf>,
+) -> Option<Location> {
     Some(Location {
         file: files.get(words.next()?)?.display().to_string(),
         line: words.next()?.parse().ok().filter(|&line| line != 0)?,
