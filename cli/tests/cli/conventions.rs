@@ -1,11 +1,13 @@
+use std::env;
 use std::path::Path;
 
 use crate::fixture::*;
 
 #[test]
 fn it_runs_as_a_subcommand_of_cargo() {
-    let folder = Path::new(BINARY).parent().unwrap().display();
-    let search_path = format!("{folder}:{}", std::env::var("PATH").unwrap());
+    let mut folders = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap()));
+    folders.insert(0, Path::new(BINARY).with_file_name(""));
+    let search_path = env::join_paths(folders).unwrap();
     let mut cargo = command(env!("CARGO"), "precast list");
     assert_eq!(succeed(cargo.env("PATH", search_path)), precast("list"));
 }
@@ -23,7 +25,7 @@ fn failures_name_their_cause() {
         ("list -p nowhere", "`nowhere` did not match any packages"),
         ("list --profile odd", "profile `odd` is not defined"),
         ("report -p helpers", "this build has no kernels"),
-        ("list --binary Cargo.toml", "not an ELF program or library"),
+        ("list --binary Cargo.toml", "not a program or library"),
         ("list --binary absent", "cannot read absent"),
     ] {
         assert_has(&precast_error(args), &[cause]);
@@ -47,7 +49,7 @@ fn wrong_usage_is_refused() {
 fn a_closed_pipe_is_no_error() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let mut list = command(BINARY, "list --binary target/debug/app");
+    let mut list = command(BINARY, &format!("list --binary {}", app()));
     let output = list.stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), &*errors(&output)), (Some(0), ""));
 }

@@ -32,7 +32,7 @@ fn spirv_and_ptx_can_be_shown() {
 #[test]
 fn lists_and_reports_cover_devices() {
     let table = precast(&format!("list {BUILD}"));
-    assert_has(&table, &["x86-64-v4     opencl       cuda\n"]);
+    assert_has(&table, &["     opencl       cuda\n"]);
     let report = precast(&format!("report look_up --variant cuda {BUILD}"));
     assert_has(
         &report,

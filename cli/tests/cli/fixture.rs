@@ -11,9 +11,15 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_cargo-precast");
 
 const KERNELS: &str = include_str!("../fixture/kernels.rs");
 
-/// It outlasts the tests, so that Precast is compiled for it only once.
 static ROOT: LazyLock<PathBuf> = LazyLock::new(|| {
-    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cli-fixture");
+    let root = write_workspace("cli-fixture", include_str!("../fixture/app.rs"), KERNELS);
+    succeed(command_in(&root, env!("CARGO")).arg("build"));
+    root
+});
+
+/// Returns its root. It outlasts the tests, so that Precast is compiled for it only once.
+pub fn write_workspace(name: &str, main: &str, library: &str) -> PathBuf {
+    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
     let [runtime, compiler] = ["runtime", "build-support"].map(|name| checkout.join(name));
     let package = |name| format!("[package]\nname = '{name}'\nedition = '2024'\n");
@@ -31,10 +37,10 @@ static ROOT: LazyLock<PathBuf> = LazyLock::new(|| {
     );
     for (path, text) in [
         ("Cargo.toml", &*app),
-        ("src/main.rs", include_str!("../fixture/app.rs")),
+        ("src/main.rs", main),
         ("kernels/Cargo.toml", &kernels),
         ("kernels/build.rs", "fn main() { precast_build::compile() }"),
-        ("kernels/src/lib.rs", KERNELS),
+        ("kernels/src/lib.rs", library),
         ("helpers/Cargo.toml", &package("helpers")),
         ("helpers/src/lib.rs", include_str!("../fixture/helpers.rs")),
     ] {
@@ -44,12 +50,21 @@ static ROOT: LazyLock<PathBuf> = LazyLock::new(|| {
     }
     // Starting from these versions saves downloading others.
     fs::copy(checkout.join("Cargo.lock"), root.join("Cargo.lock")).unwrap();
-    succeed(command_in(&root, env!("CARGO")).arg("build"));
     root
-});
+}
 
 pub fn path(name: &str) -> PathBuf {
     ROOT.join(name)
+}
+
+/// The program, from the root.
+pub fn app() -> String {
+    format!("target/debug/app{}", std::env::consts::EXE_SUFFIX)
+}
+
+/// The same path with this system's separator.
+pub fn native(path: &str) -> String {
+    path.replace('/', std::path::MAIN_SEPARATOR_STR)
 }
 
 /// The number of the line in the kernel crate that holds `code`.
@@ -60,7 +75,7 @@ pub fn line_of(code: &str) -> u32 {
 
 /// How output names the line that holds `code`.
 pub fn position_of(code: &str) -> String {
-    format!("kernels/src/lib.rs:{}", line_of(code))
+    native(&format!("kernels/src/lib.rs:{}", line_of(code)))
 }
 
 /// `args` are separated by spaces.

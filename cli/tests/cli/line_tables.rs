@@ -19,7 +19,8 @@ fn addresses_lead_to_the_kernels_name_and_lines() {
     });
     let debug = addr2line::Context::from_dwarf(dwarf.unwrap()).unwrap();
     let (source, line) = (path("kernels/src/lib.rs"), line_of("*= factor"));
-    for variant in [Variant::X86_64, Variant::X86_64V3, Variant::X86_64V4] {
+    let is_built = |v: &Variant| (*v == Variant::Neon) == cfg!(target_arch = "aarch64");
+    for variant in Variant::ALL.into_iter().filter(is_built) {
         for body in ["interior", "edge"] {
             let name = format!("kernels::scale.{}.{body}", variant.name());
             let symbol = file.symbol_by_name(&name).unwrap();

@@ -18,8 +18,9 @@ fn a_package_lists_the_instances_of_its_dependencies() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its programs have no symbols to strip")]
 fn a_stripped_program_lists_its_kernels() {
-    succeed(&mut command("strip", "target/debug/app -o stripped"));
+    succeed(&mut command("strip", "-o stripped target/debug/app"));
     assert_eq!(messages("list --binary stripped"), messages("list"));
 }
 

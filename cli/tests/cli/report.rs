@@ -1,13 +1,14 @@
 use crate::fixture::*;
 
 #[test]
+#[cfg_attr(not(target_arch = "x86_64"), ignore = "it names variants of x86-64")]
 fn costs_are_shown_with_their_lines_in_any_crate() {
     let report = precast("report look_up --variant x86-64-v3");
     let expected = [
         "kernels::look_up (x86-64-v3, ",
         "checks left in the hot body: 1 of 3",
         "body: 8 lanes, ",
-        "helpers/src/lib.rs:2: 1 check, 1 gather\n      | table[key as usize]\n",
+        &native("helpers/src/lib.rs:2: 1 check, 1 gather\n      | table[key as usize]\n"),
     ];
     assert_has(&report, &expected);
     assert!(!report.contains("scale"));

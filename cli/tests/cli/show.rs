@@ -5,6 +5,7 @@ fn source_comment() -> String {
 }
 
 #[test]
+#[cfg_attr(not(target_arch = "x86_64"), ignore = "it names variants of x86-64")]
 fn assembly_has_source_lines_and_no_directives() {
     let [interior, edge] = ["interior", "edge"].map(|body| {
         let text = precast(&format!("show scale --variant x86-64-v3 --body {body}"));
@@ -18,6 +19,7 @@ fn assembly_has_source_lines_and_no_directives() {
 }
 
 #[test]
+#[cfg_attr(not(target_arch = "x86_64"), ignore = "it names variants of x86-64")]
 fn each_stage_can_be_shown() {
     for (stage, expected) in [
         ("imported", &*source_comment()),
@@ -57,7 +59,7 @@ fn an_unclear_name_lists_the_candidates() {
 
 #[test]
 fn the_ordinary_build_stays_fresh() {
-    let modified = || path("target/debug/app").metadata().unwrap().modified();
+    let modified = || path(&app()).metadata().unwrap().modified();
     let before = modified().unwrap();
     precast("show scale");
     succeed(&mut command(env!("CARGO"), "build"));

@@ -121,13 +121,14 @@ fn a_new_crate_joins_the_workspace_and_takes_its_precast() {
 
 #[test]
 fn the_doctor_says_what_is_there_and_what_is_wrong() {
-    let output = succeed(command(BINARY, "doctor").env("PRECAST_CPU", "x86-64"));
+    let oldest = precast::Device::cpu_variants().next().unwrap();
+    let output = succeed(command(BINARY, "doctor").env("PRECAST_CPU", oldest));
     assert_has(
         &output,
         &[
             "\nLLVM 2",
-            "CPU variant: x86-64, of x86-64",
-            "\n  cpu 0: x86-64, ",
+            &format!("CPU variant: {oldest}, of {oldest}"),
+            &format!("\n  cpu 0: {oldest}, "),
         ],
     );
     for (variable, cause) in [
