@@ -51,11 +51,8 @@ fn write_archive(objects: &[PathBuf], path: &Path) -> io::Result<()> {
     file.flush()
 }
 
-/// Writes the table against which the host build checks its types, and returns its path.
-pub fn write_layouts(output: &Output, out_dir: &Path) -> Result<PathBuf> {
+/// The table against which the host build checks its types.
+pub fn layouts(output: &Output) -> Vec<u8> {
     let kernels = output.kernels.iter();
-    let table = layouts::encode(kernels.map(|(symbol, params)| (&symbol[..], &params[..])));
-    let path = out_dir.join("precast-layouts.bin");
-    fs::write(&path, table).cannot("write", &path)?;
-    Ok(path)
+    layouts::encode(kernels.map(|(symbol, params)| (&symbol[..], &params[..])))
 }

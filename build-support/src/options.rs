@@ -2,7 +2,9 @@
 
 use crate::Error;
 use crate::outer::directives;
+use crate::outer::script::Script;
 use precast_abi::Variant;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Options for compiling a crate's kernels.
@@ -15,10 +17,13 @@ use std::collections::{BTreeMap, BTreeSet};
 ///     .compile();
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Build {
-    pub(crate) host_only: BTreeSet<String>,
-    pub(crate) cfgs: BTreeSet<Cfg>,
-    pub(crate) variables: BTreeMap<String, String>,
+pub struct Build(Options);
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub(crate) struct Options {
+    pub host_only: BTreeSet<String>,
+    pub cfgs: BTreeSet<Cfg>,
+    pub variables: BTreeMap<String, String>,
     variants: BTreeSet<String>,
 }
 
@@ -33,32 +38,32 @@ impl Build {
     /// `dependency` is its key in `[dependencies]`. Put the library code that uses it under
     /// `#[cfg(not(precast_device))]`.
     pub fn host_only(&mut self, dependency: impl Into<String>) -> &mut Self {
-        self.host_only.insert(dependency.into());
+        self.0.host_only.insert(dependency.into());
         self
     }
 
     /// Sets `#[cfg(name)]` for both the kernels and the host code of this crate.
     ///
-    /// A `cargo::rustc-cfg` that the script prints itself reaches only the host code.
+    /// A `cargo::rustc-cfg` that the script prints itself does too, but makes the first build slower.
     pub fn cfg(&mut self, name: impl Into<String>) -> &mut Self {
         let (name, value) = (name.into(), None);
-        self.cfgs.insert(Cfg { name, value });
+        self.0.cfgs.insert(Cfg { name, value });
         self
     }
 
     /// Sets `#[cfg(name = "value")]`, as [`cfg`](Self::cfg) does.
     pub fn cfg_value(&mut self, name: impl Into<String>, value: impl Into<String>) -> &mut Self {
         let (name, value) = (name.into(), Some(value.into()));
-        self.cfgs.insert(Cfg { name, value });
+        self.0.cfgs.insert(Cfg { name, value });
         self
     }
 
     /// Sets a variable that `env!` sees in both the kernels and the host code of this crate.
     ///
-    /// A `cargo::rustc-env` that the script prints itself reaches only the host code. Cargo can't
-    /// pass on a value that has a line break or ends in white space, so that fails the build.
+    /// Cargo can't pass on a value that has a line break or ends in white space, so that fails the
+    /// build.
     pub fn env(&mut self, name: impl Into<String>, value: impl Into<String>) -> &mut Self {
-        self.variables.insert(name.into(), value.into());
+        self.0.variables.insert(name.into(), value.into());
         self
     }
 
@@ -67,27 +72,8 @@ impl Build {
     /// A processor runs the best that it can, and a launch fails if they are all too new for it. An
     /// architecture of which none is named gets all of its own.
     pub fn variants(&mut self, names: impl IntoIterator<Item: Into<String>>) -> &mut Self {
-        self.variants = names.into_iter().map(Into::into).collect();
+        self.0.variants = names.into_iter().map(Into::into).collect();
         self
-    }
-
-    pub(crate) fn variants_for(&self, baseline: Variant) -> Result<Vec<Variant>, Error> {
-        if let Some(name) = self
-            .variants
-            .iter()
-            .find(|name| Variant::named(name).is_none())
-        {
-            let known = Variant::ALL.map(Variant::name).join(", ");
-            return Err(Error::new(format!(
-                "`Build::variants` names `{name}`, but the variants are {known}"
-            )));
-        }
-        let own = Variant::ALL
-            .into_iter()
-            .filter(|variant| variant.baseline() == baseline);
-        let (named, others): (Vec<_>, _) =
-            own.partition(|variant| self.variants.contains(variant.name()));
-        Ok(if named.is_empty() { others } else { named })
     }
 
     /// Compiles the kernels and links them into the crate.
@@ -107,12 +93,42 @@ impl Build {
     /// kernels may not do. An error that rustc finds in the crate is not one of them: rustc
     /// reports it when Cargo goes on to compile the crate.
     pub fn try_compile(&self) -> Result<(), Error> {
-        crate::pipeline::run(self)
+        crate::pipeline::run(&self.0)
+    }
+}
+
+impl Options {
+    /// The crate's own, with those of its features.
+    pub fn cfgs_with(&self, script: &Script) -> impl Iterator<Item = Cfg> {
+        let features = script.features.iter().map(|feature| Cfg {
+            name: "feature".into(),
+            value: Some(feature.clone()),
+        });
+        features.chain(self.cfgs.iter().cloned())
+    }
+
+    pub fn variants_for(&self, baseline: Variant) -> Result<Vec<Variant>, Error> {
+        if let Some(name) = self
+            .variants
+            .iter()
+            .find(|name| Variant::named(name).is_none())
+        {
+            let known = Variant::ALL.map(Variant::name).join(", ");
+            return Err(Error::new(format!(
+                "`Build::variants` names `{name}`, but the variants are {known}"
+            )));
+        }
+        let own = Variant::ALL
+            .into_iter()
+            .filter(|variant| variant.baseline() == baseline);
+        let (named, others): (Vec<_>, _) =
+            own.partition(|variant| self.variants.contains(variant.name()));
+        Ok(if named.is_empty() { others } else { named })
     }
 }
 
 /// A configuration option of rustc.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub(crate) struct Cfg {
     pub name: String,
     pub value: Option<String>,

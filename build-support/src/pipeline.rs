@@ -1,20 +1,20 @@
 //! The steps of a build script's run.
 
 use crate::error::{Context, Error, Result, utf8};
-use crate::inner::{self, Bitcode, Outcome};
-use crate::options::{Build, Cfg};
+use crate::inner::{self, Adopted};
+use crate::job::{Job, Record};
+use crate::link;
+use crate::options::{Cfg, Options};
 use crate::outer::directives;
+use crate::outer::invocation::Invocation;
 use crate::outer::manifest::Package;
 use crate::outer::script::{DOCS_VARIABLE, RUNTIME_PACKAGE, Runtime, Script};
 use crate::stage::{self, Identity};
-use crate::{compiler, link};
-use precast_abi::Variant;
 use precast_abi::env::{self, Stage};
-use precast_toolchain::{LLVM_OVERRIDE, Llvm};
-use std::fs;
-use std::path::Path;
+use precast_toolchain::LLVM_OVERRIDE;
+use std::fs::File;
 
-pub fn run(options: &Build) -> Result<()> {
+pub fn run(options: &Options) -> Result<()> {
     let script = Script::from_env()?;
     let package = Package::read(&script.manifest_path)?;
     directives::watch_file(&script.manifest_path)?;
@@ -37,37 +37,69 @@ pub fn run(options: &Build) -> Result<()> {
     }
     directives::watch_variable(DOCS_VARIABLE)?;
     if script.on_docs_rs {
-        return announce_unbuilt(&identity, "kernels are not compiled on docs.rs");
+        let reason = (env::UNBUILT_REASON, "kernels are not compiled on docs.rs");
+        return announce(&identity, Stage::Unbuilt, [reason]);
     }
-    let variants = options.variants_for(script.baseline()?)?;
-    directives::watch_variable(LLVM_OVERRIDE)?;
-    Llvm::load(script.rustc.as_os_str()).map_err(Error::new)?;
-
-    let request = inner::Request {
-        options,
-        script: &script,
-        package: &package,
-        runtime: &runtime,
-        identity: &identity,
+    let job = Job {
+        options: options.clone(),
+        baseline: script.baseline()?.name().into(),
+        invocation: Invocation::of_parent(&package),
+        script,
+        runtime,
+        identity,
     };
-    match inner::build(&request)? {
-        Outcome::Built(bitcode) => {
-            let output = compile(&script, &runtime, &identity, &variants, bitcode)?;
-            let folder = script.out_dir.join("precast");
-            link::archive(&output.objects, &folder, &identity.symbol_prefix)?;
-            link::announce(&folder, &identity.symbol_prefix)?;
-            let layouts = link::write_layouts(&output, &script.out_dir)?;
-            let paths = [
-                (env::LAYOUTS, utf8(&layouts)?),
-                (stage::MANIFEST, utf8(&output.manifest)?),
-            ];
-            announce(&identity, Stage::Host, paths)
-        }
-        Outcome::Rejected { reason } => announce_unbuilt(&identity, &reason),
-    }
+    directives::watch_variable(LLVM_OVERRIDE)?;
+    directives::watch_variable(precast_abi::manifest::KEEP_VARIABLE)?;
+    job.variants()?;
+    job.load_llvm()?;
+
+    // What the host build had last time is the best guess, unless it no longer builds.
+    let remembered = Record::read(&job.script.out_dir).map(|record| record.adopted);
+    let (remembered, plain) = (remembered.unwrap_or_default(), Adopted::default());
+    let rejection = match build(&job, &remembered) {
+        Err(_) if remembered != plain => build(&job, &plain),
+        outcome => outcome,
+    };
+    hand_over(&job, rejection?.as_deref())
 }
 
-fn apply_options(options: &Build) -> Result<()> {
+/// Returns why rustc has rejected the code, if it has.
+fn build(job: &Job, adopted: &Adopted) -> Result<Option<String>> {
+    let outcome = job.build_for_device(adopted, false)?;
+    let (rejection, (bitcode, inputs)) =
+        (outcome.contents.rejection.clone(), outcome.built.unzip());
+    let is_watched = inputs.as_ref().is_none_or(|inputs| !inputs.are_incomplete);
+    job.finish(adopted, outcome.contents, bitcode, is_watched)?;
+    match inputs {
+        Some(inputs) => inputs.watch()?,
+        // A build that stopped early doesn't know all of its inputs. Cargo takes a missing file for
+        // a changed one, so this tries again on every build until one succeeds.
+        None => directives::watch_file(&job.script.out_dir.join("precast-failed"))?,
+    }
+    Ok(rejection)
+}
+
+/// Tells Cargo and the macro where the results are, or will be once the macro has asked for them.
+fn hand_over(job: &Job, rejection: Option<&str>) -> Result<()> {
+    let lock = job.script.out_dir.join(env::reconcile::LOCK);
+    File::create(&lock).cannot("create", &lock)?;
+    link::announce(&job.folder(), &job.identity.symbol_prefix)?;
+    let stage = rejection.map_or(Stage::Host, |_| Stage::Unbuilt);
+    announce(
+        &job.identity,
+        stage,
+        rejection.map(|reason| (env::UNBUILT_REASON, reason)),
+    )?;
+    let executable = std::env::current_exe().cannot("find", "the build script")?;
+    let paths = [
+        (env::LAYOUTS, job.layouts()),
+        (env::BUILD_SCRIPT, executable),
+        (stage::MANIFEST, job.manifest()),
+    ];
+    (paths.iter()).try_for_each(|(name, path)| directives::set_variable(name, utf8(path)?))
+}
+
+fn apply_options(options: &Options) -> Result<()> {
     directives::declare_cfg(&Cfg {
         name: inner::DEVICE_CFG.into(),
         value: None,
@@ -80,38 +112,6 @@ fn apply_options(options: &Build) -> Result<()> {
     variables.try_for_each(|(name, value)| directives::set_variable(name, value))
 }
 
-fn compile(
-    script: &Script,
-    runtime: &Runtime,
-    identity: &Identity,
-    variants: &[Variant],
-    bitcode: Bitcode,
-) -> Result<compiler::Output> {
-    let out_dir = script.out_dir.join("precast");
-    make_empty(&out_dir)?;
-    directives::watch_variable(precast_abi::manifest::KEEP_VARIABLE)?;
-    compiler::compile(&compiler::Input {
-        symbol_prefix: &identity.symbol_prefix,
-        variants,
-        rlibs: &bitcode.rlibs,
-        core_rlib: &bitcode.core_rlib,
-        packages: &bitcode.packages,
-        out_dir: &out_dir,
-        cache_dir: &script.out_dir.join("precast-cache"),
-        languages: &runtime.languages,
-        jobs: script.jobs,
-        debug: script.debug,
-    })
-    .map_err(Error::new)
-}
-
-fn make_empty(folder: &Path) -> Result<()> {
-    if folder.exists() {
-        fs::remove_dir_all(folder).cannot("clear", folder)?;
-    }
-    fs::create_dir(folder).cannot("create", folder)
-}
-
 fn announce<'a>(
     identity: &'a Identity,
     stage: Stage,
@@ -119,8 +119,4 @@ fn announce<'a>(
 ) -> Result<()> {
     let mut variables = identity.variables(stage).chain(more);
     variables.try_for_each(|(name, value)| directives::set_variable(name, value))
-}
-
-fn announce_unbuilt(identity: &Identity, reason: &str) -> Result<()> {
-    announce(identity, Stage::Unbuilt, [(env::UNBUILT_REASON, reason)])
 }

@@ -2,13 +2,15 @@
 
 use crate::outer::script::Script;
 use precast_abi::env::{self, Stage};
+use serde::{Deserialize, Serialize};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-/// The path of the manifest of what was compiled, for tests and tools. It is empty outside
-/// [`Stage::Host`], so that a library that reads it with `env!` builds in every stage.
+/// The path of the manifest of what was compiled, for tests and tools. It is empty where no
+/// kernel is compiled, so that a library that reads it with `env!` builds in every stage.
 pub const MANIFEST: &str = "PRECAST_MANIFEST";
 
 /// What `#[kernel]` must know about its crate in every stage.
+#[derive(Deserialize, Serialize)]
 pub struct Identity {
     pub symbol_prefix: String,
     runtime_name: String,

@@ -1,5 +1,6 @@
 //! What the crate's build script tells the macro.
 
+use crate::reconcile::{self, Verdict};
 use precast_abi::env::{self, Stage};
 use proc_macro2::Span;
 use syn::{Error, Ident, Result};
@@ -43,18 +44,25 @@ impl Environment {
                 env::VERSION
             )));
         }
-        let build = match Stage::ALL.into_iter().find(|known| known.name() == stage) {
-            Some(Stage::Device) => Build::Device {
-                prefix: required(env::SYMBOL_PREFIX)?,
-            },
-            Some(Stage::Host) => Build::Host {
+        let host = || -> Result<Build> {
+            Ok(Build::Host {
                 prefix: required(env::SYMBOL_PREFIX)?,
                 layouts: required(env::LAYOUTS)?,
+            })
+        };
+        let known = Stage::ALL.into_iter().find(|known| known.name() == stage);
+        let script = variable(env::BUILD_SCRIPT).filter(|_| known != Some(Stage::Device));
+        let build = match (script.and_then(|script| reconcile::verdict(&script)), known) {
+            (Some(Verdict::Failed { message }), _) => return Err(error(message)),
+            (Some(Verdict::Unbuilt { reason }), _) => Build::Unbuilt { reason },
+            (Some(Verdict::Built), _) | (None, Some(Stage::Host)) => host()?,
+            (None, Some(Stage::Device)) => Build::Device {
+                prefix: required(env::SYMBOL_PREFIX)?,
             },
-            Some(Stage::Unbuilt) => Build::Unbuilt {
+            (None, Some(Stage::Unbuilt)) => Build::Unbuilt {
                 reason: required(env::UNBUILT_REASON)?,
             },
-            None => return Err(error(format!("{} is `{stage}`, not a stage", env::STAGE))),
+            (None, None) => return Err(error(format!("{} is `{stage}`, not a stage", env::STAGE))),
         };
         let name = required(env::RUNTIME_NAME)?;
         let runtime = syn::parse_str(&name)

@@ -10,6 +10,7 @@ mod environment;
 mod expand;
 mod kernel;
 mod print;
+mod reconcile;
 mod syntax;
 
 use environment::Environment;

@@ -48,6 +48,9 @@ use placement::Placement;
 /// So many kernels for each thread are in work at once, which bounds the memory.
 const BATCH: usize = 16;
 
+/// The file in [`Input::out_dir`] that lists what was compiled.
+pub const MANIFEST_NAME: &str = "manifest.json";
+
 pub struct Input<'a> {
     pub symbol_prefix: &'a str,
     pub variants: &'a [Variant],
@@ -57,6 +60,8 @@ pub struct Input<'a> {
     pub core_rlib: &'a Path,
     /// One for each of `rlibs`.
     pub packages: &'a [SourcePackage],
+    /// What stands for the start of a path in debug information. The last that fits counts.
+    pub remaps: &'a [(&'a str, &'a str)],
     /// An empty folder.
     pub out_dir: &'a Path,
     /// A folder that lasts from build to build.
@@ -76,11 +81,11 @@ pub struct SourcePackage {
     pub shown_as: PathBuf,
 }
 
+#[derive(Default)]
 pub struct Output {
     pub objects: Vec<PathBuf>,
     /// Each kernel's symbol and its digests for [`precast_abi::layouts`].
     pub kernels: Vec<(String, Vec<u64>)>,
-    pub manifest: PathBuf,
 }
 
 pub fn compile(input: &Input) -> Result<Output, Error> {
@@ -155,7 +160,7 @@ pub fn compile(input: &Input) -> Result<Output, Error> {
     let constants = backend.constants(placed().zip(&kernels), &Vec::from_iter(twins), &unit.tables);
     objects.push(constants.map_err(Error::internal("constants"))?);
 
-    let manifest = input.out_dir.join("manifest.json");
+    let manifest = input.out_dir.join(MANIFEST_NAME);
     let json =
         serde_json::to_string_pretty(&Manifest { kernels }).map_err(Error::internal("manifest"))?;
     std::fs::write(&manifest, json).map_err(Error::internal("manifest"))?;
@@ -164,7 +169,6 @@ pub fn compile(input: &Input) -> Result<Output, Error> {
     Ok(Output {
         objects,
         kernels: layouts.collect(),
-        manifest,
     })
 }
 

@@ -1,18 +1,18 @@
 //! The child processes of the inner build, and what they may inherit.
 
-use super::{Request, package};
+use super::{Request, package, wrapper};
 use crate::error::{Context, Result, utf8};
-use crate::options::Cfg;
-use crate::outer::invocation::{Invocation, option_values};
+use crate::outer::invocation::option_values;
+use crate::outer::lockfile::Lockfile;
 use crate::outer::manifest::MANIFEST_NAME;
-use crate::outer::script::{Script, variable, variable_names};
+use crate::outer::script::{Script, variable_names};
 use crate::outer::write_toml;
 use precast_abi::env::Stage;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use toml::{Table, toml};
+use toml::{Table, Value, toml};
 
 /// The cfg that every target crate of the inner build has.
 pub const DEVICE_CFG: &str = "precast_device";
@@ -26,7 +26,6 @@ const DEVICE_FLAGS: &[&str] = &[
     "-Copt-level=0",
     "-Cdebug-assertions=off",
     "-Coverflow-checks=off",
-    "-Cpanic=abort",
     "-Cdebuginfo=line-tables-only",
     "-Ccodegen-units=1",
     // Puts bitcode into the rlibs in place of machine code.
@@ -46,16 +45,40 @@ const NOT_INHERITED: &[&str] = &[
     "OUT_DIR",
 ];
 
-pub fn cargo_build(request: &Request, invocation: &Invocation) -> Result<Output> {
-    let Request { script, .. } = request;
+/// Cargo sets these for build scripts alone, so `option_env!` finds none in the host build.
+const ONLY_FOR_SCRIPTS: &[&str] = &[
+    "DEBUG",
+    "HOST",
+    "NUM_JOBS",
+    "OPT_LEVEL",
+    "PROFILE",
+    "RUSTC",
+    "RUSTC_LINKER",
+    "RUSTDOC",
+    "TARGET",
+];
+
+/// `patches` is the configuration's table of that name.
+pub fn cargo_build(request: &Request, patches: Table) -> Result<Output> {
+    let Request {
+        script,
+        invocation,
+        adopted,
+        ..
+    } = request;
     let config_path = request.package_dir().join("config.toml");
-    write_toml(&config_path, &config(request)?)?;
+    write_toml(&config_path, &config(request, patches)?)?;
 
     let mut cargo = Command::new(&script.cargo);
-    // The outer build has downloaded all that this one needs.
-    cargo.args(["build", "--offline", "--quiet", "--color=never"]);
-    cargo.args(["--message-format=json", "--profile", PROFILE]);
-    cargo.args(["--target", &script.target]);
+    // The outer build has downloaded all that this one needs, and has accepted it.
+    cargo.args([
+        "build",
+        "--offline",
+        "--ignore-rust-version",
+        "--keep-going",
+    ]);
+    cargo.args(["--quiet", "--color=never", "--message-format=json"]);
+    cargo.args(["--profile", PROFILE, "--target", &script.target]);
     cargo.arg("--target-dir").arg(request.target_dir());
     cargo.arg("--manifest-path");
     cargo.arg(request.package_dir().join(MANIFEST_NAME));
@@ -66,71 +89,94 @@ pub fn cargo_build(request: &Request, invocation: &Invocation) -> Result<Output>
         cargo.args(["--config", setting]);
     }
 
-    for name in variable_names() {
-        if NOT_INHERITED.iter().any(|start| name.starts_with(start)) {
-            cargo.env_remove(name);
-        }
+    let is_withheld = |name: &String| {
+        NOT_INHERITED.iter().any(|start| name.starts_with(start))
+            || ONLY_FOR_SCRIPTS.contains(&name.as_str())
+            || adopted.variables.get(name) == Some(&None)
+            // Under rustc, there are also those that are meant for the kernel crate alone.
+            || !script.inherited.contains(name)
+    };
+    for name in variable_names().filter(is_withheld) {
+        cargo.env_remove(name);
     }
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", rustflags(script).join("\x1f"));
+    if request.is_under_rustc {
+        // rustc has not passed on the pipe that it names.
+        cargo.env_remove("CARGO_MAKEFLAGS");
+        cargo.arg(format!("--jobs={}", script.jobs));
+    }
+    let cfgs =
+        Vec::from_iter(option_values(&script.rustflags, "--cfg").flat_map(|cfg| ["--cfg", cfg]));
+    let panic = if adopted.unwinds {
+        "-Cpanic=unwind"
+    } else {
+        "-Cpanic=abort"
+    };
+    let flags = [DEVICE_FLAGS, &[panic, "--cfg", DEVICE_CFG], &cfgs].concat();
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
     cargo.env("CARGO_INCREMENTAL", "0");
-    // Clippy, rust-analyzer and coverage tools wrap rustc, and change what it emits. An empty
-    // value also overrides the configuration.
-    cargo.env("RUSTC_WRAPPER", "");
-    cargo.env("RUSTC_WORKSPACE_WRAPPER", "");
+    // The host's tools get `RUSTFLAGS` only without `--target`, which would name a folder.
+    let has_target = script
+        .out_dir
+        .iter()
+        .any(|folder| *folder == *script.target);
+    wrapper::install(&mut cargo, if has_target { &[] } else { &cfgs })?;
     cargo.output().cannot("run", &script.cargo)
 }
 
-fn rustflags(script: &Script) -> Vec<&str> {
-    let cfgs = option_values(&script.rustflags, "--cfg").chain([DEVICE_CFG]);
-    let cfgs = cfgs.flat_map(|cfg| ["--cfg", cfg]);
-    DEVICE_FLAGS.iter().copied().chain(cfgs).collect()
-}
-
 /// The settings that override the user's.
-fn config(request: &Request) -> Result<Table> {
-    let features = request.script.features.iter().map(|feature| Cfg {
-        name: "feature".into(),
-        value: Some(feature.clone()),
-    });
-    let cfgs = features.chain(request.options.cfgs.iter().cloned());
+fn config(request: &Request, patches: Table) -> Result<Table> {
+    let Request { script, .. } = request;
+    let cfgs = request.options.cfgs_with(script).map(|cfg| cfg.spec());
     let script_output = toml! {
-        rustc-cfg = (cfgs.map(|cfg| cfg.spec()).collect::<Vec<_>>())
-        rustc-env = (crate_variables(request)?)
+        rustc-cfg = (Vec::from_iter(cfgs.chain(request.adopted.cfgs.clone())))
+        rustc-env = (crate_variables(request))
     };
+    // Only the dependencies' build scripts see these three, as they do in the host build.
+    let opt_level = script
+        .opt_level
+        .parse()
+        .map_or(script.opt_level.as_str().into(), Value::Integer);
     let profile = toml! {
-        inherits = "dev"
-        opt-level = 0
-        debug = false
+        inherits = (if script.is_release { "release" } else { "dev" })
+        opt-level = opt_level
+        debug = (script.debug)
         debug-assertions = false
         lto = false
+        panic = "unwind"
         build-override = { opt-level = 0, debug = false }
     };
-    let target_dir = request.target_dir();
+    let (target_dir, lockfile) = (
+        request.target_dir(),
+        request.package_dir().join(Lockfile::NAME),
+    );
     let named = |name: &str, table: Table| Table::from_iter([(name.into(), table.into())]);
     Ok(toml! {
         profile = (named(PROFILE, profile))
-        target = (named(&request.script.target, named(package::LINKS, script_output)))
+        target = (named(&script.target, named(package::LINKS, script_output)))
+        patch = patches
 
         [build]
         // Sharing the outer build's folder would deadlock on its lock.
         build-dir = (utf8(&target_dir)?)
         dep-info-basedir = "/"
+        rustc = (utf8(&script.rustc)?)
+        warnings = "allow"
+
+        [resolver]
+        // Cargo would write over the one that the user's setting names.
+        lockfile-path = (utf8(&lockfile)?)
     })
 }
 
 /// The variables that the kernel crate is compiled with. They hide the generated package.
-fn crate_variables(request: &Request) -> Result<BTreeMap<String, String>> {
-    let describes_package = |name: &String| {
-        name == "OUT_DIR" || name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
-    };
-    let mut variables = BTreeMap::new();
-    for name in variable_names().filter(describes_package) {
-        variables.insert(name.clone(), variable(&name)?);
-    }
+fn crate_variables(request: &Request) -> BTreeMap<String, String> {
+    let mut variables = request.script.package_variables.clone();
     variables.extend(request.options.variables.clone());
+    let adopted = request.adopted.variables.iter();
+    variables.extend(adopted.filter_map(|(name, value)| Some((name.clone(), value.clone()?))));
     let stage = request.identity.variables(Stage::Device);
     variables.extend(stage.map(|(name, value)| (name.into(), value.into())));
-    Ok(variables)
+    variables
 }
 
 /// The target's `core`.

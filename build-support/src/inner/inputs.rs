@@ -1,10 +1,12 @@
 //! The files and variables that the inner build read, so that the outer one can watch them.
 
 use super::Request;
-use super::messages::{Artifact, Messages, ScriptRun};
+use super::messages::{self, Messages, is_local, package_root};
+use crate::dep_info::DepInfo;
 use crate::error::{Context, Result};
 use crate::outer::directives;
 use crate::outer::manifest::manifests_around;
+use cargo_metadata::{Artifact, BuildScript};
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,6 +15,8 @@ use std::path::{Path, PathBuf};
 pub struct Inputs {
     pub files: BTreeSet<PathBuf>,
     variables: BTreeSet<String>,
+    /// Whether some are unknown, because this Cargo keeps a build script's output in a new place.
+    pub are_incomplete: bool,
 }
 
 impl Inputs {
@@ -21,16 +25,23 @@ impl Inputs {
         inputs.add_manifests(request.package.manifest.folder());
         inputs.files.insert(request.package.root.path.clone());
         for artifact in &messages.artifacts {
-            if artifact.package_root() == request.package_dir() {
+            if package_root(artifact) == request.package_dir() {
                 inputs.add_sources(artifact)?;
-            } else if artifact.package_id.is_local() {
-                inputs.add_manifests(artifact.package_root());
+            } else if is_local(&artifact.package_id) {
+                inputs.add_manifests(package_root(artifact));
             }
-            inputs.add_rustc_variables(artifact);
+            let read = messages::dep_info(artifact)
+                .into_iter()
+                .flat_map(|list| list.variables);
+            inputs.variables.extend(read.map(|(name, _)| name));
         }
         for run in &messages.scripts {
             inputs.add_script(run, messages, request);
         }
+        // What the build itself writes or sets would look changed every time.
+        let generated = [&request.script.out_dir, &request.runtime.scratch];
+        (inputs.files).retain(|file| !generated.iter().any(|folder| file.starts_with(folder)));
+        (inputs.variables).retain(|name| name != "OUT_DIR" && !name.starts_with("CARGO"));
         Ok(inputs)
     }
 
@@ -42,30 +53,24 @@ impl Inputs {
     /// Beside the kernel crate's rlib, Cargo lists the sources of all local packages and the
     /// files that their build scripts watch.
     fn add_sources(&mut self, kernel_crate: &Artifact) -> Result<()> {
-        if let Some(rlib) = kernel_crate.rlib() {
+        if let Some(rlib) = messages::rlib(kernel_crate) {
             let path = rlib.with_extension("d");
-            let rule = fs::read_to_string(&path).cannot("read", &path)?;
-            self.files.extend(prerequisites(&rule));
+            let list = DepInfo::read(&path)
+                .ok_or("Cargo has not written it")
+                .cannot("read", &path)?;
+            // The inner build's configuration makes them relative to the root.
+            self.files
+                .extend(list.files.iter().map(|file| Path::new("/").join(file)));
         }
         Ok(())
     }
 
-    /// What `env!` read is only in rustc's own lists: `NAME.d` for each `libNAME.rmeta`.
-    fn add_rustc_variables(&mut self, artifact: &Artifact) {
-        let lists = artifact.filenames.iter().filter_map(|file| {
-            let name = file.file_stem()?.to_str()?.strip_prefix("lib")?;
-            fs::read_to_string(file.with_file_name(format!("{name}.d"))).ok()
-        });
-        for list in lists {
-            let entries = list.lines().filter_map(|l| l.strip_prefix("# env-dep:"));
-            let names = entries.filter_map(|entry| entry.split('=').next());
-            self.variables.extend(names.map(Into::into));
-        }
-    }
-
     /// No message has a build script's `rerun-if` lines, but Cargo keeps all that it printed.
-    fn add_script(&mut self, run: &ScriptRun, messages: &Messages, request: &Request) {
-        let Ok(printed) = fs::read(run.out_dir.with_file_name("output")) else {
+    fn add_script(&mut self, run: &BuildScript, messages: &Messages, request: &Request) {
+        let places = ["output", "run/stdout"].map(|file| run.out_dir.with_file_name(file));
+        let Some(printed) = places.iter().find_map(|place| fs::read(place).ok()) else {
+            // A script that the configuration stands in for has no folder either.
+            self.are_incomplete |= run.out_dir.exists();
             return;
         };
         let printed = String::from_utf8_lossy(&printed);
@@ -78,48 +83,24 @@ impl Inputs {
 
         // A script that names no input depends on its whole package. One that holds the target
         // folder can't be watched, as every build changes it.
-        if conditions.is_empty() && run.package_id.is_local() {
-            let roots = (messages.artifacts.iter())
-                .filter(|artifact| artifact.package_id == run.package_id)
-                .map(Artifact::package_root)
-                .filter(|root| !request.script.out_dir.starts_with(root));
-            self.files.extend(roots.map(Path::to_owned));
+        if conditions.is_empty() && is_local(&run.package_id) {
+            let artifacts = messages.artifacts.iter();
+            let own = artifacts.filter(|artifact| artifact.package_id == run.package_id);
+            for root in own.map(package_root) {
+                match request.script.out_dir.starts_with(root) {
+                    true => self.are_incomplete = true,
+                    false => drop(self.files.insert(root.to_owned())),
+                }
+            }
         }
     }
 
-    /// Leaves out what the build itself writes or sets, which would look changed every time.
-    pub fn watch(&self, request: &Request) -> Result<()> {
-        let generated = [&request.script.out_dir, &request.runtime.scratch];
-        for file in &self.files {
-            if !generated.iter().any(|folder| file.starts_with(folder)) {
-                directives::watch_file(file)?;
-            }
-        }
-        for name in &self.variables {
-            if name != "OUT_DIR" && !name.starts_with("CARGO") {
-                directives::watch_variable(name)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The files after the colon of a Makefile rule, whose paths are relative to `/`.
-fn prerequisites(rule: &str) -> Vec<PathBuf> {
-    // No path has a NUL, so one can stand for an escaped space.
-    let rule = rule.trim_end_matches('\n').replace("\\ ", "\0");
-    let words = rule.split(' ').skip(1);
-    let paths = words.map(|word| Path::new("/").join(word.replace('\0', " ")));
-    paths.collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn paths_keep_their_spaces_and_colons() {
-        let files = prerequisites("a:\\ b/libk.rlib: a:\\ b/src/lib.rs é/x\\ \\ y.rs\n");
-        assert_eq!(files, ["/a: b/src/lib.rs", "/é/x  y.rs"].map(PathBuf::from));
+    pub fn watch(&self) -> Result<()> {
+        self.files
+            .iter()
+            .try_for_each(|file| directives::watch_file(file))?;
+        self.variables
+            .iter()
+            .try_for_each(|name| directives::watch_variable(name))
     }
 }

@@ -3,35 +3,44 @@
 //! Run on the crate's own manifest, it would resolve its own versions and write into the user's
 //! sources. So it gets a generated package in `OUT_DIR` that points at the real sources.
 
+mod adopted;
 mod command;
+mod contents;
 mod features;
 mod inputs;
 mod messages;
 mod package;
+pub mod wrapper;
 
+pub use adopted::Adopted;
 pub use command::DEVICE_CFG;
+pub use contents::Contents;
+pub use inputs::Inputs;
 
 use crate::compiler::SourcePackage;
 use crate::error::{Context, Error, Result};
-use crate::options::Build;
-use crate::outer::directives;
+use crate::options::Options;
 use crate::outer::invocation::Invocation;
 use crate::outer::lockfile::Lockfile;
 use crate::outer::manifest::{MANIFEST_NAME, Package};
 use crate::outer::script::{RUNTIME_PACKAGE, Runtime, Script};
 use crate::stage::Identity;
-use inputs::Inputs;
-use messages::{Library, Messages};
+use cargo_metadata::Artifact;
+use messages::Messages;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Output;
 
 pub struct Request<'a> {
-    pub options: &'a Build,
+    pub options: &'a Options,
     pub script: &'a Script,
     pub package: &'a Package,
     pub runtime: &'a Runtime,
     pub identity: &'a Identity,
+    pub invocation: &'a Invocation,
+    pub adopted: &'a Adopted,
+    /// Whether the macro has started this process, and not Cargo.
+    pub is_under_rustc: bool,
 }
 
 impl Request<'_> {
@@ -44,14 +53,21 @@ impl Request<'_> {
     fn target_dir(&self) -> PathBuf {
         self.runtime.scratch.join("target")
     }
+
+    /// Whether it is for the target, and no part of a procedural macro or a build script.
+    fn is_for_device(&self, artifact: &Artifact) -> bool {
+        let folder = self.target_dir().join(&self.script.target);
+        artifact
+            .filenames
+            .iter()
+            .any(|file| file.starts_with(&folder))
+    }
 }
 
-pub enum Outcome {
-    Built(Bitcode),
-    /// rustc found errors, which the outer rustc will most likely find too.
-    Rejected {
-        reason: String,
-    },
+pub struct Outcome {
+    pub contents: Contents,
+    /// `None` if rustc found errors, which the outer rustc will most likely find too.
+    pub built: Option<(Bitcode, Inputs)>,
 }
 
 /// The fields of the same names in [`crate::compiler::Input`].
@@ -63,43 +79,46 @@ pub struct Bitcode {
     _lock: File,
 }
 
-/// Runs the inner build, and tells the outer one when to do so again.
 pub fn build(request: &Request) -> Result<Outcome> {
-    let invocation = Invocation::of_parent(request.package);
-    let workspace = invocation.workspace(request.script, request.package)?;
-    package::generate(request, &workspace)?;
-
+    let workspace = (request.invocation).workspace(request.script, request.package)?;
     let lock = lock(&request.runtime.scratch.join("lock"))?;
-    let output = command::cargo_build(request, &invocation)?;
-    let messages = Messages::parse(&output.stdout)?;
+    let patches = package::generate(request, &workspace)?;
+    let output = command::cargo_build(request, patches)?;
+    let messages = Messages::parse(&output.stdout);
     if !output.status.success() {
-        return explain_failure(request, &output, &messages);
+        let reason = explain_failure(request, &output, &messages)?;
+        let contents = Contents::new(request, &messages, Some(reason));
+        return Ok(Outcome {
+            contents,
+            built: None,
+        });
     }
 
-    let mut libraries = target_libraries(request, &messages)?;
-    for Library { package, .. } in &mut libraries {
+    let (rlibs, mut packages): (_, Vec<_>) =
+        target_libraries(request, &messages)?.into_iter().unzip();
+    for package in &mut packages {
         // That is how rustc's messages, and so the checked device's, name these files.
         if let Ok(relative) = package.root.strip_prefix(workspace.root.folder()) {
             package.shown_as = relative.to_owned();
         }
     }
-    check_runtime(request.runtime, &libraries)?;
+    check_runtime(request.runtime, &packages)?;
     let mut inputs = Inputs::of_build(request, &messages)?;
-    inputs.files.extend(invocation.config_files());
-    let lock_path = workspace.root.folder().join(Lockfile::NAME);
-    inputs.files.extend(workspace.lockfile.and(Some(lock_path)));
+    inputs.files.extend(request.invocation.config().files());
+    inputs
+        .files
+        .extend(workspace.lockfile.map(|(path, _)| path));
     inputs.files.insert(workspace.root.path);
-    inputs.watch(request)?;
-
-    let (rlibs, packages) = (libraries.into_iter())
-        .map(|library| (library.rlib, library.package))
-        .unzip();
-    Ok(Outcome::Built(Bitcode {
+    let bitcode = Bitcode {
         rlibs,
         packages,
         core_rlib: command::core_rlib(request.script)?,
         _lock: lock,
-    }))
+    };
+    Ok(Outcome {
+        contents: Contents::new(request, &messages, None),
+        built: Some((bitcode, inputs)),
+    })
 }
 
 fn lock(path: &Path) -> Result<File> {
@@ -108,7 +127,8 @@ fn lock(path: &Path) -> Result<File> {
     Ok(file)
 }
 
-fn explain_failure(request: &Request, output: &Output, messages: &Messages) -> Result<Outcome> {
+/// One line about rustc's errors. It fails if Cargo has stopped for another reason.
+fn explain_failure(request: &Request, output: &Output, messages: &Messages) -> Result<String> {
     let stderr = String::from_utf8_lossy(&output.stderr);
     let Some(first) = messages.errors.first() else {
         return Err(Error::new(format!(
@@ -117,43 +137,56 @@ fn explain_failure(request: &Request, output: &Output, messages: &Messages) -> R
         )));
     };
     let log = request.script.out_dir.join("precast-errors.log");
-    let rendered = messages.errors.iter().map(|error| &error.rendered[..]);
+    let rendered = messages
+        .errors
+        .iter()
+        .filter_map(|error| error.message.rendered.as_deref());
     fs::write(&log, rendered.chain([&*stderr]).collect::<String>()).cannot("write", &log)?;
-
-    // A build that stopped early doesn't know all of its inputs. Cargo takes a missing file for a
-    // changed one, so this tries again on every build until one succeeds.
-    directives::watch_file(&request.script.out_dir.join("precast-failed"))?;
-    let (summary, log) = (first.summary(), log.display());
-    Ok(Outcome::Rejected {
-        reason: format!("the device build failed with: {summary} (all errors are in {log})"),
-    })
+    let (summary, log) = (messages::summary(&first.message), log.display());
+    Ok(format!(
+        "the device build failed with: {summary} (all errors are in {log})"
+    ))
 }
 
-/// The libraries that were built for the target, the kernel crate first, and each before those
-/// that it depends on. Cargo reports them as they finish, which is another order.
-fn target_libraries(request: &Request, messages: &Messages) -> Result<Vec<Library>> {
-    let for_target = request.target_dir().join(&request.script.target);
-    let mut libraries: Vec<Library> = (messages.artifacts.iter())
-        .filter_map(|artifact| artifact.library_in(&for_target))
-        .collect();
-
+/// The rlibs that were built for the target, the kernel crate first, and each before those that it
+/// depends on. Cargo reports them as they finish, which is another order.
+fn target_libraries(
+    request: &Request,
+    messages: &Messages,
+) -> Result<Vec<(PathBuf, SourcePackage)>> {
     let lockfile = Lockfile::read(&request.package_dir().join(Lockfile::NAME))?;
     let order = lockfile.dependents_first();
-    libraries.sort_by_cached_key(|library| {
-        let id = (&library.package.name[..], &library.version[..]);
+    let mut artifacts = Vec::from_iter(
+        messages
+            .artifacts
+            .iter()
+            .filter(|a| request.is_for_device(a)),
+    );
+    artifacts.sort_by_cached_key(|artifact| {
+        let id = messages::name_and_version(&artifact.package_id);
         order.iter().position(|other| *other == id)
     });
-    if let Some(kernel_crate) = libraries.first_mut() {
-        kernel_crate.package.root = request.package.manifest.folder().to_owned();
-    }
-    Ok(libraries)
+    let library = |artifact: &Artifact| {
+        let (name, _) = messages::name_and_version(&artifact.package_id);
+        let root = match messages::package_root(artifact) {
+            generated if generated == request.package_dir() => request.package.manifest.folder(),
+            root => root,
+        };
+        let package = SourcePackage {
+            name: name.into(),
+            root: root.into(),
+            shown_as: name.into(),
+        };
+        Some((messages::rlib(artifact)?, package))
+    };
+    Ok(artifacts.into_iter().filter_map(library).collect())
 }
 
 /// Kernels that were built with another copy of the runtime might not match their launchers.
-fn check_runtime(runtime: &Runtime, libraries: &[Library]) -> Result<()> {
+fn check_runtime(runtime: &Runtime, packages: &[SourcePackage]) -> Result<()> {
     let real = |folder: &Path| folder.canonicalize().cannot("find", folder);
     let expected = real(&runtime.root)?;
-    for Library { package, .. } in libraries {
+    for package in packages {
         if package.name == RUNTIME_PACKAGE && real(&package.root)? == expected {
             return Ok(());
         }

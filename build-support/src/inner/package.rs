@@ -1,7 +1,9 @@
 //! The generated package: the crate's library and normal dependencies, and nothing else.
 
 use super::Request;
+use super::contents::DeviceCrate;
 use super::features::Demands;
+use super::messages::name_and_version;
 use crate::error::{Context, Error, Result, utf8};
 use crate::outer::invocation::Workspace;
 use crate::outer::lockfile::Lockfile;
@@ -17,10 +19,15 @@ use toml::{Table, Value, toml};
 /// cfgs and variables for this one crate without anything being compiled or run.
 pub const LINKS: &str = "precast-kernel-crate";
 
-pub fn generate(request: &Request, workspace: &Workspace) -> Result<()> {
+/// A dependency of the generated package that only asks for the adopted features. The package can't
+/// do so itself, as it may not name one crate twice.
+const FEATURES_PACKAGE: &str = "precast-adopted-features";
+
+/// Returns the `[patch]` table for the configuration, which overrides all others.
+pub fn generate(request: &Request, workspace: &Workspace) -> Result<Table> {
     check_host_only(request)?;
     let Request { script, .. } = request;
-    let mut lockfile = workspace.lockfile.clone().unwrap_or_default();
+    let mut lockfile = workspace.lockfile.clone().unwrap_or_default().1;
     let generator = Generator {
         request,
         demands: Demands::new(&request.package.manifest.features, &script.features),
@@ -31,10 +38,111 @@ pub fn generate(request: &Request, workspace: &Workspace) -> Result<()> {
     manifest.extend(generator.overrides(&workspace.root)?);
     lockfile.make_local(&script.name, &script.version);
 
+    for patch in &request.adopted.patches {
+        lockfile.unlock(patch.replaced.package());
+    }
+
     let folder = request.package_dir();
     fs::create_dir_all(&folder).cannot("create", &folder)?;
+    if !request.adopted.features.is_empty() {
+        write_features_package(&folder.join(FEATURES_PACKAGE), &request.adopted.features)?;
+        let dependency = toml!(path = FEATURES_PACKAGE);
+        insert(
+            &mut manifest,
+            "dependencies",
+            FEATURES_PACKAGE.into(),
+            dependency,
+        );
+    }
     write_toml(&folder.join(MANIFEST_NAME), &manifest)?;
-    write_toml(&folder.join(Lockfile::NAME), &lockfile)
+    write_toml(&folder.join(Lockfile::NAME), &lockfile)?;
+    adopted_patches(request, &workspace.root)
+}
+
+fn insert(tables: &mut Table, table: &str, key: String, value: Table) {
+    if let Value::Table(table) = tables.entry(table).or_insert(Table::new().into()) {
+        table.insert(key, value.into());
+    }
+}
+
+fn write_features_package(folder: &Path, crates: &[DeviceCrate]) -> Result<()> {
+    let mut manifest = toml! {
+        package = { name = FEATURES_PACKAGE, edition = "2024" }
+        lib = { path = "lib.rs" }
+    };
+    for own in crates {
+        let (name, version) = name_and_version(&own.id);
+        let mut dependency = toml! {
+            package = name
+            version = (format!("={version}"))
+            default-features = false
+            features = (Vec::from_iter(own.features.iter().cloned()))
+        };
+        dependency.extend(source_settings(own)?);
+        let table = if own.is_tool {
+            "build-dependencies"
+        } else {
+            "dependencies"
+        };
+        // A crate that is in both tables must have one key.
+        let index = crates.iter().position(|other| other.id == own.id);
+        insert(
+            &mut manifest,
+            table,
+            format!("crate{}", index.unwrap_or_default()),
+            dependency,
+        );
+    }
+    let source = folder.join("lib.rs");
+    if !source.exists() {
+        fs::create_dir_all(folder).cannot("create", folder)?;
+        fs::write(&source, "").cannot("write", &source)?;
+    }
+    write_toml(&folder.join(MANIFEST_NAME), &manifest)
+}
+
+fn adopted_patches(request: &Request, root: &Manifest) -> Result<Table> {
+    let (mut tables, patches) = (Table::new(), &request.adopted.patches);
+    for (index, patch) in patches.iter().enumerate() {
+        let (name, settings) = (patch.replaced.package(), source_settings(&patch.replaced)?);
+        let url = ["git", "registry-index"]
+            .into_iter()
+            .find_map(|key| settings.get(key)?.as_str());
+        // One from a path can only be replaced if a patch has put it there.
+        let in_manifest = root
+            .patch
+            .iter()
+            .find(|(_, table)| table.contains_key(name));
+        let patched = request.invocation.config().patched_source(name);
+        let patched = patched.as_ref().or(in_manifest.map(|(source, _)| source));
+        let source = url.or(patched.map(String::as_str));
+        let source = source.filter(|url| !url.ends_with("/crates.io-index"));
+        // Under the package's name, it takes the place of the user's patch.
+        let is_first = patches[..index]
+            .iter()
+            .all(|other| other.replaced.package() != name);
+        let key = if is_first {
+            name.into()
+        } else {
+            format!("{name}-{index}")
+        };
+        let mut dependency = path_settings(&patch.root)?;
+        dependency.insert("package".into(), name.into());
+        insert(&mut tables, source.unwrap_or("crates-io"), key, dependency);
+    }
+    Ok(tables)
+}
+
+/// The settings with which a dependency names the source of this crate.
+fn source_settings(own: &DeviceCrate) -> Result<Table> {
+    let (source, _) = own.id.repr.rsplit_once('#').unwrap_or_default();
+    match git_settings(&own.id.repr) {
+        Some(repository) => Ok(repository),
+        None if source.starts_with("path+") => path_settings(&own.root),
+        None => Ok(toml!(
+            registry - index = (source.trim_start_matches("registry+"))
+        )),
+    }
 }
 
 fn check_host_only(request: &Request) -> Result<()> {
@@ -176,7 +284,7 @@ fn path_settings(folder: &Path) -> Result<Table> {
     Ok(toml!(path = (utf8(folder)?)))
 }
 
-/// The settings that name a lock file's source, if that is `git+URL?branch=NAME#COMMIT` or the like.
+/// The settings that name the source in a lock file or an id, if that is `git+URL?branch=NAME#COMMIT` or the like.
 fn git_settings(source: &str) -> Option<Table> {
     let (location, _commit) = source.strip_prefix("git+")?.rsplit_once('#')?;
     let (url, query) = location.split_once('?').unwrap_or((location, ""));

@@ -2,17 +2,27 @@
 //!
 //! No variable says so. The kernel crate may come from a registry and the target folder may be
 //! anywhere, so neither leads to the workspace. But Cargo is the build script's parent process.
+//!
+//! This makes the first device build a good guess. [`crate::reconcile`] makes it right.
 
+use super::config::Config;
 use super::lockfile::Lockfile;
 use super::manifest::{MANIFEST_NAME, Manifest, Package, manifests_around};
+use super::real_path;
 use super::script::Script;
 use crate::error::Result;
-use std::fs;
+use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
+/// An alias may stand for another. Cargo refuses a circle of them.
+const MOST_ALIASES: usize = 16;
+
+#[derive(Deserialize, Serialize)]
 pub struct Invocation {
     /// Where Cargo looks for `.cargo/config.toml`.
     pub current_dir: PathBuf,
+    /// With aliases expanded, and without those that are passed on to other programs.
     args: Vec<String>,
 }
 
@@ -20,53 +30,60 @@ pub struct Invocation {
 pub struct Workspace {
     pub root: Manifest,
     /// Without one, an offline build picks the newest versions that are downloaded.
-    pub lockfile: Option<Lockfile>,
+    pub lockfile: Option<(PathBuf, Lockfile)>,
 }
 
 impl Invocation {
-    /// Where there is no `/proc`, it is taken to be a plain `cargo build` in the package's folder.
+    /// If the system doesn't tell, it is taken to be a plain `cargo build` in the package's folder.
     pub fn of_parent(package: &Package) -> Self {
-        Self::from_proc().unwrap_or_else(|| Self {
-            current_dir: package.manifest.folder().to_owned(),
-            args: Vec::new(),
-        })
-    }
-
-    fn from_proc() -> Option<Self> {
-        let process = Path::new("/proc").join(std::os::unix::process::parent_id().to_string());
-        let command_line = fs::read(process.join("cmdline")).ok()?;
-        let command_line = String::from_utf8_lossy(&command_line);
-        let own_args = command_line.split('\0').take_while(|arg| *arg != "--");
-        Some(Self {
-            current_dir: fs::read_link(process.join("cwd")).ok()?,
-            args: own_args.map(Into::into).collect(),
-        })
+        let (current_dir, args) =
+            parent_process().unwrap_or_else(|| (package.manifest.folder().to_owned(), Vec::new()));
+        let mut invocation = Self { current_dir, args };
+        for _ in 0..MOST_ALIASES {
+            let expansion =
+                |at: usize| Some((at, invocation.config().alias(&invocation.args[at])?));
+            let Some((at, words)) = invocation.subcommand().and_then(expansion) else {
+                break;
+            };
+            invocation.args.splice(at..=at, words);
+        }
+        let own = invocation.args.iter().take_while(|arg| *arg != "--");
+        invocation.args.truncate(own.count());
+        invocation
     }
 
     pub fn config_args(&self) -> impl Iterator<Item = &str> {
         option_values(&self.args, "--config")
     }
 
-    pub fn config_files(&self) -> impl Iterator<Item = PathBuf> {
-        let folders = self.current_dir.ancestors();
-        let found = folders.map(|folder| folder.join(".cargo/config.toml"));
-        let named = self.config_args().map(|arg| self.current_dir.join(arg));
-        found.chain(named).filter(|path| path.is_file())
+    pub fn config(&self) -> Config {
+        Config::new(&self.current_dir, self.config_args())
     }
 
     /// The workspace that Cargo was started on, or else the package's own.
+    pub fn workspace_root(&self, package: &Package) -> Result<Manifest> {
+        match self.manifest_path() {
+            Some(path) => Manifest::read(&path)?.workspace_root(),
+            None => Ok(package.root.clone()),
+        }
+    }
+
+    /// The same with its lock file. The package's own workspace stands in if only that has one.
     pub fn workspace(&self, script: &Script, package: &Package) -> Result<Workspace> {
-        let started_on = match self.manifest_path() {
-            Some(path) => Manifest::read(&path)?.workspace_root()?,
-            None => package.root.clone(),
-        };
+        let started_on = self.workspace_root(package)?;
         if self.follows_known_lockfile() {
-            for root in [&started_on, &package.root] {
-                let path = root.folder().join(Lockfile::NAME);
+            let moved = self
+                .config()
+                .lockfile_path()
+                .map(|path| (&started_on, path));
+            let usual =
+                [&started_on, &package.root].map(|root| (root, root.folder().join(Lockfile::NAME)));
+            for (root, path) in moved.into_iter().chain(usual) {
                 let lockfile = path.is_file().then(|| Lockfile::read(&path)).transpose()?;
-                let lockfile = lockfile.filter(|found| found.has(&script.name, &script.version));
-                if lockfile.is_some() {
-                    let root = root.clone();
+                if let Some(found) =
+                    lockfile.filter(|found| found.has(&script.name, &script.version))
+                {
+                    let (root, lockfile) = (root.clone(), Some((path, found)));
                     return Ok(Workspace { root, lockfile });
                 }
             }
@@ -78,14 +95,15 @@ impl Invocation {
     }
 
     fn manifest_path(&self) -> Option<PathBuf> {
+        let value_of = |option| option_values(&self.args, option).next();
         let named = if self.is_install() {
-            Path::new(option_values(&self.args, "--path").next()?).join(MANIFEST_NAME)
-        } else if let Some(path) = option_values(&self.args, "--manifest-path").next() {
+            Path::new(value_of("--path")?).join(MANIFEST_NAME)
+        } else if let Some(path) = value_of("--manifest-path").or(value_of("-m")) {
             path.into()
         } else {
             return manifests_around(&self.current_dir).next();
         };
-        fs::canonicalize(self.current_dir.join(named)).ok()
+        real_path(&self.current_dir.join(named))
     }
 
     /// `cargo install` ignores lock files unless told otherwise, and nothing leads to that of a
@@ -98,12 +116,36 @@ impl Invocation {
     }
 
     fn is_install(&self) -> bool {
-        const TAKE_A_VALUE: [&str; 4] = ["--color", "--config", "-C", "-Z"];
-        let mut pairs = self.args.iter().zip(self.args.iter().skip(1));
-        let subcommand = pairs
-            .find(|(before, arg)| !arg.starts_with('-') && !TAKE_A_VALUE.contains(&&before[..]));
-        subcommand.is_some_and(|(_, name)| name == "install")
+        self.subcommand()
+            .is_some_and(|at| self.args[at] == "install")
     }
+
+    /// Its index among the arguments.
+    fn subcommand(&self) -> Option<usize> {
+        const TAKE_A_VALUE: [&str; 4] = ["--color", "--config", "-C", "-Z"];
+        (1..self.args.len()).find(|&at| {
+            !self.args[at].starts_with('-') && !TAKE_A_VALUE.contains(&&self.args[at - 1][..])
+        })
+    }
+}
+
+/// Its folder and its command line.
+fn parent_process() -> Option<(PathBuf, Vec<String>)> {
+    let mut system = System::new();
+    let details = ProcessRefreshKind::nothing().without_tasks();
+    let details = details
+        .with_cmd(UpdateKind::Always)
+        .with_cwd(UpdateKind::Always);
+    let own = Pid::from_u32(std::process::id());
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, details);
+    let parent = system.process(own)?.parent()?;
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[parent]), false, details);
+    let parent = system.process(parent)?;
+    let args = parent
+        .cmd()
+        .iter()
+        .map(|arg| arg.to_string_lossy().into_owned());
+    Some((parent.cwd()?.to_owned(), args.collect()))
 }
 
 /// Each `value` of an `option value` or `option=value` on a command line.

@@ -63,6 +63,11 @@ impl Lockfile {
         }
     }
 
+    /// Lets Cargo choose these packages anew.
+    pub fn unlock(&mut self, name: &str) {
+        self.packages.retain(|locked| locked.name != name);
+    }
+
     fn only(&self, name: &str, version: &str) -> Option<usize> {
         let mut found = (0..self.packages.len()).filter(|&i| self.packages[i].is(name, version));
         found.next().filter(|_| found.next().is_none())

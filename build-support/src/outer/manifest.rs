@@ -3,8 +3,8 @@
 //! `cargo metadata` would do this, but it refuses a package that lies in the folder of a workspace
 //! without being a member, as every vendored package does.
 
-use super::read_toml;
-use crate::error::{Context, Error, Result};
+use super::{read_toml, real_path};
+use crate::error::{Error, Result};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -103,7 +103,7 @@ impl Manifest {
     pub fn workspace_root(&self) -> Result<Self> {
         if let Some(root) = &self.package.workspace {
             let path = self.folder().join(root).join(MANIFEST_NAME);
-            return Self::read(&path.canonicalize().cannot("find", &path)?);
+            return Self::read(&real_path(&path).unwrap_or(path));
         }
         for path in manifests_around(self.folder()) {
             let outer = Self::read(&path)?;

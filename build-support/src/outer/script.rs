@@ -4,7 +4,8 @@ use crate::error::{Error, Result};
 use precast_abi::Variant;
 use precast_abi::env::VERSION;
 use precast_abi::offload::Language;
-use std::collections::BTreeSet;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::path::PathBuf;
 
@@ -14,6 +15,7 @@ pub const RUNTIME_PACKAGE: &str = "precast";
 /// How the variables for the runtime's `links` metadata start, in every release series.
 const RUNTIME_METADATA: &str = "DEP_PRECAST_";
 
+#[derive(Deserialize, Serialize)]
 pub struct Script {
     pub name: String,
     pub version: String,
@@ -29,11 +31,25 @@ pub struct Script {
     pub in_inner_build: bool,
     pub on_docs_rs: bool,
     pub debug: bool,
+    pub opt_level: String,
+    /// Whether the profile is `release` or inherits from it.
+    pub is_release: bool,
+    /// The variables that describe the package to `env!`.
+    pub package_variables: BTreeMap<String, String>,
+    /// The names of all variables. Their values are not kept, as some are secrets.
+    pub inherited: BTreeSet<String>,
 }
 
 impl Script {
     pub fn from_env() -> Result<Self> {
         let jobs = variable("NUM_JOBS")?.parse();
+        let describes_package = |name: &String| {
+            name == "OUT_DIR"
+                || name.starts_with("CARGO_PKG_")
+                || name.starts_with("CARGO_MANIFEST_")
+        };
+        let of_package = variable_names().filter(describes_package);
+        let package_variables = of_package.map(|name| Ok((name.clone(), variable(&name)?)));
         Ok(Self {
             name: variable("CARGO_PKG_NAME")?,
             version: variable("CARGO_PKG_VERSION")?,
@@ -48,6 +64,10 @@ impl Script {
             in_inner_build: env::var_os("CARGO_CFG_PRECAST_DEVICE").is_some(),
             on_docs_rs: env::var_os(DOCS_VARIABLE).is_some(),
             debug: variable("DEBUG")? != "false",
+            opt_level: variable("OPT_LEVEL")?,
+            is_release: variable("PROFILE")? == "release",
+            package_variables: package_variables.collect::<Result<_>>()?,
+            inherited: variable_names().collect(),
         })
     }
 
@@ -70,13 +90,13 @@ impl Script {
 }
 
 /// The copy of `precast` that the host build links.
+#[derive(Deserialize, Serialize)]
 pub struct Runtime {
     /// The folder of its manifest.
     pub root: PathBuf,
     /// A folder that all kernel crates of the build share.
     pub scratch: PathBuf,
-    /// What its features ask to be embedded.
-    pub languages: Vec<Language>,
+    features: Vec<String>,
 }
 
 impl Runtime {
@@ -98,13 +118,17 @@ impl Runtime {
                  ask for the same version of both, and run `cargo update precast precast-build`"
             )));
         }
-        let features: Vec<String> = list(&format!("{prefix}FEATURES"), ',')?;
-        let is_on = |language: &Language| features.iter().any(|on| on == language.feature());
         Ok(Some(Self {
-            languages: Language::ALL.into_iter().filter(is_on).collect(),
+            features: list(&format!("{prefix}FEATURES"), ',')?,
             root: metadata("ROOT")?.into(),
             scratch: metadata("SCRATCH")?.into(),
         }))
+    }
+
+    /// What its features ask to be embedded.
+    pub fn languages(&self) -> Vec<Language> {
+        let is_on = |language: &Language| self.features.iter().any(|on| on == language.feature());
+        Language::ALL.into_iter().filter(is_on).collect()
     }
 }
 
@@ -113,7 +137,7 @@ pub fn variable_names() -> impl Iterator<Item = String> {
     env::vars_os().filter_map(|(name, _)| name.into_string().ok())
 }
 
-pub fn variable(name: &str) -> Result<String> {
+fn variable(name: &str) -> Result<String> {
     env::var(name).map_err(|cause| {
         Error::new(format!(
             "cannot read {name}: {cause}\n`precast-build` must be called from a build script"

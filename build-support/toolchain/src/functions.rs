@@ -69,6 +69,8 @@ macro_rules! forward {
         $(
             /// # Safety
             /// As for LLVM's function of this name.
+            /// # Safety
+            /// As for LLVM's function of this name.
             // SAFETY: no other LLVM is linked. A jump leaves the arguments and the result alone, so
             // the caller and the library agree on the signature without us.
             #[unsafe(naked)]

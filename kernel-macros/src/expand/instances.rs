@@ -161,8 +161,8 @@ impl Expansion<'_> {
         let slots = [options].into_iter().chain(params).enumerate();
         let slots = slots.map(|(slot, difference)| {
             let changed = format!(
-                "{difference} than it was compiled with; another crate probably turned on a \
-                 feature that changes it, so ask for that feature in this crate's Cargo.toml too"
+                "{difference} than it was compiled with; it must not depend on `precast_device`, \
+                 `test`, `debug_assertions` or `target_feature`, which differ for kernels"
             );
             quote! {
                 ::core::assert!(

@@ -1,7 +1,7 @@
 //! A table of the kernels that were compiled, with a digest of all that a launch must agree on.
 //!
-//! The host build checks its own declarations against it in constants, because a feature that only
-//! the host build sees may change a type or a constant. The table is a sorted array of records, so
+//! The host build checks its own declarations against it in constants, because a cfg that only
+//! the host build has may change a type or a constant. The table is a sorted array of records, so
 //! that a look-up stays cheap in rustc's interpreter.
 
 use crate::ParamKind;

@@ -24,7 +24,7 @@ use sources::Sources;
 
 pub fn read(input: &Input, dumps: &Dumps, schedule: Schedule) -> Result<Unit, Error> {
     let context = Context::create();
-    let sources = Sources::new(input.packages);
+    let sources = Sources::new(input);
     let mut linked =
         link::Linked::new(&context, input, schedule).map_err(Error::internal("link"))?;
     let mut entries = declarations::read(&linked.program, input.symbol_prefix)

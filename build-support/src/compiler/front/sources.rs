@@ -1,21 +1,34 @@
 //! Source positions as users know them, free of the paths of the machine that builds.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::compiler::SourcePackage;
 use crate::compiler::error::Call;
 use crate::compiler::llvm::{Frame, Node};
+use crate::compiler::{Input, SourcePackage};
 
 pub const MATH_PACKAGE: &str = "precast-math";
 
 pub struct Sources<'a> {
     /// The kernel crate comes first.
     packages: &'a [SourcePackage],
+    remaps: &'a [(&'a str, &'a str)],
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(packages: &'a [SourcePackage]) -> Self {
-        Self { packages }
+    pub fn new(
+        &Input {
+            packages, remaps, ..
+        }: &Input<'a>,
+    ) -> Self {
+        Self { packages, remaps }
+    }
+
+    /// The path that debug information gives for a file.
+    pub fn remap(&self, file: PathBuf) -> PathBuf {
+        let mut remaps = self.remaps.iter().rev();
+        let remapped =
+            remaps.find_map(|(from, to)| Some(Path::new(to).join(file.strip_prefix(from).ok()?)));
+        remapped.unwrap_or(file)
     }
 
     /// The frames outside the standard library and Precast.

@@ -42,7 +42,7 @@ pub fn kernel_library(expression: &str) -> String {
 /// packages of one name there, so each has a name of its own, for which `$NAME` stands in files.
 /// `$PRECAST` stands for the URL of a snapshot of this checkout.
 pub struct Workspace {
-    name: &'static str,
+    pub name: &'static str,
     root: PathBuf,
     precast_url: String,
     temporary: TempDir,
@@ -92,7 +92,7 @@ impl Workspace {
     }
 
     pub fn target_dir(&self) -> PathBuf {
-        shared("target")
+        shared(&other_toolchain().unwrap_or("target".into()))
     }
 
     pub fn write(&self, path: &str, text: &str) {
@@ -149,6 +149,11 @@ impl Workspace {
 
     pub fn command(&self, args: &[&str]) -> Command {
         let mut cargo = Command::new(env!("CARGO"));
+        if let Some(toolchain) = other_toolchain() {
+            cargo = Command::new("rustup");
+            cargo.args(["run", &toolchain, "cargo"]);
+            cargo.env("CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT", "true");
+        }
         cargo.args(args).current_dir(&self.root);
         cargo.env("CARGO_TARGET_DIR", self.target_dir());
         cargo.env("CARGO_TERM_COLOR", "never");
@@ -174,6 +179,11 @@ impl Workspace {
     pub fn files(&self) -> BTreeSet<PathBuf> {
         files_beneath(&self.root)
     }
+}
+
+/// One of rustup's, which builds the workspaces in Cargo's new layout in place of this one.
+fn other_toolchain() -> Option<String> {
+    std::env::var("PRECAST_TEST_TOOLCHAIN").ok()
 }
 
 fn files_beneath(path: &Path) -> BTreeSet<PathBuf> {

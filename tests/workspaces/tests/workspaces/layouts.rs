@@ -1,13 +1,14 @@
-//! Features that another crate turns on, and that so change the host build alone.
+//! Types and constants that depend on `precast_device`, and so differ between the two builds.
 
 use crate::fixture::Workspace;
 
 /// The device build has the first of each pair, and the host build the second if `$feature` is on.
 const TYPES: &str = r#"
+    #![allow(unexpected_cfgs)]
     macro_rules! either {
         ($feature:literal: $($device:item $host:item)*) => {$(
-            #[cfg(not(feature = $feature))] $device
-            #[cfg(feature = $feature)] $host
+            #[cfg(any(precast_device, not(feature = $feature)))] $device
+            #[cfg(all(not(precast_device), feature = $feature))] $host
         )*};
     }
     either! { "unlike":
@@ -77,7 +78,7 @@ fn a_difference_between_the_builds_fails_the_build_or_is_harmless() {
         "the kernel `width`",
     ] {
         let cause = format!("{subject} has another");
-        let is_it = |line: &str| line.contains(&cause) && line.contains("ask for that feature");
+        let is_it = |line: &str| line.contains(&cause) && line.contains("must not depend on");
         assert!(log.lines().any(is_it), "no `{cause}` in:\n{log}");
     }
 

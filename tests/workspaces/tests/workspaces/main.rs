@@ -1,5 +1,6 @@
 //! Builds users' workspaces in temporary folders, with Precast from a local git URL.
 
+mod agreement;
 mod commands;
 mod dependencies;
 mod failures;
