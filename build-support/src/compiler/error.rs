@@ -78,7 +78,8 @@ impl Offence {
                 "rewrite the recursion as a loop, with an array for a stack if it needs one",
             ),
             Self::MutableStatic(name) => (
-                match name.split_once("::{{constant}}") {
+                // Its static lies in a constant, which the two kinds of mangling spell differently.
+                match name.split_once("::{{constant}}").or(name.split_once("::{K#")) {
                     Some((name, _)) => format!("uses `{name}`, a thread-local"),
                     None => format!("uses `{name}`, a static that can change"),
                 },

@@ -8,7 +8,11 @@ use std::collections::HashSet;
 use super::demangle;
 use crate::compiler::llvm::{Editor, Node, Program};
 
-const DROP: &str = "core::ptr::drop_in_place<alloc::string::String>";
+/// Rust 1.97 has renamed it.
+const DROP: [&str; 2] = [
+    "core::ptr::drop_in_place<alloc::string::String>",
+    "core::ptr::drop_glue<alloc::string::String>",
+];
 
 pub fn make_removable(program: &Program) {
     // Demangling every symbol would be slow.
@@ -19,7 +23,7 @@ pub fn make_removable(program: &Program) {
         let path = demangle(function.name());
         let makes = path == "alloc::fmt::format"
             || path.ends_with(" as alloc::string::ToString>::to_string");
-        if makes || path.replace("::<", "<") == DROP {
+        if makes || DROP.contains(&&*path.replace("::<", "<")) {
             let stand_in = program.declare(&format!("{path}.{index}"), function.signature());
             function.replace_uses(stand_in);
             stand_in.declare_pure();
