@@ -6,6 +6,7 @@
 //! The compiler has not seen all of that source, so memory safety can't rest on its refusals here.
 //! Each view has an `origin`, by which `moved` or `own_views` guards the references into it.
 
+mod coroutine;
 mod moved;
 mod origin;
 mod own_views;

@@ -1,5 +1,6 @@
 //! How a kernel's operations reach the launch that this thread is running.
 
+use super::coroutine::Yielder;
 use super::moved::Moved;
 pub use super::origin::Origin;
 use super::own_views::OwnViews;
@@ -7,7 +8,6 @@ use super::races::Races;
 use super::{Failure, ItemIndex};
 use crate::source::meeting::{Meeting, Point, Scope};
 use crate::view::Access;
-use corosensei::Yielder;
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::panic::{self, Location};

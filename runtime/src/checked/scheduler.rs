@@ -3,12 +3,11 @@
 //! Each sub-group in turn runs until its live items wait for the whole group. An item takes a
 //! stack when it starts and gives it back when it ends, so a kernel that never waits uses one.
 
+use super::coroutine::{Coroutine, CoroutineResult, DefaultStack};
 use super::running::Running;
 use super::{Failure, ItemIndex};
 use crate::Error;
 use crate::source::meeting::{Point, Scope};
-use corosensei::stack::DefaultStack;
-use corosensei::{Coroutine, CoroutineResult};
 
 /// A stack has room for this much, and for several copies of an item's arrays, as unoptimised
 /// code makes them. Only what is touched takes memory.
