@@ -54,8 +54,13 @@ fn find_gpus() -> Result<Vec<Gpu>, Error> {
     // SAFETY: the library is the system's driver, and it is initialised before any other call.
     unsafe {
         if !sys::is_culib_present() {
+            let cause = match std::env::consts::OS {
+                "windows" => "nvcuda.dll doesn't load",
+                "macos" => "NVIDIA makes none for macOS",
+                _ => "libcuda.so.1 doesn't load",
+            };
             return Err(Error::device(format_args!(
-                "no CUDA driver was found: libcuda.so.1 doesn't load"
+                "no CUDA driver was found: {cause}"
             )));
         }
         call!(cuInit(0))?;

@@ -12,12 +12,27 @@ use crate::Error;
 use pocl_sys::*;
 use programs::Programs;
 use status::{check, made};
+use std::ffi::OsString;
+use std::path::Path;
 use std::ptr;
 use std::sync::{LazyLock, OnceLock};
 
 /// Other programs that load OpenCL at run time read it too.
 const LOADER_VARIABLE: &str = "OPENCL_DYLIB_PATH";
-const LOADER: &str = "libOpenCL.so.1";
+
+fn usual_loader() -> OsString {
+    match std::env::consts::OS {
+        "windows" => "OpenCL.dll".into(),
+        // Apple's own framework stops at OpenCL 1.2, and Homebrew keeps Khronos' loader off the
+        // search path.
+        "macos" => ["/opt/homebrew", "/usr/local"]
+            .map(|brew| Path::new(brew).join("opt/opencl-icd-loader/lib/libOpenCL.1.dylib"))
+            .into_iter()
+            .find(|path| path.exists())
+            .map_or("libOpenCL.1.dylib".into(), Into::into),
+        _ => "libOpenCL.so.1".into(),
+    }
+}
 
 struct Device {
     cl: &'static OpenCl,
@@ -50,7 +65,7 @@ pub fn adapters() -> Adapters {
 fn find_devices() -> Result<Vec<Device>, Error> {
     let path = std::env::var_os(LOADER_VARIABLE).filter(|path| !path.is_empty());
     // SAFETY: the library is the system's or the user's choice of an OpenCL loader.
-    let cl = unsafe { OpenCl::new(path.unwrap_or(LOADER.into())) }.map_err(|cause| {
+    let cl = unsafe { OpenCl::new(path.unwrap_or_else(usual_loader)) }.map_err(|cause| {
         Error::device(format_args!(
             "no OpenCL loader was found: {cause}; install one for OpenCL 2.1 or later and a driver, or name it in {LOADER_VARIABLE}"
         ))
