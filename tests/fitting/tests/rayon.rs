@@ -26,6 +26,7 @@ fn assert_float_mode_is_ignored(change: u64) {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it counts threads in /proc")]
 fn launches_use_the_current_pool_and_start_no_thread() {
     let (device, starts) = (Device::rayon(), Vec::from_iter(0..200_000));
     let expected = Vec::from_iter(starts.iter().copied().map(collatz_steps));

@@ -50,6 +50,7 @@ fn batch() -> Batch {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "the harness needs Linux")]
 fn random_kernels_give_what_their_source_gives() {
     let tally = run_seeds(&[batch()], seeds(), false, |failure| println!("{failure}")).unwrap();
     println!("{tally}");
@@ -69,6 +70,7 @@ fn random_kernels_give_what_their_source_gives() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "the harness needs Linux")]
 fn regressions_pass() {
     let entries = checkout().join("tests/random/regressions").read_dir();
     let files = Vec::from_iter(entries.unwrap().map(|entry| entry.unwrap().path()));
@@ -79,6 +81,7 @@ fn regressions_pass() {
 
 /// Each of these kernels does something else when it is compiled than its source does.
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "the harness needs Linux")]
 fn each_kind_of_failure_is_blamed_on_its_kernel() {
     let faults = [
         ("y[i] = 2", "element 0 of y"),

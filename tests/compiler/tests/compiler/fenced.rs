@@ -1,33 +1,26 @@
 //! Memory next to pages that may not be touched, so that a stray access ends the process.
 
 use bytemuck::Pod;
-
-const PAGE: usize = 4096;
+use region::Protection;
+use std::mem::ManuallyDrop;
 
 /// Whole pages between two forbidden ones. They are never freed.
 pub struct Fenced(&'static mut [u8]);
 
 impl Fenced {
     pub fn new(bytes: usize) -> Self {
-        let bytes = bytes.next_multiple_of(PAGE);
-        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
-        // SAFETY: The mapping is new, and the slice covers just the part that is made accessible.
+        let page = region::page::size();
+        let bytes = bytes.next_multiple_of(page);
+        let all = region::alloc(bytes + 2 * page, Protection::NONE).unwrap();
+        let all: *mut u8 = ManuallyDrop::new(all).as_mut_ptr();
+        // SAFETY: The pages are new, and the slice covers just the part that is made accessible.
         unsafe {
-            let all = libc::mmap(
-                std::ptr::null_mut(),
-                bytes + 2 * PAGE,
-                libc::PROT_NONE,
-                flags,
-                -1,
-                0,
-            );
-            assert_ne!(all, libc::MAP_FAILED);
-            let inner = all.byte_add(PAGE);
-            assert_eq!(
-                libc::mprotect(inner, bytes, libc::PROT_READ | libc::PROT_WRITE),
-                0
-            );
-            Self(std::slice::from_raw_parts_mut(inner.cast(), bytes))
+            let inner = all.add(page);
+            // `region` refuses an empty range.
+            if bytes > 0 {
+                region::protect(inner, bytes, Protection::READ_WRITE).unwrap();
+            }
+            Self(std::slice::from_raw_parts_mut(inner, bytes))
         }
     }
 

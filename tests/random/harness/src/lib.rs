@@ -13,6 +13,9 @@
 //! | `count WHAT` | all devices have been compared, with this outcome |
 //! | `wrong HOW` | the device differs from the checked one, which ends the case |
 
+// Its timers and its emulator are Linux's.
+#![cfg(target_os = "linux")]
+
 mod bench;
 mod case;
 mod data;

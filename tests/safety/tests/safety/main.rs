@@ -12,4 +12,5 @@ mod messages;
 mod racing;
 mod references;
 mod rounding;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod stepping;

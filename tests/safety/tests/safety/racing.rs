@@ -1,7 +1,9 @@
 use crate::fenced::Fenced;
-use crate::stepping::{WORDS, watch};
 use precast::{Device, Error, ErrorKind};
 use precast_safety_tests::racing::{BROKEN, CASES, Case, TABLE};
+
+/// A page of x86-64.
+pub const WORDS: usize = 512;
 
 /// Calls `test` with a launch that checks its own outcome, for each case and variant.
 fn each_case(threads: usize, test: impl Fn(&Case, &mut [u64], &mut Launch)) {
@@ -29,7 +31,10 @@ fn each_case(threads: usize, test: impl Fn(&Case, &mut [u64], &mut Launch)) {
 type Launch<'a> = dyn FnMut(usize, usize, &mut [u64]) + 'a;
 
 #[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 fn memory_may_change_before_any_one_access() {
+    use crate::stepping::watch;
+
     const MOST_STEPS: usize = 24;
     each_case(1, |case, page, launch| {
         let [good, bad] = case.words;

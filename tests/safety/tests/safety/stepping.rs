@@ -3,10 +3,10 @@
 //! The page is forbidden, so each access to it faults. The handler lets that one instruction run,
 //! with the processor's trap flag set, and the trap forbids the page again.
 
+use crate::racing::WORDS;
 use libc::{PROT_NONE, PROT_READ, PROT_WRITE, SIGSEGV, SIGTRAP, c_int, siginfo_t, ucontext_t};
 use std::cell::Cell;
 
-pub const WORDS: usize = 512;
 const BYTES: usize = WORDS * size_of::<u64>();
 const TRAP_FLAG: i64 = 0x100;
 

@@ -1,5 +1,8 @@
 //! Heavy use of the CPU device. Every result is checked, and nothing may hang or leak.
 
+// It asks Linux about the process.
+#![cfg(target_os = "linux")]
+
 mod process;
 mod system;
 mod workload;

@@ -12,4 +12,6 @@ mod rebuilds;
 mod refusals;
 mod shipping;
 mod signatures;
+// Its stand-ins are shell scripts and ELF libraries.
+#[cfg(target_os = "linux")]
 mod toolchains;
