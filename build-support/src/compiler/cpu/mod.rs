@@ -9,6 +9,8 @@ mod masked_stores;
 mod masks;
 mod offload;
 mod summaries;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use std::borrow::Cow;
