@@ -16,10 +16,14 @@ const REMAP: &str = "--remap-path-prefix";
 
 /// The features of these only add items, so code that builds without them means the same with
 /// them. Nearly every application turns some on, and would pay for a second build.
-const ONLY_ADD_ITEMS: [&str; 6] = [
+const ONLY_ADD_ITEMS: [&str; 10] = [
     RUNTIME_PACKAGE,
     "precast-abi",
     "bytemuck",
+    "libc",
+    "serde",
+    "serde_core",
+    "serde_derive",
     "proc-macro2",
     "quote",
     "syn",
@@ -31,8 +35,9 @@ pub struct Adopted {
     pub cfgs: BTreeSet<String>,
     /// Of the kernel crate. `None` stands for one that is not set.
     pub variables: BTreeMap<String, Option<String>>,
-    /// Whether the panic strategy is `unwind`. It is `abort` unless code can tell, as that is quicker.
-    pub unwinds: bool,
+    /// Whether the panic strategy is `abort`. That is followed only if some code can tell, because
+    /// `cargo test` and `cargo build` may differ in it and would take turns to undo each other.
+    pub aborts: bool,
     /// The values of `--remap-path-prefix`, unless they are just those of `RUSTFLAGS`.
     remaps: Option<Vec<String>>,
     pub patches: Vec<Patch>,
@@ -69,7 +74,7 @@ impl Adopted {
         let remaps = Vec::from_iter(host.values(REMAP).map(String::from));
         let mut next = Self {
             cfgs: further_cfgs(host, script, options),
-            unwinds: device.asks_for_panic && host.unwinds(),
+            aborts: device.asks_for_panic && !host.unwinds(),
             remaps: (!option_values(&script.rustflags, REMAP).eq(&remaps)).then_some(remaps),
             ..self.clone()
         };

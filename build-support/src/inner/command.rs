@@ -106,10 +106,10 @@ pub fn cargo_build(request: &Request, patches: Table) -> Result<Output> {
     }
     let cfgs =
         Vec::from_iter(option_values(&script.rustflags, "--cfg").flat_map(|cfg| ["--cfg", cfg]));
-    let panic = if adopted.unwinds {
-        "-Cpanic=unwind"
-    } else {
+    let panic = if adopted.aborts {
         "-Cpanic=abort"
+    } else {
+        "-Cpanic=unwind"
     };
     let flags = [DEVICE_FLAGS, &[panic, "--cfg", DEVICE_CFG], &cfgs].concat();
     cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));

@@ -99,7 +99,7 @@ impl Contents {
     }
 }
 
-/// A false alarm costs only time: the device build then unwinds if the host's does.
+/// A false alarm costs only time: the device build then aborts if the host's does.
 fn asks_for_panic(artifact: &Artifact) -> bool {
     let is_test = |rest: &str| {
         let value = rest
