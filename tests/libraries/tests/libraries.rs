@@ -33,6 +33,10 @@ fn faults(group: &Group, samples: &[Sample]) -> Vec<String> {
         // Even inexact results have the same bits on every variant.
         let oldest = oldest.get_or_insert_with(|| found.clone());
         for (row, expression) in group.expressions.iter().enumerate() {
+            // There the host's calls `pow`, which rounds once.
+            if cfg!(target_env = "msvc") && expression.contains("powi") {
+                continue;
+            }
             let [found, oldest] = [&found, &*oldest].map(|all| &all[row * samples.len()..]);
             let is_right = |&i: &usize| {
                 agrees(found[i], expected[i][row], group.tolerance)

@@ -11,16 +11,14 @@ impl Fenced {
     pub fn new(bytes: usize) -> Self {
         let page = region::page::size();
         let bytes = bytes.next_multiple_of(page);
-        let all = region::alloc(bytes + 2 * page, Protection::NONE).unwrap();
+        let all = region::alloc(bytes + 2 * page, Protection::READ_WRITE).unwrap();
         let all: *mut u8 = ManuallyDrop::new(all).as_mut_ptr();
-        // SAFETY: The pages are new, and the slice covers just the part that is made accessible.
+        // SAFETY: The pages are new, and the slice covers just those that stay accessible.
         unsafe {
-            let inner = all.add(page);
-            // `region` refuses an empty range.
-            if bytes > 0 {
-                region::protect(inner, bytes, Protection::READ_WRITE).unwrap();
+            for fence in [all, all.add(page + bytes)] {
+                region::protect(fence, page, Protection::NONE).unwrap();
             }
-            Self(std::slice::from_raw_parts_mut(inner, bytes))
+            Self(std::slice::from_raw_parts_mut(all.add(page), bytes))
         }
     }
 

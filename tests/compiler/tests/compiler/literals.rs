@@ -34,11 +34,13 @@ macro_rules! of_each_width {
             #[test]
             fn whole_powers_of_two_are_exact() {
                 let exponents = $float::MIN_EXP..$float::MAX_EXP;
-                let pairs = Vec::from_iter(exponents.clone().map(|k| [2.0, k as $float]));
+                let pairs = Vec::from_iter(exponents.map(|k| [2.0, k as $float]));
                 for device in compiled_devices() {
                     let mut y = vec![0.0; pairs.len()];
                     powers(&device, pairs.len(), &pairs, &mut y).unwrap();
-                    assert!(y.into_iter().eq(exponents.clone().map(|k| (k as $float).exp2())));
+                    // The C library's `exp2` need not be exact.
+                    assert_eq!(y[0], 2.0 * $float::MIN_POSITIVE);
+                    assert!(y.windows(2).all(|pair| pair[1] == 2.0 * pair[0]));
                 }
             }
         }
