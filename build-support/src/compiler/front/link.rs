@@ -13,7 +13,7 @@ use crate::compiler::Input;
 use crate::compiler::kernel::Schedule;
 use crate::compiler::llvm::{Context, Machine, Node, Program};
 
-const SUPPORT: &str = include_str!("support.ll");
+const SUPPORT: &str = concat!(include_str!("support.ll"), include_str!("half_fp16.ll"));
 
 /// The second of each is Apple's.
 const BITCODE_MAGICS: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];

@@ -1,6 +1,6 @@
 //! Replaces the parts of popular libraries that a kernel cannot run as they are.
 //!
-//! A stand-in is defined in `support.ll`, or is a function whose meaning the importer knows.
+//! A stand-in is defined in `support.ll` or `half_fp16.ll`, or is a function whose meaning the importer knows.
 
 use super::{demangle, math};
 use crate::compiler::llvm::{Node, Program};
@@ -55,6 +55,9 @@ fn stand_in(function: Node) -> Option<String> {
         "f16_to_f32" if module == "half::binary16::arch" => Some(math::HALF_TO_FLOAT.into()),
         "f32_to_f16" if module == "half::binary16::arch" => Some(math::FLOAT_TO_HALF.into()),
         "f64_to_f16" | "f64_to_f16_slice" if module == "half::binary16::arch" => {
+            Some(format!("precast.{name}"))
+        }
+        _ if module == "half::binary16::arch::aarch64" && name.ends_with("_fp16") => {
             Some(format!("precast.{name}"))
         }
         _ if !symbol.contains("3std3f") => None,
