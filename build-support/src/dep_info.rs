@@ -29,11 +29,13 @@ impl DepInfo {
     }
 
     fn parse(text: &str) -> Self {
+        // rustc doesn't escape the spaces in its rule's target, which is the list's own file.
+        let rule = text.lines().next().unwrap_or_default();
+        let (_, files) = (rule.split_once(".d: ").or(rule.split_once(": "))).unwrap_or_default();
         // No path has a NUL, so one can stand for an escaped space.
-        let rule = text.lines().next().unwrap_or_default().replace("\\ ", "\0");
-        let files = rule
-            .split(' ')
-            .skip(1)
+        let files = files.replace("\\ ", "\0");
+        let files = files
+            .split_terminator(' ')
             .map(|word| word.replace('\0', " ").into());
         let variable = |entry: &str| match entry.split_once('=') {
             Some((name, value)) => (name.into(), Some(unescape(value))),
@@ -72,5 +74,8 @@ mod tests {
         );
         let set = ("SET".into(), Some("a=\nC:\\new".into()));
         assert_eq!(info.variables, [("UNSET".into(), None), set]);
+
+        let of_rustc = DepInfo::parse("/a: b/my target/k.d: my\\ src/lib.rs\n");
+        assert_eq!(of_rustc.files, [Path::new("my src/lib.rs")]);
     }
 }

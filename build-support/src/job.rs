@@ -42,11 +42,25 @@ const RECORD: &str = "precast-record.json";
 impl Record {
     pub fn read(out_dir: &Path) -> Result<Self> {
         let path = out_dir.join(RECORD);
-        serde_json::from_slice(&fs::read(&path).cannot("read", &path)?).cannot("parse", &path)
+        let json = fs::read(&path).cannot("read", &path)?;
+        let mut record: Self = serde_json::from_slice(&json).cannot("parse", &path)?;
+        record.job.move_to(out_dir);
+        Ok(record)
     }
 }
 
 impl Job {
+    /// Cargo does not run the script again in a target folder that has been moved or copied.
+    fn move_to(&mut self, out_dir: &Path) {
+        let (old, scratch) = (&self.script.out_dir, &self.runtime.scratch);
+        let mut folders = old.ancestors().zip(out_dir.ancestors());
+        let moved = folders.find_map(|(old, new)| Some(new.join(scratch.strip_prefix(old).ok()?)));
+        self.runtime.scratch = moved.unwrap_or(scratch.clone());
+        self.script.out_dir = out_dir.to_owned();
+        let variables = &mut self.script.package_variables;
+        variables.insert("OUT_DIR".into(), out_dir.display().to_string());
+    }
+
     /// The folder of the objects.
     pub fn folder(&self) -> PathBuf {
         self.script.out_dir.join("precast")

@@ -13,6 +13,8 @@ use crate::stage::{self, Identity};
 use precast_abi::env::{self, Stage};
 use precast_toolchain::LLVM_OVERRIDE;
 use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
 
 pub fn run(options: &Options) -> Result<()> {
     let script = Script::from_env()?;
@@ -90,13 +92,25 @@ fn hand_over(job: &Job, rejection: Option<&str>) -> Result<()> {
         stage,
         rejection.map(|reason| (env::UNBUILT_REASON, reason)),
     )?;
-    let executable = std::env::current_exe().cannot("find", "the build script")?;
+    let executable = own_path_through(&job.script.out_dir).cannot("find", "the build script")?;
     let paths = [
         (env::LAYOUTS, job.layouts()),
         (env::BUILD_SCRIPT, executable),
         (stage::MANIFEST, job.manifest()),
     ];
     (paths.iter()).try_for_each(|(name, path)| directives::set_variable(name, utf8(path)?))
+}
+
+/// When a target folder has moved, Cargo corrects the values that start with `OUT_DIR`.
+fn own_path_through(out_dir: &Path) -> io::Result<PathBuf> {
+    let (executable, mut path) = (std::env::current_exe()?.canonicalize()?, out_dir.to_owned());
+    for folder in out_dir.canonicalize()?.ancestors() {
+        if let Ok(rest) = executable.strip_prefix(folder) {
+            return Ok(path.join(rest));
+        }
+        path.push("..");
+    }
+    Ok(executable)
 }
 
 fn apply_options(options: &Options) -> Result<()> {

@@ -6,7 +6,7 @@ use precast_abi::env::reconcile::{LOCK, MUST_WRITE, READ, VARIABLE, WRITE};
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::OnceLock;
 
@@ -17,13 +17,18 @@ pub enum Verdict {
     Failed { message: String },
 }
 
-/// `None` outside rustc and rustdoc, as in an editor. Only a crate's first kernel gets a failure.
+/// `None` outside rustc, as in an editor or in rustdoc. Only a crate's first kernel gets a failure.
 pub fn verdict(script: &str) -> Option<Verdict> {
     static VERDICT: OnceLock<Option<Verdict>> = OnceLock::new();
     let mut is_first = false;
     let verdict = VERDICT.get_or_init(|| {
         is_first = true;
-        let args = Vec::from_iter(std::env::args_os().skip(1));
+        let mut args = std::env::args_os();
+        let program = PathBuf::from(args.next()?);
+        if program.file_stem()? == "rustdoc" {
+            return None;
+        }
+        let args = Vec::from_iter(args);
         // Cargo moves long command lines into a file.
         let names_crate =
             |arg: &OsString| arg == "--crate-name" || arg.as_encoded_bytes().starts_with(b"@");
@@ -43,8 +48,13 @@ pub fn verdict(script: &str) -> Option<Verdict> {
 
 fn ask(script: &str, args: &[OsString]) -> io::Result<Verdict> {
     let out_dir = std::env::var_os("OUT_DIR").unwrap_or_default();
+    // Over NFS, only a file that is open for writing can be locked exclusively.
+    let lock = File::options()
+        .read(true)
+        .write(true)
+        .open(Path::new(&out_dir).join(LOCK))?;
     // It is held until rustc has read the kernels' archive and ends.
-    let lock: &File = Box::leak(Box::new(File::open(Path::new(&out_dir).join(LOCK))?));
+    let lock: &File = Box::leak(Box::new(lock));
     lock.lock_shared()?;
     let mut output = run(script, READ, args)?;
     if output.status.code() == Some(MUST_WRITE) {

@@ -7,9 +7,11 @@
 use super::HostCrate;
 use crate::dep_info::DepInfo;
 use crate::outer::invocation::option_values;
+use crate::outer::manifest::{Manifest, manifests_around};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -125,6 +127,20 @@ impl Unit {
             .find(|path| path.is_file())
     }
 
+    /// Its only output is a shared library, as a `dylib`'s is. But a local `dylib` has no hash in its
+    /// name, and the manifest of any other can be found.
+    fn is_procedural_macro(&self, list: &Path, source: &Path) -> bool {
+        let name = list.file_stem().unwrap_or_default().to_string_lossy();
+        let is_shared = list
+            .with_file_name(format!("{DLL_PREFIX}{name}{DLL_SUFFIX}"))
+            .is_file();
+        let manifest = || Manifest::read(&manifests_around(source).next()?).ok();
+        is_shared
+            && name.ends_with(&self.name_hash)
+            && (source.is_relative()
+                || manifest().is_none_or(|manifest| manifest.is_procedural_macro()))
+    }
+
     /// Whether a rustc has lately written its metadata, and has neither ended nor failed since.
     fn is_generating_code(&self) -> bool {
         let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
@@ -172,10 +188,11 @@ fn walk(units: &[Unit], direct: &BTreeSet<PathBuf>) -> Option<Vec<HostCrate>> {
         let mut is_tool = true;
         if name.starts_with("lib-") {
             let list = unit.dep_info()?;
-            is_tool = within_tool || is_procedural_macro(&list);
+            let source = DepInfo::read(&list)?.files.into_iter().next()?;
+            is_tool = within_tool || unit.is_procedural_macro(&list, &source);
             crates.push(HostCrate {
                 package: unit.package.clone(),
-                source: DepInfo::read(&list)?.files.into_iter().next()?,
+                source,
                 features: serde_json::from_str(&fingerprint.features).ok()?,
                 is_tool,
                 serves_precast,
@@ -186,12 +203,4 @@ fn walk(units: &[Unit], direct: &BTreeSet<PathBuf>) -> Option<Vec<HostCrate>> {
         }
     }
     Some(crates)
-}
-
-/// Its only output is a shared library.
-fn is_procedural_macro(list: &Path) -> bool {
-    use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-    let name = list.file_stem().unwrap_or_default().display();
-    let has = |file: String| list.with_file_name(file).is_file();
-    has(format!("{DLL_PREFIX}{name}{DLL_SUFFIX}")) && !has(format!("lib{name}.rlib"))
 }

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 pub struct Inputs {
     pub files: BTreeSet<PathBuf>,
     variables: BTreeSet<String>,
-    /// Whether some are unknown, because this Cargo keeps a build script's output in a new place.
+    /// Whether some are unknown or cannot be watched. The macro then has the inner Cargo look.
     pub are_incomplete: bool,
 }
 
@@ -38,6 +38,11 @@ impl Inputs {
         for run in &messages.scripts {
             inputs.add_script(run, messages, request);
         }
+        // The script may write one of its own after this, which cannot be watched.
+        let (out_dir, package_dir) = (&request.script.out_dir, request.package_dir());
+        let is_scripts_own =
+            |file: &PathBuf| file.starts_with(out_dir) && !file.starts_with(&package_dir);
+        inputs.are_incomplete |= inputs.files.iter().any(is_scripts_own);
         // What the build itself writes or sets would look changed every time.
         let generated = [&request.script.out_dir, &request.runtime.scratch];
         (inputs.files).retain(|file| !generated.iter().any(|folder| file.starts_with(folder)));

@@ -54,22 +54,23 @@ pub fn package_root(artifact: &Artifact) -> &Path {
 }
 
 pub fn rlib(artifact: &Artifact) -> Option<PathBuf> {
-    artifact
-        .filenames
-        .iter()
-        .find_map(|file| match file.extension() {
-            Some("rlib") => Some(file.into()),
-            _ => wrapper::rlib_in_place_of(file.as_ref()),
-        })
+    let mut files = artifact.filenames.iter();
+    let named = files
+        .clone()
+        .find_map(|file| wrapper::rlib_in_place_of(file.as_ref()));
+    named.or_else(|| Some(files.find(|file| file.extension() == Some("rlib"))?.into()))
 }
 
 /// rustc's own list, which lies beside one of its outputs.
 pub fn dep_info(artifact: &Artifact) -> Option<DepInfo> {
-    let lists = artifact
+    let outputs = artifact
         .filenames
         .iter()
-        .map(|file| DepInfo::path_for(file.as_ref()));
-    lists.flatten().find_map(|list| DepInfo::read(&list))
+        .map(PathBuf::from)
+        .chain(rlib(artifact));
+    outputs
+        .filter_map(|file| DepInfo::path_for(&file))
+        .find_map(|list| DepInfo::read(&list))
 }
 
 /// The message and its place, on one line.

@@ -1,12 +1,13 @@
 //! Stands between the inner Cargo and rustc, for what no setting of Cargo's can do.
 //!
 //! A dependency may ask to be a `dylib`, `cdylib` or `staticlib` too. Bitcode for the device cannot
-//! be linked, so such a crate becomes an rlib alone, with empty files for its other outputs.
+//! be linked, so such a crate becomes an rlib alone, and its other outputs are files that name that.
 
 use crate::error::{Context, Result, utf8};
 use crate::outer::invocation::option_values;
 use std::env;
 use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -16,6 +17,9 @@ const WRAPPER: &str = "PRECAST_WRAPPER";
 
 /// Flags for build scripts and procedural macros, to which Cargo gives none under `--target`.
 const TOOL_FLAGS: &str = "PRECAST_TOOL_FLAGS";
+
+/// How a file starts that stands for a library. The path of the rlib follows.
+const STAND_IN: &str = "Precast has made only ";
 
 pub fn install(cargo: &mut Command, tool_flags: &[&str]) -> Result<()> {
     let own = env::current_exe().cannot("find", "the build script")?;
@@ -71,8 +75,19 @@ fn keep_to_rlibs(rustc: &str, args: &mut [String]) -> Result<()> {
             .args(&*args)
             .arg("--print=file-names")
             .output();
-        for name in String::from_utf8_lossy(&names.cannot("run", rustc)?.stdout).lines() {
-            File::create(folder.join(name)).cannot("create", folder.join(name))?;
+        let names = names.cannot("run", rustc)?.stdout;
+        let name = option_values(args, "--crate-name")
+            .next()
+            .unwrap_or_default();
+        let suffix = args
+            .iter()
+            .find_map(|arg| arg.strip_prefix("extra-filename="));
+        let rlib = folder.join(format!("lib{name}{}.rlib", suffix.unwrap_or_default()));
+        for output in String::from_utf8_lossy(&names)
+            .lines()
+            .map(|name| folder.join(name))
+        {
+            fs::write(&output, format!("{STAND_IN}{}", utf8(&rlib)?)).cannot("write", &output)?;
         }
     }
     for at in 1..args.len() {
@@ -91,10 +106,9 @@ fn keep_to_rlibs(rustc: &str, args: &mut [String]) -> Result<()> {
     Ok(())
 }
 
-/// The rlib that was made, if this is an empty file that stands for a shared library.
+/// The rlib that was made, if this file stands for a library that was not.
 pub fn rlib_in_place_of(output: &Path) -> Option<PathBuf> {
-    let is_shared = ["so", "dylib", "dll"].contains(&output.extension()?.to_str()?);
-    let is_empty = is_shared && fs::metadata(output).ok()?.len() == 0;
-    let list = crate::dep_info::DepInfo::path_for(output).filter(|_| is_empty)?;
-    Some(output.with_file_name(format!("lib{}.rlib", list.file_stem()?.display())))
+    // A real library is not read to its end.
+    let start = io::read_to_string(File::open(output).ok()?.take(8192)).ok()?;
+    start.strip_prefix(STAND_IN).map(PathBuf::from)
 }

@@ -70,6 +70,8 @@ pub struct PackageTable {
 pub struct LibTable {
     pub name: Option<String>,
     path: Option<PathBuf>,
+    #[serde(default, rename = "proc-macro", alias = "proc_macro")]
+    is_procedural_macro: bool,
 }
 
 #[derive(Clone, Deserialize)]
@@ -135,6 +137,10 @@ impl Manifest {
              move them to src/lib.rs; the package's binaries can launch them from there",
             self.path.display()
         )))
+    }
+
+    pub fn is_procedural_macro(&self) -> bool {
+        self.lib.as_ref().is_some_and(|lib| lib.is_procedural_macro)
     }
 
     /// The normal dependencies, for all targets.

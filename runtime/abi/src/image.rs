@@ -164,9 +164,8 @@ pub struct Code {
 impl Code {
     pub const SCRATCH_ALIGN: usize = 4096;
 
-    /// So many bytes before and after each local array, and after each array of items, belong to
-    /// nothing else. Lanes that are switched off may read them and write them back, which spares
-    /// masked accesses.
+    /// So many bytes before and after each local array belong to nothing else. Lanes that are
+    /// switched off may read them and write them back, which spares masked accesses.
     pub const LOCAL_MARGIN: usize = 512;
 
     /// An array with an entry for each item of a group is a multiple of this long, which aligns

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use precast_abi::Code;
 
 use crate::compiler::ir::{Function, Owner, Slot};
+use crate::compiler::vectorise::MOST_LANES;
 
 /// Launches run on threads whose stacks we don't choose.
 const MOST_STACK_BYTES: usize = precast_abi::threshold(32 << 10, 2 << 10);
@@ -81,10 +82,11 @@ impl Frame {
     }
 }
 
-/// The last vector of an interleaved array of items may reach past the last item.
+/// The last vector of an interleaved array of items may reach past the last item. No element is
+/// larger than its alignment.
 fn margin_of(slot: &Slot) -> usize {
     match slot.owner {
-        Owner::Item if slot.interleaved => Code::LOCAL_MARGIN,
+        Owner::Item if slot.interleaved => MOST_LANES * slot.align.min(size_of::<u128>()),
         _ => 0,
     }
 }

@@ -6,7 +6,7 @@ use crate::compiler::analysis::Shape;
 use crate::compiler::ir::{Block, Map, Op, Owner, Value};
 
 /// A mask of all lanes has to fit an integer.
-pub(super) const MOST_LANES: usize = 64;
+pub const MOST_LANES: usize = 64;
 
 /// Beyond this, the lanes' private memory would push each other out of the caches.
 const MOST_PRIVATE_BYTES: usize = precast_abi::threshold(256 << 10, 16 << 10);

@@ -28,6 +28,7 @@ mod target;
 mod values;
 
 pub use account::Account;
+pub use lanes::MOST_LANES;
 pub use plan::{Plan, Stage, TALLEST_BAND};
 pub use position::Position;
 pub use region_plan::{RegionPlan, RegionShape};

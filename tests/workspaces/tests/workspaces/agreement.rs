@@ -268,6 +268,61 @@ fn dependencies_that_are_also_linked_libraries() {
 }
 
 #[test]
+fn features_of_a_dependency_that_is_only_a_shared_library() {
+    let workspace = Workspace::new("shared");
+    let tables = "[lib]\ncrate-type = ['dylib']\n[features]\nmore = []";
+    let source = r#"pub fn get() -> i32 { 1 + cfg!(feature = "more") as i32 }"#;
+    workspace.library("only", "$NAME-only", tables, source);
+    let tables = "only = { package = '$NAME-only', path = '../only' }";
+    application(&workspace, "kernels", tables, "only::get()");
+    let tables = "$NAME-only = { path = 'only', features = ['more'] }";
+    depend_on(&workspace, "path = 'kernels'", tables);
+    both_find(2, &mut workspace.command(&["run"]));
+}
+
+#[test]
+fn a_file_that_the_build_script_writes_afterwards() {
+    let workspace = Workspace::new("late");
+    application(
+        &workspace,
+        "kernels",
+        "",
+        r#"include!(concat!(env!("OUT_DIR"), "/n.rs"))"#,
+    );
+    let script = r#"fn main() {
+        let path = std::env::var("OUT_DIR").unwrap() + "/n.rs";
+        std::fs::write(&path, "1").unwrap();
+        precast_build::compile();
+        std::fs::write(&path, "2").unwrap();
+    }"#;
+    workspace.write("kernels/build.rs", script);
+    both_find(2, &mut workspace.command(&["run"]));
+}
+
+/// Cargo does not run the build script again there.
+#[test]
+fn a_target_folder_that_has_moved() {
+    let workspace = Workspace::new("moved");
+    let source = r#"pub const N: i32 = 1 + cfg!(feature = "more") as i32;"#;
+    workspace.library("deep", "$NAME-deep", "[features]\nmore = []", source);
+    let tables = "deep = { package = '$NAME-deep', path = '../deep' }";
+    application(&workspace, "kernels", tables, "deep::N");
+    depend_on(&workspace, "path = 'kernels'", &tables.replace("../", ""));
+    both_find(1, &mut workspace.command(&["run"]));
+
+    let (old, new) = (
+        workspace.target_dir(),
+        workspace.target_dir().with_extension("moved"),
+    );
+    fs::rename(&old, &new).unwrap();
+    let mut run = workspace.command(&["run", "--features", "deep/more"]);
+    let ran = Ran::of(run.env("CARGO_TARGET_DIR", &new));
+    let is_left_alone = !old.exists();
+    fs::rename(&new, &old).unwrap();
+    assert_eq!((&*ran.succeeded().stdout, is_left_alone), ("(2, 2)", true));
+}
+
+#[test]
 fn remapped_paths_stay_out_of_the_line_tables() {
     let workspace = Workspace::new("remapped");
     workspace.program("", "it.global_id()[0] as i32");

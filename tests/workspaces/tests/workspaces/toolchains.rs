@@ -45,13 +45,14 @@ fn a_newer_llvm_is_used_whatever_its_number() {
     run(Path::new("/none")).failed_with("cannot load LLVM from /none");
 }
 
+/// It needs a target folder of its own, which also tries a space in that path.
 #[test]
 fn dead_code_may_be_linked() {
     let workspace = Workspace::new("dead_code");
     workspace.program("", "41 + 1");
     let mut cargo = workspace.command(&["run"]);
     cargo.env("RUSTFLAGS", "-Clink-dead-code -Cdebuginfo=0");
-    cargo.env("CARGO_TARGET_DIR", workspace.target_dir().join("dead-code"));
+    cargo.env("CARGO_TARGET_DIR", workspace.target_dir().join("dead code"));
     assert_eq!(Ran::of(&mut cargo).succeeded().stdout, "42");
 }
 
