@@ -51,6 +51,9 @@ fn associate_with_images<'p>(
         );
         used.push(format!("ptr {name}"));
     }
+    if used.is_empty() {
+        return;
+    }
     let (count, used) = (used.len(), used.join(", "));
     emit!(
         module.definitions,
