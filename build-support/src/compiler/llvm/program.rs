@@ -34,6 +34,8 @@ impl Machine {
                 c"precast",
                 c"-unroll-threshold-default=4000",
                 c"-unroll-max-upperbound=16",
+                // LLVM 23 would unroll loops with checks, which loses where they run few rounds.
+                c"-unroll-runtime-multi-exit=false",
                 // Kernels describe no variables, and this tracker's work grows with blocks times registers.
                 c"-experimental-debug-variable-locations=false",
             ]
