@@ -42,7 +42,7 @@ const ARRAY_UPDATES: &Table<&str> = &[
     (8, "@[$_] = $same;"),
     (5, "@[$_] += $same;"),
     (2, "{ let x = $_; @.swap(x, 0); }"),
-    (1, "@[$_..].fill($literal);"),
+    (1, "{ let x = $_; @[x..].fill($literal); }"),
     (1, "@.reverse();"),
     (1, "@ = @.map(|x| x + x);"),
     (1, "@.copy_within(1.., 0);"),
