@@ -24,4 +24,3 @@ done(total: i32):
 // spread
     v0: i64 = mul shape(0, 0), 4
     v1: i64 = llvm.umin v2, 500
-// rounds

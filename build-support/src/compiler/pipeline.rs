@@ -47,7 +47,7 @@ pub const KERNEL: Table<Body> = table! {
 };
 
 pub const INTERIOR: Table<Body> = table! {
-    "assume-unwrapped"    Optional any      Scalar     |b| b.assume(split::assume_unwrapped);
+    "assume-unwrapped"    Optional any      Scalar     |b| b.assume_repeatedly(split::assume_unwrapped);
     "assume-interior"     Optional any      Scalar     |b| b.assume(split::assume_interior);
     "share-trip-counts"   Optional any      Scalar     |b| b.assume(split::share_trip_counts);
     "discharge-checks"    Optional any      Scalar     |b| b.assume(split::discharge_checks);
@@ -60,6 +60,7 @@ pub const INTERIOR: Table<Body> = table! {
 pub const BODY: Table<Body> = table! {
     "licm"                Optional any      Scalar     |b| b.f = opt::hoist_invariants(&b.f, &b.signature);
     "freeze-loads"        Required any      Scalar     |b| b.f = opt::freeze_loads(&b.f, &b.signature);
+    "hoist-tables"        Optional any      Scalar     |b| b.prepare(opt::hoist_tables);
     "accumulate"          Optional any      Scalar     |b| b.surround(opt::accumulate_atomics);
     "combine-atomics"     Optional any      Scalar     |b| b.surround(opt::combine_atomics);
     "unroll-barriers"     Optional FULL     Scalar     |b| b.f = barriers::unroll_around_barriers(&b.f);
@@ -79,6 +80,8 @@ pub const BODY: Table<Body> = table! {
     "lane-slots"          Required any      Regions    |b| b.map_items(|f, _| opt::give_each_lane_its_slots(f));
     "share-bases"         Optional any      Regions    |b| b.map_items(|f, _| opt::share_bases(f));
     "split-fields"        Optional any      Regions    |b| b.map_items(opt::split_into_fields);
+    "sink-stores"         Optional any      Regions    |b| b.map_items(opt::sink_stores);
+    "shorten-comparisons" Optional any      Regions    |b| b.map_items(opt::shorten_comparisons);
     "if-convert"          Optional any      Regions    |b| b.map_items(opt::convert_branches);
     "inner-joins"         Optional HOTTEST  Regions    |b| b.map_items(opt::restore_inner_joins);
     "split-loops"         Optional HOTTEST  Regions    |b| b.map_items(opt::split_shared_loops);
@@ -91,7 +94,7 @@ pub const BODY: Table<Body> = table! {
     "simplify-extrema"    Optional HOTTEST  LoopClosed |b| b.map_items(speculate::simplify_extrema);
     "form-packets"        Optional HOTTEST  LoopClosed |b| b.map_items(speculate::form_packets);
     "guard-checks"        Optional HOTTEST  LoopClosed |b| b.map_items(speculate::guard_checks);
-    "narrow-lanes"        Optional HOTTEST  LoopClosed |b| b.map_items(speculate::narrow_lanes);
+    "narrow-lanes"        Optional NARROWED LoopClosed |b| b.map_items(speculate::narrow_lanes);
     "merge-guards"        Optional HOTTEST  LoopClosed |b| b.map_items(speculate::merge_guards);
     "spread-loops"        Optional HOT      LoopClosed |b| b.tiling.spread = b.tiling.bodies(&b.f).map(|f| tiling::spread_loops(f?, &b.signature));
     "pack"                Optional HOT      LoopClosed |b| b.tiling.packing = tiling::pack(b.tiling.tallest(&b.f), &b.signature);
@@ -106,6 +109,10 @@ pub const VARIANT: Table<Body> = table! {
     "shuffle-accesses"    Optional any      LoopClosed |b| b.options.shuffles_accesses = true;
     "permute-tables"      Optional any      LoopClosed |b| b.options.permutes_tables = true;
     "check-strides"       Optional any      LoopClosed |b| b.options.checks_strides = true;
+    "follow-segments"     Optional any      LoopClosed |b| b.options.follows_segments = true;
+    "split-choices"       Optional any      LoopClosed |b| b.options.splits_choices = true;
+    "load-idle-lanes"     Optional any      LoopClosed |b| b.options.loads_idle_lanes = true;
+    "join-stores"         Optional any      LoopClosed |b| b.options.joins_stores = true;
     "load-windows"        Optional any      LoopClosed |b| b.options.loads_windows = true;
     "schedule-chains"     Optional any      LoopClosed |b| b.options.schedules_chains = true;
     "tile-transposes"     Optional ALONE    LoopClosed |b| b.options.tiles_transposes = true;
@@ -117,6 +124,7 @@ pub const VARIANT: Table<Body> = table! {
     "form-loops"          Required any      LoopClosed |b| b.form_loops();
     "drop-stream-fences"  Required NEON     Vector     |b| b.f = cpu::drop_stream_fences(&b.f);
     "hoist-blends"        Optional HOTTEST  Vector     |b| cpu::hoist_blends(&mut b.f);
+    "loop-over-lanes"     Optional any      Vector     |b| cpu::loop_over_lanes(&mut b.f, b.variant);
     "divert-idle-lanes"   Optional any      Vector     |b| cpu::divert_idle_lanes(&mut b.f, b.variant);
     "hide-large-loops"    Optional any      Vector     |b| b.f = cpu::hide_large_loops(&b.f);
     => Irreducible
@@ -154,6 +162,8 @@ fn any<S>(_: &S) -> bool {
 const ALONE: fn(&Body) -> bool = |b| b.is_for_cpu && !b.is_cooperative;
 const TOGETHER: fn(&Body) -> bool = |b| b.is_cooperative;
 const HOTTEST: fn(&Body) -> bool = |b| b.is_hot;
+/// A group at the border takes all its items to the edge.
+const NARROWED: fn(&Body) -> bool = |b| b.is_hot || TOGETHER(b);
 const FREE: fn(&Body) -> bool = |b| !b.stays_scalar;
 const HOT: fn(&Body) -> bool = |b| b.is_hot && ALONE(b);
 const UNROLLED: fn(&Body) -> bool = |b| HOT(b) && b.tiling.fields.is_none();

@@ -92,17 +92,17 @@ forward! {
     LLVMParseIRInContext(..22) LLVMParseIRInContext2(22..)
     LLVMABISizeOfType LLVMAddAttributeAtIndex LLVMAddCallSiteAttribute LLVMAddFunction
     LLVMAddIncoming LLVMArrayType2 LLVMBuildAlloca LLVMBuildAnd LLVMBuildBinOp LLVMBuildBitCast
-    LLVMBuildCall2 LLVMBuildGEP2 LLVMBuildICmp LLVMBuildIntCast2 LLVMBuildLoad2 LLVMBuildMemCpy
-    LLVMBuildMemSet LLVMBuildPhi LLVMBuildPtrToInt LLVMBuildSExt LLVMBuildSelect LLVMBuildStore
-    LLVMBuildSub LLVMCanValueUseFastMathFlags LLVMCloneModule LLVMConstBitCast LLVMConstInt
-    LLVMConstIntGetZExtValue LLVMConstNull LLVMConstReal LLVMContextCreate LLVMContextDispose
-    LLVMCopyStringRepOfTargetData LLVMCountIncoming LLVMCountStructElementTypes
-    LLVMCreateBuilderInContext LLVMCreateEnumAttribute LLVMCreateMemoryBufferWithMemoryRangeCopy
-    LLVMCreateMessage LLVMCreatePassBuilderOptions LLVMCreateTargetDataLayout
-    LLVMCreateTargetMachine LLVMDIFileGetDirectory LLVMDIFileGetFilename LLVMDILocationGetColumn
-    LLVMDILocationGetInlinedAt LLVMDILocationGetLine LLVMDILocationGetScope LLVMDIScopeGetFile
-    LLVMDisposeBuilder LLVMDisposeMemoryBuffer LLVMDisposeMessage LLVMDisposeModule
-    LLVMDisposePassBuilderOptions LLVMDisposeTargetData LLVMDisposeTargetMachine
+    LLVMBuildCall2 LLVMBuildGEP2 LLVMBuildICmp LLVMBuildInsertElement LLVMBuildIntCast2
+    LLVMBuildLoad2 LLVMBuildMemCpy LLVMBuildMemSet LLVMBuildPhi LLVMBuildPtrToInt LLVMBuildSExt
+    LLVMBuildSelect LLVMBuildShuffleVector LLVMBuildStore LLVMBuildSub LLVMCanValueUseFastMathFlags
+    LLVMCloneModule LLVMConstBitCast LLVMConstInt LLVMConstIntGetZExtValue LLVMConstNull
+    LLVMConstReal LLVMContextCreate LLVMContextDispose LLVMCopyStringRepOfTargetData
+    LLVMCountIncoming LLVMCountStructElementTypes LLVMCreateBuilderInContext LLVMCreateEnumAttribute
+    LLVMCreateMemoryBufferWithMemoryRangeCopy LLVMCreateMessage LLVMCreatePassBuilderOptions
+    LLVMCreateTargetDataLayout LLVMCreateTargetMachine LLVMDIFileGetDirectory LLVMDIFileGetFilename
+    LLVMDILocationGetColumn LLVMDILocationGetInlinedAt LLVMDILocationGetLine LLVMDILocationGetScope
+    LLVMDIScopeGetFile LLVMDisposeBuilder LLVMDisposeMemoryBuffer LLVMDisposeMessage
+    LLVMDisposeModule LLVMDisposePassBuilderOptions LLVMDisposeTargetData LLVMDisposeTargetMachine
     LLVMFloatTypeInContext LLVMFunctionType LLVMGetAggregateElement LLVMGetAlignment
     LLVMGetAllocatedType LLVMGetArrayLength2 LLVMGetAsString LLVMGetAtomicRMWBinOp
     LLVMGetBasicBlockParent LLVMGetBasicBlockTerminator LLVMGetBitcodeModuleInContext2
@@ -128,16 +128,17 @@ forward! {
     LLVMInitializeX86AsmParser LLVMInitializeX86AsmPrinter LLVMInitializeX86Target
     LLVMInitializeX86TargetInfo LLVMInitializeX86TargetMC LLVMInsertIntoBuilder LLVMInstructionClone
     LLVMInstructionEraseFromParent LLVMInstructionGetDebugLoc LLVMInt64TypeInContext
-    LLVMInt8TypeInContext LLVMIntTypeInContext LLVMIsACallInst LLVMIsAConstant
+    LLVMInt8TypeInContext LLVMIntTypeInContext LLVMIsAArgument LLVMIsACallInst LLVMIsAConstant
     LLVMIsAConstantDataArray LLVMIsAConstantExpr LLVMIsAConstantFP LLVMIsAConstantInt
     LLVMIsAFunction LLVMIsAGlobalValue LLVMIsAGlobalVariable LLVMIsAInlineAsm LLVMIsAInstruction
-    LLVMIsAUndefValue LLVMIsAUser LLVMIsDeclaration LLVMIsGlobalConstant LLVMIsNull LLVMLinkModules2
-    LLVMMDNodeInContext2 LLVMMDStringInContext2 LLVMMetadataAsValue LLVMMetadataReplaceAllUsesWith
-    LLVMModuleCreateWithNameInContext LLVMOffsetOfElement LLVMParseCommandLineOptions
-    LLVMPassBuilderOptionsSetLoopVectorization LLVMPassBuilderOptionsSetSLPVectorization
-    LLVMPositionBuilderBefore LLVMPrintModuleToString LLVMPrintTypeToString LLVMPrintValueToString
-    LLVMRemoveCallSiteEnumAttribute LLVMRemoveEnumAttributeAtIndex LLVMReplaceAllUsesWith
-    LLVMRunPasses LLVMSetAlignment LLVMSetLinkage LLVMSetMetadata LLVMSetOperand LLVMSetVolatile
-    LLVMStructGetTypeAtIndex LLVMTargetMachineEmitToMemoryBuffer LLVMTemporaryMDNode LLVMTypeOf
-    LLVMValueAsMetadata LLVMVectorType LLVMVerifyModule
+    LLVMIsAUndefValue LLVMIsAUser LLVMIsDeclaration LLVMIsGlobalConstant LLVMIsInBounds LLVMIsNull
+    LLVMLinkModules2 LLVMMDNodeInContext2 LLVMMDStringInContext2 LLVMMetadataAsValue
+    LLVMMetadataReplaceAllUsesWith LLVMModuleCreateWithNameInContext LLVMOffsetOfElement
+    LLVMParseCommandLineOptions LLVMPassBuilderOptionsSetLoopVectorization
+    LLVMPassBuilderOptionsSetSLPVectorization LLVMPositionBuilderBefore LLVMPrintModuleToString
+    LLVMPrintTypeToString LLVMPrintValueToString LLVMRemoveCallSiteEnumAttribute
+    LLVMRemoveEnumAttributeAtIndex LLVMReplaceAllUsesWith LLVMRunPasses LLVMSetAlignment
+    LLVMSetLinkage LLVMSetMetadata LLVMSetOperand LLVMSetVolatile LLVMStructGetTypeAtIndex
+    LLVMTargetMachineEmitToMemoryBuffer LLVMTemporaryMDNode LLVMTypeOf LLVMValueAsMetadata
+    LLVMVectorType LLVMVerifyModule
 }

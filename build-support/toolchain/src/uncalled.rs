@@ -29,13 +29,13 @@ define! {
     LLVMBuildFAdd LLVMBuildFCmp LLVMBuildFDiv LLVMBuildFMul LLVMBuildFNeg LLVMBuildFPCast
     LLVMBuildFPExt LLVMBuildFPToSI LLVMBuildFPToUI LLVMBuildFPTrunc LLVMBuildFRem LLVMBuildFSub
     LLVMBuildFence LLVMBuildFree LLVMBuildGlobalString LLVMBuildGlobalStringPtr
-    LLVMBuildInBoundsGEP2 LLVMBuildIndirectBr LLVMBuildInsertElement LLVMBuildInsertValue
+    LLVMBuildInBoundsGEP2 LLVMBuildIndirectBr LLVMBuildInsertValue
     LLVMBuildIntCast LLVMBuildIntToPtr LLVMBuildInvoke2 LLVMBuildIsNotNull LLVMBuildIsNull
     LLVMBuildLShr LLVMBuildLandingPad LLVMBuildMalloc LLVMBuildMemMove LLVMBuildMul LLVMBuildNSWAdd
     LLVMBuildNSWMul LLVMBuildNSWNeg LLVMBuildNSWSub LLVMBuildNUWAdd LLVMBuildNUWMul LLVMBuildNUWNeg
     LLVMBuildNUWSub LLVMBuildNeg LLVMBuildNot LLVMBuildOr LLVMBuildPointerCast LLVMBuildPtrDiff2
     LLVMBuildResume LLVMBuildRet LLVMBuildRetVoid LLVMBuildSDiv LLVMBuildSExtOrBitCast
-    LLVMBuildSIToFP LLVMBuildSRem LLVMBuildShl LLVMBuildShuffleVector LLVMBuildStructGEP2
+    LLVMBuildSIToFP LLVMBuildSRem LLVMBuildShl LLVMBuildStructGEP2
     LLVMBuildSwitch LLVMBuildTrunc LLVMBuildTruncOrBitCast LLVMBuildUDiv LLVMBuildUIToFP
     LLVMBuildURem LLVMBuildUnreachable LLVMBuildVAArg LLVMBuildXor LLVMBuildZExt
     LLVMBuildZExtOrBitCast LLVMByteOrder LLVMCallFrameAlignmentOfType LLVMClearInsertionPosition
@@ -113,7 +113,7 @@ define! {
     LLVMIntPtrTypeForASInContext LLVMIntPtrTypeInContext LLVMIntrinsicIsOverloaded LLVMIsABasicBlock
     LLVMIsAConstantArray LLVMIsAConstantDataVector LLVMIsAConstantVector LLVMIsAMDNode
     LLVMIsAMDString LLVMIsATerminatorInst LLVMIsConditional LLVMIsConstant LLVMIsConstantString
-    LLVMIsEnumAttribute LLVMIsExternallyInitialized LLVMIsFunctionVarArg LLVMIsInBounds
+    LLVMIsEnumAttribute LLVMIsExternallyInitialized LLVMIsFunctionVarArg
     LLVMIsMultithreaded LLVMIsOpaqueStruct LLVMIsPackedStruct LLVMIsPoison
     LLVMIsRelocationIteratorAtEnd LLVMIsStringAttribute LLVMIsTailCall LLVMIsThreadLocal
     LLVMIsTypeAttribute LLVMIsUndef LLVMLinkInInterpreter LLVMLinkInMCJIT LLVMLoadLibraryPermanently

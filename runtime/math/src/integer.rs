@@ -55,16 +55,26 @@ impl<F: Float> Integer<F> {
         F::from_bits(x.to_bits() + (self.shifted.to_bits() << F::FRACTION_BITS))
     }
 
+    /// Whether 2^self times any number between 1/2 and 2 is normal.
+    #[inline]
+    pub fn is_safe_exponent(self) -> bool {
+        self.value().abs() <= Self::safe_exponent()
+    }
+
+    #[inline]
+    fn safe_exponent() -> F {
+        F::from(MAX_EXPONENT) - 2.0
+    }
+
     /// `x` times 2^self, for any `self` and an `x` between 1/2 and 2. Where the result is far out
     /// of range `x` is ignored, so it may be garbage.
     #[inline]
     pub fn scale(self, x: F) -> F {
-        let exponent = self.value();
-        let safe_exponent = F::from(MAX_EXPONENT) - 2.0;
-        if exponent.abs() <= safe_exponent {
+        if self.is_safe_exponent() {
             return self.add_to_exponent(x);
         }
         rare_path();
+        let (exponent, safe_exponent) = (self.value(), Self::safe_exponent());
         let half = Self::nearest_to_product(exponent, 0.5);
         let rest = Self::nearest(exponent - half.value());
         if exponent > safe_exponent * 2.0 {

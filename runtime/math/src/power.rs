@@ -115,10 +115,15 @@ pub fn pow<F: Float>(x: F, y: F) -> F {
     }
     // No branch comes before the logarithm, so that it can leave a loop in which only `y` changes.
     let usual = ordinary_pow(x, y, Decomposed::from_normal);
-    if (x >= MIN_NORMAL) & (x < f64::INFINITY) & y.is_finite() {
-        return usual.exp();
+    let is_normal = (x >= MIN_NORMAL) & (x < f64::INFINITY);
+    // An exponent that is not finite fails the second test too.
+    if is_normal & usual.doublings.is_safe_exponent() {
+        return usual.doublings.add_to_exponent(usual.exp_of_rest());
     }
     rare_path();
+    if is_normal & y.is_finite() {
+        return usual.exp();
+    }
     let base = x.abs();
     let ordinary = ordinary_pow(base, y, Decomposed::above).exp();
     let base_is_ordinary = (base > 0.0) & base.is_finite();

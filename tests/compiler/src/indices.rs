@@ -15,6 +15,13 @@ cases! {
     interleaved { u64::from(x[3 * i] ^ x[3 * i + 2]) }
     divided { u64::from(x[i / a] + x[i % b]) }
     rounded { u64::from(x[(i + a) & !3] + x[i & 15]) }
+    by_parity { if (i + a) % 2 == 0 { x[i + b].into() } else { x[i - 1].into() } }
+    mirrored { x[(i as i32 - 2 + b as i32 % 2).unsigned_abs() as usize].into() }
+    chosen { x[if i % (a + 2) > 0 { i - 1 } else { i + b }].into() }
+    chosen_or_shared { x[if x[i] % 3 == 0 { a } else { i + b }].into() }
+    in_segments { sum(x, (i % 99..120).step_by(50).map(|k| k / (a + 1) * b + k % (a + 1))) }
+    behind_each_tap { digest(x[..a % 9].iter().enumerate().map(|(k, &tap)| if i >= k { (tap ^ x[i - k]).into() } else { 0 })) }
+    rest_of_the_input { digest(x[i..].iter().zip(x[..a % 40].iter().rev()).map(|(p, q)| (p ^ q).into())) }
     bits_set { x[(i + a) | 20].into() }
     bits_cleared { x[((i + a) & !20) - b % 4].into() }
     bits_replaced { x[(i + b) & 0xffff_fff3 | 4].into() }

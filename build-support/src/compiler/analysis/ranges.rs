@@ -134,6 +134,19 @@ impl<'a> Ranges<'a> {
         ranges
     }
 
+    /// For a function that may have been delinearised, whose local ids then count a segment of a row.
+    pub fn after_tiling(f: &'a Function, cfg: &'a Cfg, signature: &Signature) -> Self {
+        let group = signature.locals().next().and(signature.group.clone());
+        Self::new(
+            f,
+            cfg,
+            &Signature {
+                group,
+                ..signature.clone()
+            },
+        )
+    }
+
     /// What has not been reached yet, as on an edge that closes a loop, may be anything.
     pub fn get(&self, value: Value) -> Range {
         let unreached = || Range::of(self.f, value, |arg| Range::any(self.f.ty(arg)));

@@ -133,12 +133,7 @@ impl Shape {
     }
 
     /// The shape of an instruction or leaf, given those of its operands.
-    pub(super) fn of(
-        f: &Function,
-        value: Value,
-        spread: Spread,
-        shape: impl Fn(Value) -> Self,
-    ) -> Self {
+    pub fn of(f: &Function, value: Value, spread: Spread, shape: impl Fn(Value) -> Self) -> Self {
         use Shape::*;
         let (inst, ty) = (&f[value], f.ty(value));
         match spread.special(f, value) {

@@ -4,7 +4,8 @@
 
 use std::collections::HashMap;
 
-use crate::compiler::ir::{Builder, Function, Leaf, Map, Op, Value};
+use super::Cfg;
+use crate::compiler::ir::{Block, Builder, Function, Leaf, Map, Op, Value};
 
 /// Whether a second copy of the instruction, anywhere, gives the same bits. One of float arithmetic
 /// could be fused or reassociated in another way.
@@ -66,4 +67,32 @@ pub fn lift(f: &Function, value: Value) -> Function {
     let mut b = Builder::default();
     let copy = Recomputer::new(f).get(&mut b, value);
     b.finish(Some(copy))
+}
+
+/// Computes a value of the builder's function again at the end of `block`, where the builder stands, from so many
+/// levels of its operands. One value may be `given` to equal another.
+pub fn rebuild(
+    b: &mut Builder,
+    cfg: &Cfg,
+    block: Block,
+    value: Value,
+    given: Option<[Value; 2]>,
+    depth: usize,
+) -> Option<Value> {
+    let is_there = match cfg.home(value) {
+        Some(home) => cfg.dominates(home, block),
+        None => b.f[value].op.is_floating(),
+    };
+    match given {
+        Some([known, constant]) if known == value => return Some(constant),
+        _ if is_there => return Some(value),
+        _ if depth > 0 && b.f.is_speculatable(value) && is_recomputable(&b.f, value) => {}
+        _ => return None,
+    }
+    let inst = b.f[value].clone();
+    let args = inst.args.iter();
+    let args = args.map(|&arg| rebuild(b, cfg, block, arg, given, depth - 1));
+    let args: Vec<Value> = args.collect::<Option<_>>()?;
+    b.line = b.f.lines[value];
+    Some(b.push_like(&inst, &args))
 }

@@ -6,8 +6,8 @@
 
 use std::collections::HashMap;
 
-use precast_abi::Query;
 use precast_abi::intrinsics::QUERY;
+use precast_abi::{ParamKind, Query};
 
 use super::declarations::Entry;
 use super::link::{Linked, is_of_core};
@@ -207,8 +207,14 @@ pub fn is_builtin(callee: Node) -> bool {
 fn state_contracts(program: &Program, entries: &[Entry]) {
     for entry in entries {
         for (index, param) in entry.signature.params.iter().enumerate() {
-            let exclusive = param.kind.is_read_only().then_some("noalias");
-            for attribute in ["nonnull", "noundef"].into_iter().chain(exclusive) {
+            let mut attributes = vec![("nonnull", 0), ("noundef", 0)];
+            attributes.extend(param.kind.is_read_only().then_some(("noalias", 0)));
+            // With these, an array is read where it lies, and no item copies it.
+            if param.kind == ParamKind::Value && param.layout.size > 0 {
+                let (size, align) = (param.layout.size, param.layout.align);
+                attributes.extend([("readonly", 0), ("dereferenceable", size), ("align", align)]);
+            }
+            for attribute in attributes {
                 entry
                     .function(program)
                     .add_param_attribute(index, attribute);
@@ -230,7 +236,7 @@ fn promise_exclusive_views(program: &Program, entry: &Entry) {
     };
     if !function.instructions().any(may_synchronise) {
         for param in 0..entry.signature.params.len() {
-            function.add_param_attribute(param, "noalias");
+            function.add_param_attribute(param, ("noalias", 0));
         }
     }
 }

@@ -138,6 +138,8 @@ pub enum Owner {
     /// Each item of a group, across barriers. There are [`Leaf::ItemSlots`] copies.
     Item,
     Group,
+    /// All items, which only read what was put there before the loops over them.
+    Tile,
 }
 
 /// Memory that no argument provides.

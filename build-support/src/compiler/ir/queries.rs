@@ -1,6 +1,6 @@
 //! What can be read off a function without an analysis.
 
-use super::{Arith, Block, Edge, Function, Leaf, Map, Memory, Op, Slot, Value};
+use super::{Arith, Block, Edge, Function, Leaf, Map, Memory, Op, Owner, Slot, Value};
 
 impl Function {
     /// The slots whose addresses are among the [`Self::leaves`], with their indices.
@@ -9,6 +9,11 @@ impl Function {
             Leaf::Address(Memory::Private(index)) => Some((index, self.slots[index])),
             _ => None,
         })
+    }
+
+    /// Whether it has memory of its own that it may write.
+    pub fn has_variables(&self) -> bool {
+        self.used_slots().any(|(_, slot)| slot.owner != Owner::Tile)
     }
 
     pub fn all(&self, is_wanted: impl Fn(&Op) -> bool) -> impl Iterator<Item = Value> {

@@ -30,15 +30,19 @@ impl Node<'_> {
         self.set_linkage(LLVMLinkage::LLVMInternalLinkage);
     }
 
-    fn attribute(self, name: &str) -> LLVMAttributeRef {
+    fn attribute(self, name: &str, number: usize) -> LLVMAttributeRef {
         // SAFETY: the value is alive, and so is its context.
         unsafe {
-            LLVMCreateEnumAttribute(LLVMGetTypeContext(self.ty().raw()), attribute_kind(name), 0)
+            LLVMCreateEnumAttribute(
+                LLVMGetTypeContext(self.ty().raw()),
+                attribute_kind(name),
+                number as u64,
+            )
         }
     }
 
     pub fn add_attribute(self, name: &str) {
-        let (place, attribute) = (LLVMAttributeFunctionIndex, self.attribute(name));
+        let (place, attribute) = (LLVMAttributeFunctionIndex, self.attribute(name, 0));
         checked!(self.is_function() => LLVMAddAttributeAtIndex(self.0, place, attribute));
     }
 
@@ -48,14 +52,15 @@ impl Node<'_> {
             .for_each(|attribute| self.add_attribute(attribute));
     }
 
-    pub fn add_param_attribute(self, param: usize, name: &str) {
-        let (place, attribute) = (param as u32 + 1, self.attribute(name));
+    /// The number is 0 for an attribute that takes none.
+    pub fn add_param_attribute(self, param: usize, (name, number): (&str, usize)) {
+        let (place, attribute) = (param as u32 + 1, self.attribute(name, number));
         checked!(param < self.params().count() => LLVMAddAttributeAtIndex(self.0, place, attribute));
     }
 
     /// Lets LLVM delete this call if its result is unused.
     pub fn make_removable(self) {
-        for attribute in PURE.map(|name| self.attribute(name)) {
+        for attribute in PURE.map(|name| self.attribute(name, 0)) {
             checked!(self.is_call() => LLVMAddCallSiteAttribute(self.0, LLVMAttributeFunctionIndex, attribute));
         }
     }
@@ -174,6 +179,22 @@ impl<'m> Editor<'m> {
         let fits = mask.ty().is_mask() && mask.ty().kind() == ty.kind();
         let result = checked!(fits => LLVMBuildSExt(builder, mask.0, ty.raw(), UNNAMED));
         self.anchor.related(result)
+    }
+
+    /// A vector of integers whose bits all equal one truth value.
+    pub fn broadcast_sign(&self, truth: Node<'m>, ty: Ty<'m>) -> Node<'m> {
+        let (TyKind::Vector(lanes), TyKind::Int(1)) = (ty.kind(), truth.ty().kind()) else {
+            unreachable!("{} is a truth value for a vector", truth.text())
+        };
+        let (builder, first) = (self.builder.as_mut_ptr(), self.usize(0));
+        let places = self.int_vector(32, lanes);
+        self.anchor
+            .related(checked!(matches!(ty.part(0).kind(), TyKind::Int(2..)) => {
+                let lane = LLVMBuildSExt(builder, truth.0, ty.part(0).raw(), UNNAMED);
+                let zeros = LLVMConstNull(ty.raw());
+                let one = LLVMBuildInsertElement(builder, zeros, lane, first.0, UNNAMED);
+                LLVMBuildShuffleVector(builder, one, zeros, LLVMConstNull(places.raw()), UNNAMED)
+            }))
     }
 
     /// The same vector of integers, behind a fence that costs no instruction. LLVM has one only for

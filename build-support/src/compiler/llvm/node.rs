@@ -64,7 +64,8 @@ impl<'m> Node<'m> {
     }
 
     classes! {
-        is_instruction = LLVMIsAInstruction,
+        is_argument = LLVMIsAArgument,
+    is_instruction = LLVMIsAInstruction,
         is_call = LLVMIsACallInst,
         is_constant = LLVMIsAConstant,
         is_expression = LLVMIsAConstantExpr,
@@ -339,6 +340,12 @@ impl<'m> Node<'m> {
         self.is_instruction()
             && self.is(Opcode::LLVMOr)
             && unsafe { LLVMGetIsDisjoint(self.0) != 0 }
+    }
+
+    /// Whether this is a `getelementptr inbounds`.
+    pub fn is_step_within_bounds(self) -> bool {
+        // SAFETY: the value is a live `getelementptr`.
+        self.is(Opcode::LLVMGetElementPtr) && unsafe { LLVMIsInBounds(self.0) != 0 }
     }
 
     /// Whether this is an atomic operation or a fence.

@@ -52,7 +52,7 @@ struct Spreading<'a> {
     body: Body<'a>,
     plan: Plan,
     /// See [`Spread::rounds`].
-    rounds: &'a Function,
+    rounds: Option<&'a Function>,
     /// It is the better one from so many on.
     fewest_rounds: usize,
 }
@@ -67,26 +67,21 @@ impl<'a> Planned<'a> {
             },
         );
         let spread = spread.and_then(|own| {
-            let known = own
-                .rounds
-                .constant(own.rounds.result())
-                .unwrap_or(u128::MAX);
-            let most_lanes = 1 << known.min(Leaf::MOST_LANES as u128).ilog2();
             let body = Body::new(
                 &own.f,
                 Context {
                     signature: &own.signature,
-                    most_lanes,
+                    most_lanes: own.most_lanes,
                     ..long
                 },
                 1,
             );
-            let is_counted = known == u128::MAX;
+            let is_counted = own.rounds.is_some();
             let (plan, fewest_rounds) = Plan::of_spread(&body, &Body::new(f, long, 1), is_counted)?;
             Some(Spreading {
                 body,
                 plan,
-                rounds: &own.rounds,
+                rounds: own.rounds.as_ref(),
                 fewest_rounds,
             })
         });
@@ -402,12 +397,15 @@ impl Former<'_> {
             fewest_rounds,
         }) = &self.own.spread
         {
-            let (rounds, fewest) = (
-                ir::inline(rounds, b, &[], Type::I64),
-                b.usize(*fewest_rounds),
-            );
-            let (is_long, short) = (b.ule(fewest, rounds), b.f.new_block());
-            b.continue_if(is_long, short);
+            let short = b.f.new_block();
+            if let Some(rounds) = rounds {
+                let (rounds, fewest) = (
+                    ir::inline(rounds, b, &[], Type::I64),
+                    b.usize(*fewest_rounds),
+                );
+                let is_long = b.ule(fewest, rounds);
+                b.continue_if(is_long, short);
+            }
             self.by_groups(
                 b,
                 Row {

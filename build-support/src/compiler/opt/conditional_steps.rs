@@ -1,7 +1,7 @@
 //! Gives the counter of a loop over `a..=b`, or over a slice's iterator, a fixed step.
 //!
 //! These step only if they have not reached their end, so the counter has no known stride or
-//! bound. But the loop goes on under that same condition, so on the way back to its header the
+//! bound. But the loop goes on under that same condition, or checks it, so on the way back to its header the
 //! step is always taken.
 
 use std::collections::HashMap;
@@ -9,6 +9,9 @@ use std::collections::HashMap;
 use crate::compiler::analysis::{Cfg, Condition, Linear};
 use crate::compiler::ir::Predicate::{SLe, SLt, ULe, ULt};
 use crate::compiler::ir::{self, Arith, Builder, Exit, Function, Value};
+
+/// Each step is compared with them all.
+const MOST_CHECKS: usize = 16;
 
 pub fn fix_conditional_steps(f: &Function) -> Function {
     let cfg = Cfg::new(f);
@@ -18,9 +21,18 @@ pub fn fix_conditional_steps(f: &Function) -> Function {
             continue;
         };
         let (mut back, conditions) = (latch.edge(f).clone(), latch.conditions(f));
+        let checks = cfg
+            .loop_blocks(back.target)
+            .into_iter()
+            .filter(|&block| cfg.dominates(block, latch.block));
+        let checks = checks
+            .flat_map(|block| &f[block].body)
+            .filter(|&&value| f[value].op.is_check());
+        let passed = checks.flat_map(|&check| Condition::holds(f[check].args[0]).conjuncts(f));
+        let known = Vec::from_iter(conditions.iter().copied().chain(passed.take(MOST_CHECKS)));
         b.switch_to(latch.block);
         let steps = back.args.iter().filter_map(|&arg| {
-            let form = Linear::assuming(f, arg, &conditions);
+            let form = Linear::assuming(f, arg, &known);
             (form != Linear::of(f, arg)).then(|| (arg, form.expand(&mut b, f.ty(arg))))
         });
         let steps: HashMap<Value, Value> = steps.collect();

@@ -24,10 +24,13 @@ mod private_memory;
 mod remainders;
 mod rematerialise;
 mod rounds;
+mod short_comparisons;
+mod sink_stores;
 mod slot_merging;
 mod small_arrays;
 mod split_fields;
 mod split_pairs;
+mod tables;
 
 pub use accumulators::accumulate_atomics;
 pub use base_and_offset::share_bases;
@@ -56,7 +59,10 @@ pub use private_memory::{
 pub use remainders::expand_remainders;
 pub use rematerialise::rematerialise_exit_values;
 pub use rounds::copy_round;
+pub use short_comparisons::shorten_comparisons;
+pub use sink_stores::sink_stores;
 pub use slot_merging::merge_slots;
 pub use small_arrays::select_elements;
 pub use split_fields::split_into_fields;
 pub use split_pairs::split_pairs;
+pub use tables::hoist_tables;

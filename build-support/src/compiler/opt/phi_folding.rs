@@ -4,8 +4,8 @@
 //! position has lost its stride, though `first + n` is right for both. LLVM also leaves phis of one expression,
 //! computed on both ways, and the proof cannot see through those.
 
-use crate::compiler::analysis::{Cfg, Predecessor, is_recomputable};
-use crate::compiler::ir::{self, Block, Builder, Function, Predicate, Value};
+use crate::compiler::analysis::{Cfg, Predecessor, rebuild};
+use crate::compiler::ir::{self, Block, Builder, Function, Predicate};
 
 /// Expressions share operands, so rebuilding one without a limit could take exponential time.
 const DEEPEST: usize = 4;
@@ -45,40 +45,14 @@ impl Join<'_> {
         let pairs = special.edge(f).args.iter().zip(&general.edge(f).args);
         for (index, (&shortcut, &value)) in pairs.enumerate() {
             if let [Some(one), Some(other)] =
-                [shortcut, value].map(|own| self.rebuild(b, own, given, DEEPEST))
+                [shortcut, value].map(|own| rebuild(b, cfg, self.fork, own, given, DEEPEST))
                 && one == other
-                && let Some(for_both) = self.rebuild(b, value, None, DEEPEST)
+                && let Some(for_both) = rebuild(b, cfg, self.fork, value, None, DEEPEST)
             {
                 for way in ways {
                     way.edge_mut(&mut b.f).args[index] = for_both;
                 }
             }
         }
-    }
-
-    /// Computes a value before the fork, with one value `given` to equal another.
-    fn rebuild(
-        &self,
-        b: &mut Builder,
-        value: Value,
-        given: Option<[Value; 2]>,
-        depth: usize,
-    ) -> Option<Value> {
-        let is_there = self
-            .cfg
-            .home(value)
-            .is_none_or(|home| self.cfg.dominates(home, self.fork));
-        match given {
-            Some([known, constant]) if known == value => return Some(constant),
-            _ if is_there => return Some(value),
-            _ if depth > 0 && self.f.is_speculatable(value) && is_recomputable(self.f, value) => {}
-            _ => return None,
-        }
-        let inst = &self.f[value];
-        let args = inst.args.iter();
-        let args = args.map(|&arg| self.rebuild(b, arg, given, depth - 1));
-        let args: Vec<Value> = args.collect::<Option<_>>()?;
-        b.line = self.f.lines[value];
-        Some(b.push_like(inst, &args))
     }
 }

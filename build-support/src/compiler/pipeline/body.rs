@@ -1,11 +1,11 @@
 //! One body of a kernel on its way through the passes.
 
-use precast_abi::Variant;
+use precast_abi::{MAX_RANK, Variant};
 
 use super::Subject;
 use crate::compiler::analysis::Form;
 use crate::compiler::barriers::Regions;
-use crate::compiler::ir::{Builder, Function, Kernel, Leaf, Schedule, Signature};
+use crate::compiler::ir::{self, Builder, Function, Kernel, Leaf, Schedule, Signature};
 use crate::compiler::loops::{self, Outcome, Surroundings};
 use crate::compiler::split::Proof;
 use crate::compiler::tiling::Tiling;
@@ -65,6 +65,17 @@ impl Body {
         });
     }
 
+    /// The same for a pass whose results let it see more, as `i / w` does for `i / w % h`.
+    pub(super) fn assume_repeatedly(&mut self, pass: fn(&mut Proof, &Signature) -> Function) {
+        for _ in 0..MAX_RANK {
+            let before = self.f.clone();
+            self.assume(pass);
+            if ir::is_same(&self.f, &before) {
+                break;
+            }
+        }
+    }
+
     /// Runs a pass that may add code before and after the loops.
     pub(super) fn surround(
         &mut self,
@@ -74,6 +85,14 @@ impl Body {
             self.f = f;
             self.around.before.push(before);
             self.around.after.push(after);
+        }
+    }
+
+    /// The same for one that only adds code before them.
+    pub(super) fn prepare(&mut self, pass: fn(&Function) -> Option<(Function, Function)>) {
+        if let Some((f, before)) = pass(&self.f) {
+            self.f = f;
+            self.around.before.push(before);
         }
     }
 
@@ -149,10 +168,12 @@ impl Subject for Body {
         } = &self.tiling;
         all.extend(rows.iter().map(|rows| ("rows".into(), &rows.f, form)));
         for own in spread.iter().flatten() {
-            all.extend([
-                ("spread".into(), &own.f, form),
-                ("rounds".into(), &own.rounds, Form::Vector),
-            ]);
+            all.push(("spread".into(), &own.f, form));
+            all.extend(
+                own.rounds
+                    .iter()
+                    .map(|f| ("rounds".into(), f, Form::Vector)),
+            );
         }
         all.extend(flat.iter().map(|flat| ("flat".into(), &flat.f, form)));
         all.extend(

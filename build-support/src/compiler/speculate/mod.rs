@@ -81,7 +81,7 @@ impl<'a> Facts<'a> {
 fn hides_offsets(f: &Function, value: Value) -> bool {
     match f[value].op {
         Op::Select => true,
-        Op::Arith(Arith::Xor) => f.constant(f[value].args[1]).is_none(),
+        Op::Arith(Arith::And | Arith::Xor) => f.constant(f[value].args[1]).is_none(),
         Op::Arith(op) => op.is_division() || op == Arith::USubSat || op.as_extremum().is_some(),
         _ => false,
     }

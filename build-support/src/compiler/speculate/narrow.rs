@@ -41,19 +41,10 @@ pub fn narrow_lanes(f: &Function, signature: &Signature) -> Function {
     speculate(f, signature, |facts| {
         let mut code = f.instructions();
         code.find(|&value| facts.is_opaque[value] && is_wide(f, value))?;
-        // Without local memory, a local id may stand for an id's place in a segment.
-        let group = signature.locals().next().and(signature.group.clone());
         let mut narrower = Narrower {
             facts,
             signature,
-            ranges: Ranges::new(
-                f,
-                &facts.cfg,
-                &Signature {
-                    group,
-                    ..signature.clone()
-                },
-            ),
+            ranges: Ranges::after_tiling(f, &facts.cfg, signature),
             is_index: find_indices(facts),
             b: Builder::new(f.clone()),
             twins: Map::default(),

@@ -4,9 +4,11 @@
 //! of the ids with a limit, and most items fall on one side. The interior takes that side for
 //! granted, which removes the masks and keeps the accesses behind them contiguous.
 
+use std::collections::HashSet;
+
 use super::proof::Proof;
 use super::trends::{Sources, Trends};
-use crate::compiler::analysis::{Condition, Linear};
+use crate::compiler::analysis::{Condition, Linear, address_parts};
 use crate::compiler::ir::{
     self, Arith, Block, Builder, Copier, Exit, Function, Map, Op, Predicate, Signature, Value,
 };
@@ -21,10 +23,22 @@ pub fn assume_interior(proof: &mut Proof, signature: &Signature) -> Function {
     let f = proof.intervals.f;
     let runs_whole_groups = signature.is_cooperative(f);
     let roles = find_roles(f, &proof.intervals.trends);
+    let in_address = address_parts(f);
+    let indices = f.instructions().filter(|&value| in_address[value]);
+    let differences: HashSet<_> = indices
+        .filter_map(|value| f.as_binary(value, Arith::Sub))
+        .collect();
     ir::rewrite(f, |copy, value| match (&f[value].op, &f[value].args[..]) {
         (&Op::Compare(predicate), &[a, b]) => {
             let trends = &proof.intervals.trends;
-            let order = likely_order(f, trends, [a, b])?;
+            let is_behind = |own: [Value; 2]| {
+                differences.contains(&own) && is_tap(trends, own) && !trends.is_uniform(own[1])
+            };
+            let order = match [[a, b], [b, a]].map(is_behind) {
+                [false, false] => likely_order(f, trends, [a, b])?,
+                _ if matches!(predicate, Predicate::Eq | Predicate::Ne) => return None,
+                [first_is_position, _] => Some(!first_is_position),
+            };
             let truth = match (roles[value], predicate) {
                 (Some(Role::Fixed | Role::Checked), _) => return None,
                 (Some(Role::CheckedAndEnables), _) => true,
@@ -86,12 +100,9 @@ fn assume_unclamped(
     let (predicate, takes_least) = op.as_extremum().or(saturates)?;
     let trends = &proof.intervals.trends;
     if op == Arith::USubSat {
-        // What is taken away may follow a loop's counter, as the offset of a filter's tap does.
-        let is_offset =
-            trends.is_bounded(b) && !trends.sources(b).meets(Sources::IDS.with(Sources::CYCLE));
         let (x, y) = (copy.get(a), copy.get(b));
-        let is_likely = is_offset && is_position(trends, a)
-            || likely_order(proof.intervals.f, trends, [a, b]).is_some();
+        let is_likely =
+            is_tap(trends, [a, b]) || likely_order(proof.intervals.f, trends, [a, b]).is_some();
         return (is_likely && assume(proof, copy, at, predicate, [b, a])).then(|| copy.b.sub(x, y));
     }
     let order = likely_order(proof.intervals.f, trends, [a, b])?;
@@ -104,6 +115,13 @@ fn assume_unclamped(
 /// Whether a value follows the ids steadily, as `group_id * 14 + local_id` does and `i % w` does not.
 fn is_position(trends: &Trends, value: Value) -> bool {
     trends.movers(value).meets(Sources::IDS)
+}
+
+/// Whether the first is a position, and the second an offset that may follow a loop's counter, as that of a filter's tap does.
+fn is_tap(trends: &Trends, [at, by]: [Value; 2]) -> bool {
+    is_position(trends, at)
+        && trends.is_bounded(by)
+        && !trends.sources(by).meets(Sources::IDS.with(Sources::CYCLE))
 }
 
 /// Whether items pass `limit` at a border. To a local id, that is what is left from the group's start on.
@@ -134,8 +152,14 @@ fn likely_order(f: &Function, trends: &Trends, [a, b]: [Value; 2]) -> Option<Opt
     let is_low_border = f.ty(limit).is_int()
         && f.signed_constant(limit)
             .is_some_and(|limit| limit.unsigned_abs() <= THICKEST_BORDER);
+    // What is left of an array after the item's place is mostly long. A mirrored place has the array's own limit.
+    let is_rest = trends.falls_with(position, Sources::IDS) && trends.is_uniform(limit) && {
+        let [own, limit] = [position, limit].map(|value| Linear::of(f, value).multiples);
+        own.keys().any(|&term| trends.is_uniform(term))
+            && !limit.keys().any(|term| own.contains_key(term))
+    };
     Some(match trends.sources(limit).meets(Sources::SIZE) {
-        _ if is_low_border => Some(!limit_is_second),
+        _ if is_low_border || is_rest => Some(!limit_is_second),
         true => Some(limit_is_second),
         false => None,
     })

@@ -1,12 +1,12 @@
 //! Assumes that a neighbour's index does not wrap around, as in `(i + 1) % n`, `(i + n - 1) % n` and
-//! `(i + 1) & mask`, and that what follows the ids is not negative when it is divided.
+//! `(i + 1) & mask`, that it is not reflected by `(i - 1).abs()`, and that what follows the ids is not negative when it is divided.
 
 use std::collections::HashSet;
 
 use super::proof::Proof;
 use super::trends::Sources;
 use crate::compiler::analysis::{Linear, address_parts};
-use crate::compiler::ir::{self, Arith, Copier, Function, Op, Predicate, Signature, Value};
+use crate::compiler::ir::{self, Arith, Copier, Function, Map, Op, Predicate, Signature, Value};
 
 /// A shorter constant period has too little interior.
 const SHORTEST_PERIOD: u128 = 63;
@@ -14,6 +14,10 @@ const SHORTEST_PERIOD: u128 = 63;
 pub fn assume_unwrapped(proof: &mut Proof, _: &Signature) -> Function {
     let f = proof.intervals.f;
     let in_address = address_parts(f);
+    let is_index = Map::reachable(f.accesses().map(|access| access.pointer), |value| {
+        let operands = f[value].args.iter().copied();
+        operands.filter(move |_| f[value].op.is_pure())
+    });
     // A stencil may wrap its own place too, as `(i + 0) % n`.
     let remainders = f.all(|op| matches!(op, Op::Arith(Arith::URem | Arith::SRem)));
     let centres: HashSet<[Value; 2]> = remainders
@@ -23,6 +27,9 @@ pub fn assume_unwrapped(proof: &mut Proof, _: &Signature) -> Function {
         })
         .collect();
     ir::rewrite(f, |copy, value| {
+        if f[value].op == Op::Arith(Arith::Abs) && is_index[value] {
+            return unmirror(proof, copy, value);
+        }
         let (&Op::Arith(op), &[x, period]) = (&f[value].op, &f[value].args[..]) else {
             return None;
         };
@@ -52,9 +59,7 @@ pub fn assume_unwrapped(proof: &mut Proof, _: &Signature) -> Function {
             Arith::And if is_neighbour && in_address[value] => unmask(proof, copy, value),
             Arith::SRem | Arith::SDiv if is_long => {
                 for operand in [x, period] {
-                    let read = proof.intervals.read(operand, true);
-                    let test = proof.intervals.confined(read, 0, i128::MAX).valid;
-                    proof.require(value, test);
+                    require_not_negative(proof, value, operand);
                 }
                 let unsigned = if op == Arith::SRem {
                     Arith::URem
@@ -66,6 +71,25 @@ pub fn assume_unwrapped(proof: &mut Proof, _: &Signature) -> Function {
             _ => None,
         }
     })
+}
+
+/// A neighbour's index that is reflected at zero. A distance from some centre is negative far too often.
+fn unmirror(proof: &mut Proof, copy: &mut Copier, size: Value) -> Option<Value> {
+    let (f, trends) = (proof.intervals.f, &proof.intervals.trends);
+    let (x, form) = (f[size].args[0], Linear::of(f, f[size].args[0]));
+    let is_neighbour = trends.movers(x).meets(Sources::IDS)
+        && !trends.falls_with(x, Sources::IDS)
+        && form.constant.unsigned_abs() < SHORTEST_PERIOD
+        && form.multiples.keys().all(|&term| !trends.is_uniform(term));
+    (is_neighbour && !proof.is_guarded(size, size)).then_some(())?;
+    require_not_negative(proof, size, x);
+    Some(copy.get(x))
+}
+
+fn require_not_negative(proof: &mut Proof, at: Value, number: Value) {
+    let read = proof.intervals.read(number, true);
+    let test = proof.intervals.confined(read, 0, i128::MAX).valid;
+    proof.require(at, test);
 }
 
 /// Then the remainder is a coordinate, and wraps all the time.

@@ -95,7 +95,7 @@ impl<'a> Proof<'a> {
         let entry = counter
             .and_then(|own| Some((Predicate::ULt, [own.start, trends.entry_limit(f, own)?])));
         guards.iter().any(|guard| {
-            trends.sources(guard.value).meets(variables)
+            trends.confined_by(guard.value).meets(variables)
                 && counts(guard.value)
                 && !is_relative(guard)
                 && entry.is_none_or(|entry| guard.as_comparison(f) != Some(entry))

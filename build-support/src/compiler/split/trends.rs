@@ -5,7 +5,9 @@
 //! which variables raise and which lower it, and a value that one variable moves both ways is
 //! given up.
 
-use crate::compiler::analysis::{Cfg, Induction, Recurrence, launch_uniform, trailing_zeros};
+use crate::compiler::analysis::{
+    Cfg, Division, Induction, Recurrence, launch_uniform, trailing_zeros,
+};
 use crate::compiler::ir::{Arith, Cast, Function, Leaf, Map, Op, Predicate, Type, Value};
 
 /// A set of the things that a value depends on.
@@ -97,6 +99,7 @@ pub struct Trends {
     uniform: Map<Value, bool>,
     trends: Map<Value, Option<Trend>>,
     sources: Map<Value, Sources>,
+    confined: Map<Value, Sources>,
 }
 
 pub fn masking(f: &Function, x: Value, mask: Value) -> Option<Masking> {
@@ -150,6 +153,11 @@ impl Trends {
 
     pub fn sources(&self, value: Value) -> Sources {
         self.sources[value]
+    }
+
+    /// The sources that a test of the value may keep within some bounds. One of `i % 2` lets ids of any size through.
+    pub fn confined_by(&self, value: Value) -> Sources {
+        self.confined[value]
     }
 
     /// The sources that raise or lower a value that is bounded.
@@ -273,6 +281,18 @@ impl Trends {
         let operands = inst.args.iter().filter(|_| inst.op.is_pure());
         let operands = operands.map(|&arg| self.sources[arg]);
         self.sources[value] = operands.fold(own.with(variables), Sources::with);
+
+        let is_cycle = matches!(Division::of(f, value), Some((_, true))) && !self.uniform[value];
+        let operands = inst.args.iter().filter(|_| inst.op.is_pure());
+        let operands = operands.map(|&arg| match f[arg].op {
+            Op::Param => self.sources[arg],
+            _ => self.confined[arg],
+        });
+        let confined = operands.fold(variables, Sources::with);
+        self.confined[value] = match is_cycle {
+            true => confined.without(Sources::IDS),
+            false => confined,
+        };
     }
 
     /// [`Intervals`](super::intervals::Intervals) has a rule for each case here.

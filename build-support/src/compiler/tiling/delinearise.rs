@@ -3,8 +3,10 @@
 //! If the loops cut each row at the multiples of `width`, all lanes share the quotient and their
 //! remainders are consecutive, just as a group id and local ids are.
 
-use crate::compiler::analysis::{Cfg, Divergence, Recomputer, launch_uniform};
-use crate::compiler::ir::{self, Arith, Builder, Cast, Function, Leaf, Op, Signature, Type, Value};
+use crate::compiler::analysis::{Cfg, Divergence, Division, Divisor, Recomputer, launch_uniform};
+use crate::compiler::ir::{
+    self, Arith, Builder, Cast, Function, Leaf, Map, Op, Signature, Type, Value,
+};
 
 /// A constant width below this would leave the segments too short for vectors.
 const NARROWEST: u128 = 8;
@@ -12,59 +14,38 @@ const NARROWEST: u128 = 8;
 /// Below this, the segments' ends cost more than all but the accesses in loops save.
 const NARROWEST_WITHOUT_LOOPS: u128 = 32;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Width {
-    Constant(u128),
-    Computed(Value),
-}
-
-/// The id is cut to `ty` before it is divided.
-#[derive(Clone, Copy, PartialEq)]
-struct Division {
-    ty: Type,
-    width: Width,
-}
-
-/// The division that `value` is part of, and whether it is the remainder.
+/// The division of the last id that `value` is part of, and whether it is the remainder. The id may be cut to 32 bits first.
 fn division_of(f: &Function, value: Value, axis: usize) -> Option<(Division, bool)> {
-    let (&Op::Arith(op), &[x, y]) = (&f[value].op, &f[value].args[..]) else {
-        return None;
-    };
-    let (ty, constant) = (f.ty(x), f.constant(y));
-    let id = if f[x].op == Op::Cast(Cast::Trunc) && ty == Type::I32 {
-        f[x].args[0]
-    } else {
-        x
-    };
-    let width = match op {
-        _ if f[id].op != Op::Leaf(Leaf::GlobalId(axis)) => return None,
-        Arith::UDiv | Arith::URem => constant.map_or(Width::Computed(y), Width::Constant),
-        Arith::LShr => Width::Constant(1 << constant.filter(|&by| by < 31)?),
-        Arith::And => Width::Constant(
-            constant.filter(|&mask| mask < 1 << 30 && (mask + 1).is_power_of_two())? + 1,
-        ),
-        _ => return None,
-    };
-    let is_narrow = matches!(width, Width::Constant(width) if width < NARROWEST);
-    (!is_narrow).then_some((
-        Division { ty, width },
-        matches!(op, Arith::URem | Arith::And),
-    ))
+    Division::of(f, value).filter(|&(Division { dividend, divisor }, _)| {
+        let id = match f[dividend].op {
+            Op::Cast(Cast::Trunc) if f.ty(dividend) == Type::I32 => f[dividend].args[0],
+            _ => dividend,
+        };
+        f.as_leaf(id) == Some(Leaf::GlobalId(axis))
+            && !matches!(divisor, Divisor::Constant(..NARROWEST))
+    })
 }
 
-fn scattered_accesses(f: &Function, axis: usize, width: Width) -> usize {
+/// The gathers and scatters that count, and the divisions of vectors that decide branches, as those at the borders of a grid.
+fn losses(f: &Function, axis: usize, width: Divisor) -> [usize; 2] {
     let cfg = Cfg::new(f);
     let shapes = Divergence::along(f, &cfg, axis);
-    let is_short = matches!(width, Width::Constant(..NARROWEST_WITHOUT_LOOPS));
+    let is_short = matches!(width, Divisor::Constant(..NARROWEST_WITHOUT_LOOPS));
     let counted = f
         .loads_and_stores()
         .filter(|access| !is_short || cfg.loop_at(access.value).is_some());
-    counted
-        .filter(|access| shapes.varies(access.pointer))
-        .count()
+    let scattered = counted.filter(|access| shapes.varies(access.pointer));
+    let divisions = f.all(|op| matches!(op, Op::Arith(op) if op.is_division()));
+    let decides_branch = Map::reachable(
+        cfg.blocks()
+            .flat_map(|block| f[block].exit.operands().to_vec()),
+        |value| f[value].args.iter().copied(),
+    );
+    let divisions = divisions.filter(|&own| !is_short && shapes.varies(own) && decides_branch[own]);
+    [scattered.count(), divisions.count()]
 }
 
-/// Puts local and group ids in place of the division, if that spares gathers or scatters. Returns a
+/// Puts local and group ids in place of the division, if that spares some of the losses. Returns a
 /// function that gives the width.
 pub fn delinearise(f: &mut Function, signature: &Signature) -> Option<Function> {
     let axis = signature.last_axis();
@@ -73,11 +54,13 @@ pub fn delinearise(f: &mut Function, signature: &Signature) -> Option<Function> 
         f.instructions()
             .filter_map(|value| Some(division_of(f, value, axis)?.0)),
     );
-    divisions
-        .retain(|division| !matches!(division.width, Width::Computed(width) if !is_uniform[width]));
+    divisions.retain(
+        |division| !matches!(division.divisor, Divisor::Computed(width) if !is_uniform[width]),
+    );
     let division = divisions
         .into_iter()
-        .min_by_key(|own| matches!(own.width, Width::Constant(..NARROWEST_WITHOUT_LOOPS)))?;
+        .min_by_key(|own| matches!(own.divisor, Divisor::Constant(..NARROWEST_WITHOUT_LOOPS)))?;
+    let kind = |own: Division| (f.ty(own.dividend), own.divisor);
     let segmented = ir::rewrite(f, |copy, value| {
         let is_extension = f[value].op == Op::Cast(Cast::ZExt) && f.ty(value) == Type::I64;
         let divided = if is_extension {
@@ -86,7 +69,7 @@ pub fn delinearise(f: &mut Function, signature: &Signature) -> Option<Function> 
             value
         };
         let (_, is_remainder) =
-            division_of(f, divided, axis).filter(|&(found, _)| found == division)?;
+            division_of(f, divided, axis).filter(|&(found, _)| kind(found) == kind(division))?;
         let leaf = if is_remainder {
             Leaf::LocalId
         } else {
@@ -96,12 +79,11 @@ pub fn delinearise(f: &mut Function, signature: &Signature) -> Option<Function> 
         Some(copy.b.trunc(leaf, f.ty(value)))
     });
     let mut b = Builder::default();
-    let width = match division.width {
-        Width::Constant(width) => b.constant(division.ty, width),
-        Width::Computed(width) => Recomputer::new(f).get(&mut b, width),
+    let width = match division.divisor {
+        Divisor::Constant(width) => b.constant(f.ty(division.dividend), width),
+        Divisor::Computed(width) => Recomputer::new(f).get(&mut b, width),
     };
-    let gains = scattered_accesses(&segmented, axis, division.width)
-        < scattered_accesses(f, axis, division.width);
+    let gains = losses(&segmented, axis, division.divisor) < losses(f, axis, division.divisor);
     *f = gains.then_some(segmented)?;
     Some(b.finish(Some(width)))
 }

@@ -30,10 +30,8 @@ pub fn flatten(f: &Function, signature: &Signature) -> Option<Flat> {
             op.has_effect() && !is_allowed(op) || op.is_across_lanes()
         }) && (is_inside || f[block].exit.operands().iter().all(|&on| is_shared[on]))
     };
-    (count.ends().all(|end| is_shared[end])
-        && f.used_slots().count() == 0
-        && cfg.blocks().all(is_plain))
-    .then_some(())?;
+    (count.ends().all(|end| is_shared[end]) && !f.has_variables() && cfg.blocks().all(is_plain))
+        .then_some(())?;
     let one_round = one_round(f, &cfg, &is_shared, header, Leaf::GlobalId(extra))?;
     let continues = collapse(&one_round, extra + 1).pop()?;
     let flat = ir::replace_leaves(&one_round, |b, leaf| match leaf {

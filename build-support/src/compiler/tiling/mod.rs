@@ -1,6 +1,7 @@
 //! Fits a kernel whose items are independent to the loops that will run it.
 
 mod collapse;
+mod deferred_sums;
 mod delinearise;
 mod early_loads;
 mod flatten;
@@ -8,6 +9,7 @@ mod fold_rows;
 mod interchange;
 mod packing;
 mod reroll;
+mod reroll_sums;
 mod spread;
 mod unroll_and_jam;
 

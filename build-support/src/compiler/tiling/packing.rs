@@ -80,7 +80,7 @@ fn find_operands(f: &Function, signature: &Signature) -> Option<Map<Value, bool>
     let row_axis = signature.last_axis().checked_sub(1)?;
     let is_plain = !f.has(Op::does_more_than_store)
         && !f.has(Op::is_across_lanes)
-        && f.used_slots().count() == 0
+        && !f.has_variables()
         && !f.asks_for_group(row_axis)
         && !f.asks_for_group(row_axis + 1);
     let cfg = is_plain

@@ -23,7 +23,7 @@ pub fn reroll(f: &mut Function, signature: &Signature) -> Option<usize> {
 fn for_one_field(f: &Function, signature: &Signature) -> Option<(Function, usize)> {
     let axis = signature.last_axis();
     let is_plain =
-        !f.has(Op::does_more_than_store) && f.used_slots().count() == 0 && !f.asks_for_group(axis);
+        !f.has(Op::does_more_than_store) && !f.has_variables() && !f.asks_for_group(axis);
     let cfg = is_plain.then(|| Cfg::new(f))?;
     let (lanes, points_to) = (Divergence::along(f, &cfg, axis), PointsTo::new(f));
     let mut records: HashMap<ir::Memory, Vec<Access>> = HashMap::new();

@@ -5,7 +5,9 @@
 
 use precast_abi::{FloatMode, MAX_RANK};
 
+use super::deferred_sums::defer_sums;
 use super::early_loads::EarlyLoad;
+use super::reroll_sums::reroll_sums;
 use crate::compiler::analysis::{
     Cfg, Divergence, Recomputer, Recurrence, Reduction, TripCount, are_independent, launch_uniform,
 };
@@ -30,8 +32,10 @@ pub struct Spread {
     pub f: Function,
     /// It has one more axis, along which the lanes lie.
     pub signature: Signature,
-    /// Returns the rounds of the longest loop, or the greatest number if the items have their own.
-    pub rounds: Function,
+    /// Returns the rounds of the longest loop, unless they are constant or the items have their own.
+    pub rounds: Option<Function>,
+    /// A power of two.
+    pub most_lanes: usize,
 }
 
 /// What a loop's parameter is.
@@ -52,7 +56,7 @@ struct Loop<'a> {
 }
 
 pub fn spread_loops(f: &Function, signature: &Signature) -> Option<Spread> {
-    let f = f.fallback.as_deref().unwrap_or(f);
+    let f = &close_loops(&reroll_sums(f.fallback.as_deref().unwrap_or(f), signature));
     let cfg = Some(Cfg::new(f)).filter(|cfg| (1..=MOST_LOOPS).contains(&cfg.headers().count()))?;
     let (items, uses) = (
         Divergence::along(f, &cfg, signature.last_axis()),
@@ -74,22 +78,52 @@ pub fn spread_loops(f: &Function, signature: &Signature) -> Option<Spread> {
             counts.push(rounds);
         }
     }
+    let fixed = counts.iter().map(|&own| counter.f.constant(own?));
+    let most_lanes = match fixed.collect::<Option<Vec<_>>>() {
+        Some(fixed) => fit_lanes(&mut f, &fixed)?,
+        None => Leaf::MOST_LANES,
+    };
     let longest = counts
         .into_iter()
-        .reduce(|most, own| counter.umax(most, own))?;
+        .reduce(|most, own| Some(counter.umax(most?, own?)))?
+        .filter(|&longest| counter.f.constant(longest).is_none());
     let signature = Signature {
         rank: signature.rank + 1,
         ..signature.clone()
     };
-    let f = demote_integers(
-        &close_loops(&ir::simplify(&in_the_first_lane(&f))),
-        &signature,
-    );
+    let mut f = close_loops(&ir::simplify(&in_the_first_lane(&f)));
+    if signature.float == FloatMode::Fast {
+        f = close_loops(&defer_sums(&f, signature.last_axis()));
+    }
+    let f = demote_integers(&f, &signature);
     Some(Spread {
         f: simplify_extrema(&f, &signature),
         signature,
-        rounds: counter.finish(Some(longest)),
+        rounds: longest.map(|longest| counter.finish(Some(longest))),
+        most_lanes,
     })
+}
+
+/// The most lanes for loops of these constant rounds. If those divide them all, the loops lose their last rounds.
+fn fit_lanes(f: &mut Function, rounds: &[u128]) -> Option<usize> {
+    let most = Leaf::MOST_LANES.ilog2();
+    let shared = rounds
+        .iter()
+        .map(|own| own.trailing_zeros())
+        .min()?
+        .min(most);
+    let longest = rounds.iter().max()?.ilog2().min(most);
+    if shared + 1 < longest {
+        return Some(1 << longest);
+    }
+    *f = ir::rewrite(f, |copy, value| {
+        // A loop that loads early may stop short of its constant.
+        let [below, rounds] = f.as_binary(value, Arith::And)?;
+        f.constant(rounds)?;
+        let [lanes, _] = f.as_binary(below, Arith::Add)?;
+        (f.as_leaf(lanes) == Some(Leaf::LaneCount)).then(|| copy.b.usize(0))
+    });
+    Some(1 << shared)
 }
 
 /// Takes back the room that private memory has for other items.
@@ -119,13 +153,13 @@ fn in_the_first_lane(f: &Function) -> Function {
     })
 }
 
-/// Also appends its rounds to `counter`.
+/// Also appends its rounds to `counter`, if all items share them.
 fn spread_loop(
     f: &Function,
     header: Block,
     signature: &Signature,
     counter: &mut Builder,
-) -> Option<(Function, Value)> {
+) -> Option<(Function, Option<Value>)> {
     let cfg = &Cfg::new(f);
     let (count, [entry, latch]) = (TripCount::of(f, cfg, header)?, cfg.entry_and_latch(header)?);
     let (blocks, mut exit) = (
@@ -190,13 +224,9 @@ fn spread_loop(
     (accesses.iter().any(is_along_memory) && are_independent(&spread, &lanes, &accesses))
         .then_some(())?;
     let mut values = Recomputer::new(f);
-    let rounds = match is_counted {
-        true => count.expand(counter, |b, end| values.get(b, end)),
-        false => counter.usize(usize::MAX),
-    };
-    counter
-        .f
-        .constant(rounds)
+    let rounds = is_counted.then(|| count.expand(counter, |b, end| values.get(b, end)));
+    rounds
+        .and_then(|rounds| counter.f.constant(rounds))
         .is_none_or(|rounds| rounds >= FEWEST_ROUNDS)
         .then_some((spread, rounds))
 }

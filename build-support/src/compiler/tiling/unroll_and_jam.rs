@@ -35,7 +35,7 @@ pub fn unroll_and_jam(f: &Function, signature: &Signature) -> Option<Rows> {
     let row_axis = signature.last_axis().checked_sub(1)?;
     let size = f.instructions().count();
     if size > 2 * MOST_INSTRUCTIONS
-        || f.used_slots().count() > 0
+        || f.has_variables()
         || f.has(Op::is_serial)
         || f.asks_for_group(row_axis)
     {

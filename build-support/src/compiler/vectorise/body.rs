@@ -3,8 +3,10 @@
 use super::access_groups::{self, AccessGroup};
 use super::stride_check::Origins;
 use super::{Target, frequency};
-use crate::compiler::analysis::{Cfg, Divergence, PointsTo, Spread, address_parts};
-use crate::compiler::ir::{Block, Cast, Function, Map, Op, Signature, Type, Value};
+use crate::compiler::analysis::{
+    CACHE_LINE, Cfg, Divergence, PointsTo, Shape, Spread, address_parts,
+};
+use crate::compiler::ir::{Access, Block, Cast, Function, Map, Memory, Op, Signature, Type, Value};
 
 /// What the vectoriser may do. The [pipeline](crate::compiler::pipeline) turns each on.
 #[derive(Clone, Copy, Default)]
@@ -15,7 +17,11 @@ pub struct Options {
     pub groups_accesses: bool,
     pub shuffles_accesses: bool,
     pub checks_strides: bool,
+    pub follows_segments: bool,
+    pub splits_choices: bool,
     pub loads_windows: bool,
+    pub loads_idle_lanes: bool,
+    pub joins_stores: bool,
     pub permutes_tables: bool,
     pub tiles_transposes: bool,
     pub halves_stencils: bool,
@@ -98,6 +104,24 @@ impl<'a> Body<'a> {
     /// What scalar code runs.
     pub(super) fn scalar(&self) -> &Self {
         self.fallback.as_deref().unwrap_or(self)
+    }
+
+    /// The argument and the stride of a pointer whose lanes lie so close that those which are off may as well load too.
+    pub(super) fn array_around_lanes(&self, pointer: Value) -> Option<(Memory, i64)> {
+        let (memory, shape) = (
+            self.points_to.memory(pointer)?,
+            self.divergence.shape(pointer),
+        );
+        let applies = self.cx.options.loads_idle_lanes && shape.is_within(CACHE_LINE);
+        match (memory, shape) {
+            (Memory::Arg(_), Shape::Strided(stride)) if applies => Some((memory, stride)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn has_narrow_address(&self, access: Access) -> bool {
+        let base = self.f.base_and_offset(access.pointer).0;
+        self.narrow_address(base).is_some()
     }
 
     /// A pointer that varies, as a uniform one and a 32-bit offset.

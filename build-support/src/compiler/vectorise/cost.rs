@@ -28,6 +28,11 @@ const ORDERED_TERM: f64 = 3.0;
 /// What a branch that depends on the item costs scalar code, with its mispredictions.
 const DIVERGENT_BRANCH: f64 = 3.0;
 
+/// What it costs to find the two pieces of a vector, and to blend them.
+const ACCESS_IN_PIECES: f64 = 6.0;
+
+const SPREAD_PARTS: f64 = 4.0;
+
 /// What vector code spends its time on.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Expense {
@@ -88,6 +93,8 @@ struct Model<'a> {
     offsets: OffsetTable<'a>,
     /// The parts of the addresses that an access needs all lanes of.
     is_spelled_out: Map<Value, bool>,
+    /// The parts of those that are computed for one lane of each segment.
+    is_in_segments: Map<Value, bool>,
 }
 
 impl Costs {
@@ -130,6 +137,13 @@ impl Costs {
             // A vector skips a block only if no lane takes it, but neighbours tend to agree.
             let entered = frequency * (1.0 - (1.0 - shares[block]).powf((width as f64).sqrt()));
             let mut add = |one: f64, (expense, vector): (Expense, f64), with_mask: f64| {
+                // Such a loop has several vectors in flight.
+                let is_amortised = is_spread && expense == Expense::Shared;
+                let vector = if is_amortised {
+                    vector / SPREAD_PARTS
+                } else {
+                    vector
+                };
                 scalar += one * frequency * busy;
                 masked += with_mask * entered;
                 *expenses.entry(expense).or_insert(0.0) += vector * entered;
@@ -252,7 +266,16 @@ impl<'a> Model<'a> {
             let follows_ids = offsets.follows_ids(value);
             f[value].args.iter().copied().filter(move |_| follows_ids)
         });
+        let segmented = f.loads_and_stores().filter(|&own| {
+            let bypass = offsets.bypass(own.pointer, own, own.ty.bytes());
+            matches!(bypass, Some(Bypass::Segments(..)))
+        });
+        let is_in_segments = Map::reachable(segmented.map(|own| own.pointer), |value| {
+            let varies = body.divergence.varies(value);
+            f[value].args.iter().copied().filter(move |_| varies)
+        });
         Self {
+            is_in_segments,
             body,
             target: body.cx.target,
             width,
@@ -286,6 +309,7 @@ impl<'a> Model<'a> {
             {
                 (Shared, scalar)
             }
+            _ if self.is_in_segments[value] && inst.op.is_pure() => (Shared, 1.0),
             _ if serial::is_combined(self.body, value) => {
                 (Arithmetic, scalar + 3.0 * lanes.log2() * registers)
             }
@@ -327,6 +351,10 @@ impl<'a> Model<'a> {
         }
     }
 
+    fn loads_idle_lanes(&self, access: Access) -> bool {
+        access.reads() && self.body.array_around_lanes(access.pointer).is_some()
+    }
+
     /// `None` if the access is done by itself.
     fn grouped(&self, access: Access, masked: bool) -> Option<(Expense, f64)> {
         let group = self.body.groups[access.value].as_ref();
@@ -335,7 +363,7 @@ impl<'a> Model<'a> {
         let takes_addresses_apart =
             group.at == access && self.body.divergence.varies(access.pointer);
         let cost = match group.is_interleaved {
-            true if masked => return None,
+            true if masked && !self.loads_idle_lanes(access) => return None,
             true => 4.0 * self.target.registers_for(access.ty, self.width) as f64,
             false => 3.0 + self.width as f64 * if takes_addresses_apart { 2.5 } else { 0.5 },
         };
@@ -348,6 +376,7 @@ impl<'a> Model<'a> {
         let lanes = self.width as f64;
         let registers = self.target.registers_for(ty, self.width) as f64;
         let is_native = self.target.masks_memory(ty);
+        let loads_all = self.loads_idle_lanes(access);
         let serial = if stores { Scatters } else { Gathers };
         if let Some(lookup) = self.offsets.lookup(access) {
             return (Arithmetic, 3.0 * lookup.registers(self.width) as f64);
@@ -358,18 +387,16 @@ impl<'a> Model<'a> {
             Pattern::Contiguous | Pattern::Reversed => match masked {
                 true if self.target.has_mask_registers => (Memory, registers),
                 true if is_native => (Masks, registers * if stores { 16.0 } else { 2.0 }),
+                true if loads_all => (Memory, registers + 2.0),
                 true => (Masks, 2.0 * lanes),
                 false => (Memory, registers),
             },
-            Pattern::Interleaved(step) if !stores && !masked => {
+            Pattern::Interleaved(step) if !stores && (!masked || loads_all) => {
                 (Memory, 2.0 * step as f64 * registers)
             }
             Pattern::Interleaved(_) | Pattern::Strided if !masked => (serial, 1.25 * lanes),
             _ => {
-                let is_narrow = self
-                    .body
-                    .narrow_address(self.body.f.base_and_offset(access.pointer).0)
-                    .is_some();
+                let is_narrow = self.body.has_narrow_address(access);
                 let apart = match masked {
                     _ if is_narrow && !stores => 2.0 * lanes,
                     true => lanes * if stores { 6.0 } else { 3.5 },
@@ -379,6 +406,7 @@ impl<'a> Model<'a> {
                     Some(Bypass::Shuffled(pieces)) if !masked => {
                         (Memory, 1.5 * pieces.count() as f64 * registers)
                     }
+                    Some(Bypass::Choice(_) | Bypass::Segments(..)) => (Memory, ACCESS_IN_PIECES),
                     Some(Bypass::StrideCheck) if stores => (Memory, 4.0 + apart / 2.0),
                     Some(_) => (serial, 4.0 + apart / 2.0),
                     None => (serial, apart),

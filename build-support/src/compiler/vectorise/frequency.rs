@@ -68,7 +68,9 @@ pub fn is_spread(body: &Body, header: Block) -> bool {
 
 /// The rounds that such a loop had, if they were constant.
 fn spread_rounds(f: &Function, test: Induction) -> Option<u128> {
-    let [all, _] = f.as_binary(test.bound, Arith::Sub)?;
+    let all = f
+        .as_binary(test.bound, Arith::Sub)
+        .map_or(test.bound, |[all, _]| all);
     f.constant(all)
         .filter(|_| f.as_leaf(test.counter.step) == Some(Leaf::LaneCount))
 }

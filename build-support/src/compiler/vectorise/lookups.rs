@@ -30,7 +30,7 @@ impl Lookup {
         let (bytes, align) = match memory {
             Memory::Table(table) => (*signature.tables.get(table)?, size),
             Memory::Private(slot) => Some(body.f.slots[slot])
-                .filter(|slot| slot.owner == Owner::Vector)
+                .filter(|slot| matches!(slot.owner, Owner::Vector | Owner::Tile))
                 .map(|slot| (slot.size, slot.align))?,
             Memory::Arg(param) => {
                 let own = Some(&signature.params[param])

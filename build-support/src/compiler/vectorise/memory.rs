@@ -1,10 +1,12 @@
 //! Loads and stores. A lane that is switched off touches no memory of the launch's caller.
 
+use std::ops::Range;
+
 use precast_abi::Code;
 
 use super::offsets::{Bypass, Offsets};
 use super::shuffled_access::Shuffled;
-use super::{Body, Context, Emitter, Mask};
+use super::{Body, Context, Emitter, Lanes, Mask};
 use crate::compiler::analysis::{Pointee, Shape};
 use crate::compiler::ir::{Access, Cast, Leaf, Memory, Op, Type, Value};
 
@@ -50,12 +52,15 @@ impl Pattern {
     }
 
     /// Whether an access under a mask is worth a second version, for when all lanes are on.
-    fn gains_unmasked(self, Context { target, is_hot, .. }: Context, stores: bool) -> bool {
+    fn gains_unmasked(self, body: &Body, access: Access) -> bool {
+        let Context { target, is_hot, .. } = body.cx;
         match self {
             Self::Uniform | Self::Unshared => false,
             Self::Contiguous | Self::Reversed => is_hot || !target.has_mask_registers,
             Self::Interleaved(_) | Self::Strided => true,
-            Self::Scattered => stores && !target.has_mask_registers && is_hot,
+            Self::Scattered if target.has_mask_registers => false,
+            Self::Scattered if access.writes() => is_hot,
+            Self::Scattered => !body.has_narrow_address(access),
         }
     }
 }
@@ -124,45 +129,65 @@ impl Emitter<'_> {
     }
 
     fn store_interleaved(&mut self, stores: &[Access], pattern: Pattern, mask: &Mask) {
-        self.each_part(mask, true, |this, part, mask| {
-            if *mask == Mask::All {
+        let (parts, start) = (0..self.lanes.parts, None);
+        let woven = |this: &mut Self| {
+            for part in parts.clone() {
                 let first = this.b.usize(part * this.lanes.width);
                 let start = this.lane(stores[0].pointer, first);
                 this.weave(stores, part, start);
             }
-            for &store in stores.iter().filter(|_| *mask != Mask::All) {
-                this.store_part(
-                    store,
-                    Way {
-                        pattern,
-                        start: None,
-                    },
-                    part,
-                    mask,
-                );
+            Vec::new()
+        };
+        let apart = |this: &mut Self| {
+            for part in parts.clone() {
+                for &store in stores {
+                    this.store_part(store, Way { pattern, start }, part, mask);
+                }
             }
-            None
-        });
+            Vec::new()
+        };
+        let all = self.all_on(mask);
+        self.either(all, woven, apart);
     }
 
     /// Loads or stores in the best way that the lanes' addresses allow.
     fn transfer(&mut self, access: Access, pattern: Pattern, mask: &Mask) -> Vec<Value> {
+        let parts = self.lanes.parts;
         let each_part = |this: &mut Self, pattern: Pattern, starts: &[Value]| {
-            let two_ways = pattern.gains_unmasked(this.body.cx, access.writes());
-            this.each_part(mask, two_ways, |this, part, mask| {
-                let way = Way {
-                    pattern,
-                    start: starts.get(part).copied(),
-                };
-                if access.writes() {
-                    this.store_part(access, way, part, mask);
+            let version = |this: &mut Self, mask: &Mask| {
+                if pattern == Pattern::Contiguous && this.store_joined(access, starts, mask) {
+                    return Vec::new();
                 }
-                access
-                    .reads()
-                    .then(|| this.load_part(access, way, part, mask))
-            })
+                let part = |part: usize| {
+                    let start = starts.get(part).copied();
+                    this.part(access, Way { pattern, start }, part, mask)
+                };
+                (0..parts).filter_map(part).collect()
+            };
+            if !pattern.gains_unmasked(this.body, access) {
+                return version(this, mask);
+            }
+            let has_instruction = this.body.cx.target.masks_memory(access.ty);
+            let needs_no_mask = match pattern {
+                Pattern::Contiguous | Pattern::Reversed if has_instruction => this.all_on(mask),
+                _ if access.writes() => this.all_on(mask),
+                _ => this.can_load_all(access.pointer, 0..access.ty.bytes() as i128, mask),
+            };
+            this.either(
+                needs_no_mask,
+                |e| version(e, &Mask::All),
+                |e| version(e, mask),
+            )
         };
         let otherwise = |this: &mut Self| each_part(this, pattern, &[]);
+        let windowed = |this: &mut Self, window| {
+            let bits = |this: &mut Self| {
+                let parts = otherwise(this).into_iter();
+                parts.map(|part| this.b.as_bits(part)).collect()
+            };
+            let parts = this.through_window(window, 1, mask, bits).into_iter();
+            parts.map(|bits| this.b.bits_as(bits, access.ty)).collect()
+        };
         match self
             .offsets
             .bypass(access.pointer, access, access.ty.bytes())
@@ -170,27 +195,26 @@ impl Emitter<'_> {
             None => otherwise(self),
             Some(Bypass::Shuffled(pieces)) => {
                 let shuffled = |this: &mut Self| {
-                    this.each_part(&Mask::All, false, |this, part, _| {
+                    let part = |part: usize| {
                         if let Some(data) = access.data {
                             this.store_shuffled(&pieces, access.pointer, data, part);
                         }
                         access
                             .reads()
                             .then(|| this.load_shuffled(&pieces, access, part))
-                    })
+                    };
+                    (0..parts).filter_map(part).collect()
                 };
                 let can_use = self.can_use(&pieces, mask);
                 self.either(can_use, shuffled, otherwise)
             }
-            Some(Bypass::Window(window)) => {
-                let bits = |this: &mut Self| {
-                    otherwise(this)
-                        .into_iter()
-                        .map(|part| this.b.as_bits(part))
-                        .collect()
-                };
-                let parts = self.through_window(window, 1, mask, bits).into_iter();
-                parts.map(|bits| self.b.bits_as(bits, access.ty)).collect()
+            Some(Bypass::Choice(choice)) => self.load_chosen(choice, access, mask),
+            Some(Bypass::Window(window)) => windowed(self, window),
+            Some(Bypass::Segments(segments, window)) => {
+                self.by_segments(segments, access, mask, |this| match window {
+                    Some(window) => windowed(this, window),
+                    None => otherwise(this),
+                })
             }
             Some(Bypass::StrideCheck) => {
                 let (has_stride, starts) = self.has_stride(access.pointer, access.ty.bytes(), mask);
@@ -220,16 +244,9 @@ impl Emitter<'_> {
             let masks =
                 [false, true].map(|strays| Mask::Only(this.restrict(mask, &first.strays, strays)));
             let part = |part: usize| {
-                let ways = [&first, &second].map(|run| Way {
-                    pattern: Pattern::Contiguous,
-                    start: Some(run.starts[part]),
-                });
-                if access.writes() {
-                    (0..2).for_each(|run| this.store_part(access, ways[run], part, &masks[run]));
-                    return None;
-                }
-                let [early, late] =
-                    [0, 1].map(|run| this.load_part(access, ways[run], part, &masks[run]));
+                let [early, late] = [(&first, &masks[0]), (&second, &masks[1])]
+                    .map(|(run, mask)| this.contiguous_part(access, run.starts[part], part, mask));
+                let (early, late) = early.zip(late)?;
                 Some(this.b.select(first.strays[part], late, early))
             };
             (0..first.starts.len()).filter_map(part).collect()
@@ -237,22 +254,86 @@ impl Emitter<'_> {
         self.either(covers, both, otherwise)
     }
 
-    /// Calls `emit` with each part and its mask, and again with no mask if it is done `two_ways`.
-    fn each_part(
-        &mut self,
-        mask: &Mask,
-        two_ways: bool,
-        emit: impl Fn(&mut Self, usize, &Mask) -> Option<Value>,
-    ) -> Vec<Value> {
-        let version = |this: &mut Self, mask: &Mask| -> Vec<Value> {
-            let parts = 0..this.lanes.parts;
-            parts.filter_map(|part| emit(this, part, mask)).collect()
-        };
-        if !two_ways {
-            return version(self, mask);
+    /// Gives the vector of a load.
+    fn part(&mut self, access: Access, way: Way, part: usize, mask: &Mask) -> Option<Value> {
+        if access.writes() {
+            self.store_part(access, way, part, mask);
         }
-        let all = self.all_on(mask);
-        self.either(all, |e| version(e, &Mask::All), |e| version(e, mask))
+        access
+            .reads()
+            .then(|| self.load_part(access, way, part, mask))
+    }
+
+    /// The same for lanes that are known to have consecutive elements from `start` on.
+    pub(super) fn contiguous_part(
+        &mut self,
+        access: Access,
+        start: Value,
+        part: usize,
+        mask: &Mask,
+    ) -> Option<Value> {
+        let (pattern, start) = (Pattern::Contiguous, Some(start));
+        self.part(access, Way { pattern, start }, part, mask)
+    }
+
+    /// Whether all lanes may load these bytes after a pointer. Those that are off may too if they lie close by in
+    /// the same array, and then the test seldom fails whatever the mask is.
+    pub(super) fn can_load_all(
+        &mut self,
+        pointer: Value,
+        bytes: Range<i128>,
+        mask: &Mask,
+    ) -> Value {
+        let array = self.body.array_around_lanes(pointer);
+        let Some((memory, stride)) = array.filter(|_| *mask != Mask::All) else {
+            return self.all_on(mask);
+        };
+        let body = self.body;
+        let (first, reach) = (
+            self.first(pointer),
+            i128::from(stride) * (self.lanes.count() as i128 - 1),
+        );
+        let b = &mut *self.b;
+        let (array, length) = (
+            b.leaf(Leaf::Address(memory)),
+            body.cx.signature.bytes_of(b, memory),
+        );
+        let offset = b.distance(array, first);
+        let lowest = b.add(offset, bytes.start + reach.min(0));
+        let starts = b.usub_sat(length, reach.abs() + bytes.end - bytes.start - 1);
+        b.ult(lowest, starts)
+    }
+
+    /// Stores consecutive parts that are narrowed first as whole registers, which takes fewer shuffles.
+    /// Returns whether that was the way.
+    fn store_joined(&mut self, store: Access, starts: &[Value], mask: &Mask) -> bool {
+        let (
+            Lanes { width, parts },
+            Context {
+                target, options, ..
+            },
+        ) = (self.lanes, self.body.cx);
+        let count = (target.register_bits / (width * store.ty.bits() as usize)).min(parts);
+        // AVX-512 narrows as it stores.
+        let applies = options.joins_stores
+            && !target.has_mask_registers
+            && count > 1
+            && *mask == Mask::All
+            && starts.is_empty()
+            && self.position.streamed != Some(store.pointer);
+        let narrowed = store.data.map(|data| &self.body.f[data]);
+        let Some(narrowed) = narrowed.filter(|inst| applies && inst.op == Op::Cast(Cast::Trunc))
+        else {
+            return false;
+        };
+        for (index, wide) in self.vectors(narrowed.args[0]).chunks(count).enumerate() {
+            let joined = self.b.concatenate(wide.to_vec());
+            let narrow = self.b.trunc(joined, store.ty);
+            let bytes = index * count * width * store.ty.bytes();
+            let address = self.b.ptr_offset(self.first(store.pointer), bytes as i128);
+            self.b.store(address, narrow, store.align);
+        }
+        true
     }
 
     /// An `if` with an `else`, both of which give values of the same types.
@@ -376,22 +457,10 @@ impl Emitter<'_> {
         let (op, vector) = (Op::Load { align }, ty.with_lanes(self.lanes.width));
         let mask = whole_mask.part(part);
         // Before AVX-512, a load for each lane is quicker, unless it takes work to find the idle lanes an address.
+        let is_wide = !self.body.has_narrow_address(access);
         let is_gather = match self.body.cx.target.has_mask_registers {
-            true => {
-                mask.is_some()
-                    || pattern == Pattern::Scattered
-                        && self
-                            .body
-                            .narrow_address(self.body.f.base_and_offset(pointer).0)
-                            .is_none()
-            }
-            false => {
-                mask.is_some()
-                    && self
-                        .body
-                        .narrow_address(self.body.f.base_and_offset(pointer).0)
-                        .is_none()
-            }
+            true => mask.is_some() || pattern == Pattern::Scattered && is_wide,
+            false => mask.is_some() && is_wide,
         };
         match (pattern, mask) {
             (Pattern::Contiguous | Pattern::Reversed | Pattern::Unshared, _) => {

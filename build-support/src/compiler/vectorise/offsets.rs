@@ -4,11 +4,12 @@
 //! and so on. With `id / 4 * pitch + id % 4`, the lanes fall into *families* of four, each with a
 //! base of its own.
 
-use super::Body;
-
+use super::choices::Choice;
 use super::lookups::Lookup;
+use super::segments::Segments;
 use super::shuffled_access::Shuffled;
 use super::windows::Window;
+use super::{Body, Context};
 use crate::compiler::analysis::{Scale, Shape, linear, trailing_zeros};
 use crate::compiler::ir::{Access, Arith, Cast, Leaf, Map, Op, Type, Value};
 
@@ -29,6 +30,9 @@ pub enum Bypass {
     /// See [`stride_check`](super::stride_check).
     StrideCheck,
     Window(Window),
+    Choice(Choice),
+    /// The window serves where the segments are too short.
+    Segments(Segments, Option<Window>),
 }
 
 /// The offsets of a body's values in vectors of one width.
@@ -69,12 +73,24 @@ impl<'a> OffsetTable<'a> {
 
     /// What may spare a gather or scatter, if each lane moves `bytes` at `pointer` as `access` does.
     pub fn bypass(&self, pointer: Value, access: Access, bytes: usize) -> Option<Bypass> {
-        if !self.body.cx.is_hot || !self.body.divergence.varies(pointer) {
-            return None;
+        let (
+            Context {
+                options, is_hot, ..
+            },
+            is_alone,
+        ) = (
+            self.body.cx,
+            pointer == access.pointer && bytes == access.ty.bytes(),
+        );
+        self.body.divergence.varies(pointer).then_some(())?;
+        let choice = (is_alone && options.splits_choices).then(|| Choice::of(self.body, access));
+        if let Some(choice) = choice.flatten() {
+            return Some(Bypass::Choice(choice));
         }
+        is_hot.then_some(())?;
         let offsets = self.of(pointer);
-        let may_have_stride = self.body.cx.options.checks_strides
-            && offsets.as_ref().is_none_or(|offsets| offsets.allow(bytes));
+        let may_have_stride =
+            options.checks_strides && offsets.as_ref().is_none_or(|offsets| offsets.allow(bytes));
         match offsets.and_then(|offsets| Shuffled::new(offsets, access.ty, access.writes())) {
             Some(pieces) if 2 * pieces.count() <= self.width => Some(Bypass::Shuffled(pieces)),
             _ => {
@@ -84,11 +100,24 @@ impl<'a> OffsetTable<'a> {
                     self.body.origins.is_clamped[pointer] && bytes == access.ty.bytes();
                 let window = Window::of(self.body, access, pointer, self.width)
                     .filter(|_| !has_chance || may_repeat);
-                window
-                    .map(Bypass::Window)
+                let segments = (is_alone && options.follows_segments)
+                    .then(|| Segments::of(self.body, access, self.width));
+                let segments = segments.flatten().map(|own| Bypass::Segments(own, window));
+                segments
+                    .or(window.map(Bypass::Window))
                     .or(has_chance.then_some(Bypass::StrideCheck))
             }
         }
+    }
+
+    /// Whether an access whose addresses vary is known to need no gather or scatter.
+    pub fn has_pattern(&self, access: Access) -> bool {
+        let bypass = self.bypass(access.pointer, access, access.ty.bytes());
+        self.lookup(access).is_some()
+            || matches!(
+                bypass,
+                Some(Bypass::Shuffled(_) | Bypass::Choice(_) | Bypass::Segments(..))
+            )
     }
 
     /// The pieces that stand in for an instruction, if it would be a gather or scatter.

@@ -310,7 +310,7 @@ fn is_repeatable(body: &Body) -> bool {
 fn can_run_in_step(body: &Body) -> bool {
     let is_placed = |store: Access| !body.divergence.varies(store.pointer);
     body.cfg.order().len() == 1
-        && body.f.used_slots().count() == 0
+        && !body.f.has_variables()
         && !body.f.has(|op| op.is_serial() || *op == Op::Guard)
         && body.f.accesses().filter(|own| own.writes()).all(is_placed)
 }

@@ -33,11 +33,9 @@ impl Remarks {
         let costs = Costs::new(body, natural_lanes(body).map_or(1, |lanes| lanes.width));
         let of_instructions = f
             .instructions()
-            .filter(|&value| offsets.shuffled(value).is_none())
             .filter(|&value| {
-                f.access(value)
-                    .and_then(|load| offsets.lookup(load))
-                    .is_none()
+                !f.load_or_store(value)
+                    .is_some_and(|own| offsets.has_pattern(own))
             })
             .filter_map(|value| {
                 let kind = remark(body, value)?;

@@ -1,7 +1,5 @@
 //! Accesses whose lanes lie at known [`Offsets`], as a few short vectors and shuffles.
 
-use std::collections::HashMap;
-
 use super::offsets::Offsets;
 use super::{Emitter, Mask};
 use crate::compiler::ir::{Access, Type, Value};
@@ -158,21 +156,7 @@ impl Emitter<'_> {
 
     fn start_of(&mut self, piece: &Piece, pointer: Value, part: usize) -> Value {
         let lane = self.b.usize(part * self.lanes.width + piece.lane);
-        let address = self.recompute(pointer, lane, &mut HashMap::new());
+        let address = self.recompute(pointer, lane);
         self.b.ptr_offset(address, piece.start.into())
-    }
-
-    /// One lane, by scalar code, so that no vector of the value is needed.
-    fn recompute(&mut self, value: Value, lane: Value, done: &mut HashMap<Value, Value>) -> Value {
-        if !self.offsets.follows_ids(value) {
-            return self.lane(value, lane);
-        }
-        if !done.contains_key(&value) {
-            let inst = &self.body.f[value];
-            let args = inst.args.iter().map(|&arg| self.recompute(arg, lane, done));
-            let args: Vec<Value> = args.collect();
-            done.insert(value, self.b.push_like(inst, &args));
-        }
-        done[&value]
     }
 }

@@ -1,5 +1,7 @@
 //! Values across lanes, and the instructions that only compute.
 
+use std::collections::HashMap;
+
 use super::{Emitter, Lanes, convert, id_tests, roots, serial};
 use crate::compiler::analysis::{Shape, linear};
 use crate::compiler::ir::{Arith, Builder, Cast, Op, Type, Value};
@@ -176,6 +178,37 @@ impl Emitter<'_> {
             self.b.and(index, self.lanes.count() as i128 - 1),
         );
         self.b.extract(all, within)
+    }
+
+    /// One lane by scalar code, so that no vector is needed. The value must follow from those that don't vary.
+    pub(super) fn recompute(&mut self, value: Value, lane: Value) -> Value {
+        self.recompute_given(value, lane, HashMap::new())
+    }
+
+    /// The same, with some results taken for granted.
+    pub(super) fn recompute_given(
+        &mut self,
+        value: Value,
+        lane: Value,
+        mut given: HashMap<Value, Value>,
+    ) -> Value {
+        fn visit(
+            this: &mut Emitter,
+            [value, lane]: [Value; 2],
+            done: &mut HashMap<Value, Value>,
+        ) -> Value {
+            if !this.body.divergence.varies(value) {
+                return this.lane(value, lane);
+            }
+            if !done.contains_key(&value) {
+                let inst = &this.body.f[value];
+                let args =
+                    Vec::from_iter(inst.args.iter().map(|&arg| visit(this, [arg, lane], done)));
+                done.insert(value, this.b.push_like(inst, &args));
+            }
+            done[&value]
+        }
+        visit(self, [value, lane], &mut given)
     }
 
     /// The lanes of one part, as scalars.

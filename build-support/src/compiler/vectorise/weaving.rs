@@ -41,7 +41,8 @@ impl Emitter<'_> {
             each.map(|field| field.map_or(unused, |field| this.b.as_bits(field)))
                 .collect()
         };
-        let all = self.all_on(mask);
+        let fields = group.offset..group.offset + group.bytes() as i128;
+        let all = self.can_load_all(group.base, fields, mask);
         self.either(all, whole, apart)
     }
 

@@ -41,3 +41,18 @@ macro_rules! is_exact {
 
 is_exact!(a_remainder_of_singles_is_exact, of_singles, f32);
 is_exact!(so_is_one_of_doubles_in_the_fast_mode, of_doubles, f64);
+
+#[test]
+fn so_is_one_by_a_constant() {
+    let quotients = (0..30).flat_map(|log| [-3, -1, 0, 1].map(|more| ((1 << log) + more) as f32));
+    let multiples = quotients.flat_map(|quotient| CONSTANTS.map(|divisor| quotient * divisor));
+    let dividends =
+        Vec::from_iter(multiples.flat_map(|x| [x.next_down(), x, x.next_up(), x + 0.3]));
+    for device in compiled_devices() {
+        let mut rests = vec![[0.0; 4]; dividends.len()];
+        by_constants(&device, dividends.len(), &dividends, &mut rests).unwrap();
+        for (x, rests) in dividends.iter().zip(rests) {
+            assert_eq!(rests.map(bits), CONSTANTS.map(|y| bits(x % y)), "{x:e}");
+        }
+    }
+}

@@ -112,6 +112,22 @@ const ROWS: &Table<&str> = &[
         1,
         "TOTAL.atomic(n % 2).fetch_add((0..ROUNDS).map(|k| BYTES[[ITEM, k]] as u32).sum());",
     ),
+    (
+        3,
+        "for y in 0..n { let (x, z) = (&LINE[ITEM * 40 + y * 16..][..16], &LINE[y * 16..][..16]); sum += LINE[y] * x.iter().zip(z).map(|(x, z)| *x * *z).sum::<$T>(); }",
+    ),
+    (
+        2,
+        "for y in 0..n { let (x, z) = (&KEYS[ITEM * 40 + y..][..32], &KEYS[y * 3..][..48]); let mut v = 0; for k in 0..16 { v += (x[2 * k] & 15) * z[k] + (x[2 * k] >> 4) * z[k + 16] + z[47]; } sum = sum + sum + v as $T; }",
+    ),
+    (
+        2,
+        "{ let mut x = n as f32; for y in 0..n { let v: f32 = KEYS[ITEM * 40 + y * 24..][..24].iter().map(|v| (v % 8) as f32).sum(); x += v * (KEYS[y] % 4) as f32; } sum += x as i32 as $T; }",
+    ),
+    (
+        1,
+        "{ let mut x = 0f32; for y in 0..n % 4 { x += (0..ROUNDS).map(|k| (BYTES[[ITEM + y, k]] % 8) as f32).sum::<f32>() * y as f32; } sum += x as i32 as $T; }",
+    ),
 ];
 
 /// Each item has a stretch of the output, which may or may not follow the one before.
@@ -196,6 +212,14 @@ const FIELDS: &Table<&str> = &[
     (
         1,
         "{ let x = PIXELS[HERE]; IMAGE[HERE] = core::array::from_fn(|k| x[k] + k as $T); }",
+    ),
+    (
+        2,
+        "if KEYS[ITEM] % 3 == 0 { IMAGE[HERE] = PIXELS[HERE]; PLANE[HERE] = LINE[ITEM]; } else { PLANE[HERE] -= LINE[ITEM + 1]; IMAGE[HERE] = PIXELS[HERE].map(|x| x + PLANE[HERE]); }",
+    ),
+    (
+        2,
+        "match KEYS[ITEM] % 4 { 0 => { OUT[[ITEM, 0]] = LINE[ITEM]; OUT[[ITEM, n]] = LINE[0]; } 1 => { OUT[[ITEM, n]] = LINE[1]; OUT[[ITEM, 0]] += LINE[ITEM + 2]; } _ => { OUT[[ITEM, 0]] = LINE[2]; OUT[[ITEM, n]] -= LINE[ITEM]; } }",
     ),
     (3, "PLANE[HERE] = PLANE[HERE] * n as $T + $literal;"),
 ];

@@ -115,6 +115,64 @@ const WINDOWS: &Table<&str> = &[
     ),
 ];
 
+/// The lanes fall into a few sets, within each of which the addresses are consecutive or the same.
+const PIECES: &Table<&str> = &[
+    (
+        3,
+        "for x in ($p % 512..n * 40 + 300).step_by($wide) { sum = sum + sum + GRID[[x / 66, x % 66]]; }",
+    ),
+    (
+        3,
+        "for x in ($p..n * 40 + 300).step_by(130) { let y = n * $c + 1; sum = sum + sum + GRID[[x / y, x % y]] - @x / y# + @x % y + 1#; }",
+    ),
+    (
+        2,
+        "for x in 0..2 { let y = $p as u32 + x * 250 - a as u32 % 4; sum += GRID[[(y / 20 % 64) as usize, 0]] + @(y % 20) as usize#; }",
+    ),
+    (
+        2,
+        "for x in 0..2u8 { let y = $p as u8 + x * 100 + n as u8; sum += GRID[[(y / $wide) as usize, (y % $wide) as usize]]; }",
+    ),
+    (
+        1,
+        "for x in 0..n % 3 { let y = $p + x * 77; sum += BYTES[y / 33 * 40 + y % 33] as $T + BYTES[y / 33] as $T; }",
+    ),
+    (3, "sum += @if $p % (n + 2) > 0 { $p - 1 } else { $p }#;"),
+    (2, "sum += @if KEYS[$p] % 3 == 0 { n } else { $p + $c }#;"),
+    (
+        2,
+        "if $bool { sum += @(if KEYS[$p] % 2 == 0 { $p as i32 + 1 } else { $p as i32 + n as i32 }) as usize#; }",
+    ),
+    (
+        3,
+        "if KEYS[$p] % $wide > 4 { sum += BYTES[$p + $c] as $T; }",
+    ),
+    (
+        2,
+        "if $p < n * 9 { sum += BYTES[n * 9 - $p] as $T + BYTES[2 * $p] as $T; }",
+    ),
+    (
+        2,
+        "if $p >= $c && ($p + n) % 2 == 0 { let x = &RECORDS[$p - $c]; sum += FIELDS; }",
+    ),
+    (
+        2,
+        "sum += [-2, 1].map(|x| { let x = ($p as i32 + x).abs(); @(if x < $len as i32 { x } else { 2 * $len as i32 - 2 - x }) as usize# }).iter().sum::<$T>();",
+    ),
+    (
+        2,
+        "for (x, y) in KEYS[..n].iter().enumerate() { if $p >= x { sum = sum + sum + @$p - x# * *y as $T; } }",
+    ),
+    (
+        1,
+        "sum += KEYS[$p..].iter().zip(BYTES[..n].iter().rev()).map(|(x, y)| *x ^ *y as u32).sum::<u32>() as $T;",
+    ),
+    (
+        1,
+        "{ let x = [n, a % 9, 3, b % 5, n + 1]; sum += @x[KEYS[$p] as usize % 5]#; }",
+    ),
+];
+
 /// A tree has at most 31 nodes. Its items go different ways, more or less often.
 const WALKS: &Table<&str> = &[
     (
@@ -310,6 +368,7 @@ impl Generator {
         let table = self.weighted(&[
             (9, GATHERS),
             (4, WINDOWS),
+            (7, PIECES),
             (3, WALKS),
             (6 * is_image, IMAGES),
             (3 * is_image, STENCILS),

@@ -45,7 +45,7 @@ impl Frame {
     pub fn new(f: &Function, fixed_items: Option<usize>) -> Self {
         let copies = |slot: &Slot| match slot.owner {
             Owner::Item => fixed_items.map(Code::item_slots),
-            Owner::Lane | Owner::Vector | Owner::Group => Some(1),
+            Owner::Lane | Owner::Vector | Owner::Group | Owner::Tile => Some(1),
         };
         let mut slots: Vec<_> = f.used_slots().collect();
         // The arrays of items stay aligned in this order.

@@ -51,7 +51,7 @@ fn hide_loop(b: &mut Builder, cfg: &Cfg, header: Block) {
 }
 
 /// Whether this is a masked access for which the processor has no instruction.
-fn would_branch(f: &Function, access: Access, target: Target) -> bool {
+pub(super) fn would_branch(f: &Function, access: Access, target: Target) -> bool {
     let (
         Access {
             pointer, ty: data, ..

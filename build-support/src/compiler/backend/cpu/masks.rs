@@ -50,6 +50,14 @@ fn is_mask_logic(node: Node) -> bool {
     node.ty().is_mask() && matches!(node.opcode(), Some(LLVMPHI | LLVMAnd | LLVMOr | LLVMXor))
 }
 
+/// The scalar that is in every lane of a mask. Widening it first takes half the instructions.
+fn shared_truth(mask: Node) -> Option<Node> {
+    let is_broadcast = mask.is(Opcode::LLVMShuffleVector)
+        && mask.shuffle_lanes().iter().all(|&lane| lane == Some(0));
+    let first = is_broadcast.then(|| mask.operand(0))?;
+    (first.is(Opcode::LLVMInsertElement) && first.operand(2).is_zero()).then(|| first.operand(1))
+}
+
 impl<'m> Twins<'m> {
     fn of(&mut self, mask: Node<'m>, user: Node<'m>) -> Node<'m> {
         if let Some(&twin) = self.twins.get(&mask) {
@@ -75,7 +83,10 @@ impl<'m> Twins<'m> {
                 let [a, b] = [0, 1].map(|index| self.of(mask.operand(index), mask));
                 editor.binary(opcode, a, b)
             }
-            None => editor.sign_extend(mask, ty),
+            None => match shared_truth(mask) {
+                Some(truth) => editor.broadcast_sign(truth, ty),
+                None => editor.sign_extend(mask, ty),
+            },
         };
         self.twins.insert(mask, twin);
         twin

@@ -4,6 +4,7 @@ mod blends;
 pub(super) mod export;
 mod frame;
 pub(super) mod image;
+mod lane_stores;
 mod large;
 mod line_table;
 mod masked_stores;
@@ -30,6 +31,7 @@ pub use blends::hoist_blends;
 use export::Role;
 use frame::Needs;
 pub use image::Offloaded;
+pub use lane_stores::loop_over_lanes;
 pub use large::{divert_idle_lanes, hide_large_loops};
 
 /// Our own passes have done the large transformations. This tidies up after them, and is much
@@ -37,7 +39,7 @@ pub use large::{divert_idle_lanes, hide_large_loops};
 const VECTOR_PASSES: &str = "\
     function(\
         sroa<preserve-cfg>,early-cse<memssa>,jump-threading,simplifycfg,instcombine<no-verify-fixpoint>,\
-        reassociate,loop-mssa(loop-rotate,licm),gvn,dse,instcombine<no-verify-fixpoint>,\
+        reassociate,loop-mssa(loop-rotate,licm),loop(loop-deletion),gvn,dse,instcombine<no-verify-fixpoint>,\
         loop-mssa(licm),adce,simplifycfg\
     )";
 

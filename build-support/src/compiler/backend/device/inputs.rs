@@ -131,7 +131,7 @@ fn place_memories(f: &Function, signature: &Signature) -> (Vec<Input>, Vec<(Memo
         Memory::Provided(input) => Ok(input),
         Memory::Private(slot) => match (f.slots[slot].owner, f.slots[slot].size, item_slots) {
             (Owner::Lane, size, _) => Err(size.max(1)),
-            (Owner::Group | Owner::Vector, size, _) => Ok(local(size)),
+            (Owner::Group | Owner::Vector | Owner::Tile, size, _) => Ok(local(size)),
             (Owner::Item, size, Some(count)) => Ok(local(size * count)),
             (Owner::Item, size, None) => Ok(Input::Local(0, size.max(1))),
         },

@@ -9,6 +9,7 @@ pub mod floats;
 mod forbidden;
 mod memory;
 mod neon;
+mod null_tests;
 mod operations;
 mod x86;
 

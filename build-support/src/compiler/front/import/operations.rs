@@ -136,6 +136,15 @@ impl<'m> Importer<'_, 'm> {
         match opcode {
             LLVMICmp | LLVMFCmp => {
                 let (predicate, swapped) = predicate_of(inst).ok_or_else(|| unsupported(inst))?;
+                if matches!(predicate, Predicate::Eq | Predicate::Ne)
+                    && let Some((condition, truth)) =
+                        super::null_tests::deciding_condition(operands[0], operands[1])
+                {
+                    let condition = self.scalar(condition)?;
+                    return Ok(vec![
+                        self.b.is(condition, truth == (predicate == Predicate::Eq)),
+                    ]);
+                }
                 self.lanewise(inst, &operands, |b, args, _| {
                     b.compare(
                         predicate,

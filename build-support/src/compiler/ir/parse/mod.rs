@@ -264,7 +264,13 @@ fn param(tokens: &mut Tokens) -> Parsed<Param> {
 
 fn slot(tokens: &mut Tokens) -> Parsed<Slot> {
     Ok(Slot {
-        owner: tokens.one_of([Owner::Lane, Owner::Vector, Owner::Item, Owner::Group])?,
+        owner: tokens.one_of([
+            Owner::Lane,
+            Owner::Vector,
+            Owner::Item,
+            Owner::Group,
+            Owner::Tile,
+        ])?,
         size: tokens.field("size")?.ok_or("a slot needs a size")?,
         align: tokens.field("align")?.ok_or("a slot needs an alignment")?,
         interleaved: tokens.take("interleaved"),

@@ -32,7 +32,7 @@ impl Node<'_> {
         self.declare_pure();
         let inputs = self.params().enumerate().skip(1);
         for (index, _) in inputs.filter(|(_, param)| param.is_pointer()) {
-            self.add_param_attribute(index, "readonly");
+            self.add_param_attribute(index, ("readonly", 0));
         }
         checked!(self.is_function() => {
             let (context, kind) = (LLVMGetTypeContext(self.ty().raw()), attribute_kind("memory"));

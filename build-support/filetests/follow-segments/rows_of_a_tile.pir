@@ -1,0 +1,35 @@
+// Scalar code finds the one or two rows that a vector lies in.
+// run: BODY vectorise follow-segments form-loops
+// show: urem
+kernel rank 1
+param read
+param write
+param value size 8 align 8
+entry:
+    id: i32 = trunc global_id(0)
+    k: i32 = add id, field(2, 0):i32
+    short_row: i32 = udiv k, 66:i32
+    row: i64 = zext short_row
+    short_column: i32 = urem k, 66:i32
+    column: i64 = zext short_column
+    start: i64 = mul row, 100
+    index: i64 = add start, column
+    bytes: i64 = mul index, 4
+    from: ptr = ptr_add arg(0), bytes
+    x: float = load(align 4) from
+    square: float = fmul x, x
+    root: float = llvm.sqrt square
+    offset: i64 = mul global_id(0), 4
+    to: ptr = ptr_add arg(1), offset
+    store(align 4) to, root
+    return
+----
+// body
+    v0: i32 = urem v1, 66:i32
+    v2: i32 = urem v3, 66:i32
+    v4: <8 x i32> = urem v5, 66:<8 x i32>
+    v6: i32 = urem v7, 66:i32
+    v8: i32 = urem v9, 66:i32
+    v10: i32 = urem v11, 66:i32
+    v12: <8 x i32> = urem v13, 66:<8 x i32>
+    v14: i32 = urem v15, 66:i32

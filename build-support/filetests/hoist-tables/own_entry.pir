@@ -1,0 +1,18 @@
+// One entry differs from item to item.
+param value size 8
+param write
+slot lane size 8 align 4
+entry:
+    store(align 4) private(0), field(0, 0):i32
+    second: ptr = ptr_add private(0), 4
+    id: i32 = trunc global_id(0)
+    store(align 4) second, id
+    index: i64 = and global_id(0), 4
+    at: ptr = ptr_add private(0), index
+    y: i32 = load(align 4) at
+    offset: i64 = mul global_id(0), 4
+    to: ptr = ptr_add arg(1), offset
+    store(align 4) to, y
+    return
+----
+unchanged

@@ -1,0 +1,26 @@
+// AVX2 cannot store bytes under a mask.
+// run: BODY vectorise form-loops loop-over-lanes
+// show: llvm.cttz store
+kernel rank 1
+param read size 1 align 1
+param write size 1 align 1
+entry:
+    offset: i64 = mul global_id(0), 1
+    to: ptr = ptr_add arg(1), offset
+    old: i8 = load(align 1) to
+    square: i8 = mul old, old
+    cube: i8 = mul square, old
+    is_wanted: i1 = icmp eq cube, 0:i8
+    branch is_wanted, fetch, done
+fetch:
+    store(align 1) to, 1:i8
+    jump done
+done:
+    return
+----
+// body
+    store(align 1) v0, 1:<32 x i8>
+    store(align 8) private(0), 1:<32 x i8>
+    v1: i64 = llvm.cttz v2
+    store(align 1) v3, v4
+    store(align 1) v5, 1:i8
