@@ -17,6 +17,7 @@ mod matrices;
 pub mod programs1;
 pub mod programs2;
 pub mod programs3;
+pub mod programs4;
 mod random;
 mod ray;
 mod reductions;

@@ -4,12 +4,13 @@ mod mesh;
 mod set1;
 mod set2;
 mod set3;
+mod set4;
 
 use crate::array::Noise;
 use crate::check::Tolerance;
 use crate::row::Set;
 
-pub const SETS: &[Set] = &[set1::SET, set2::SET, set3::SET];
+pub const SETS: &[Set] = &[set1::SET, set2::SET, set3::SET, set4::SET];
 
 /// For results that hang on comparisons, of which a rounding can tip a few.
 fn mostly_within(error: f64) -> Tolerance {

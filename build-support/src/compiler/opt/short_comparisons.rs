@@ -5,7 +5,9 @@
 use std::collections::HashMap;
 
 use crate::compiler::analysis::{Cfg, Divergence, Ranges};
-use crate::compiler::ir::{self, Arith, Copier, Function, Op, Predicate, Signature, Type, Value};
+use crate::compiler::ir::{
+    self, Arith, Cast, Copier, Function, Op, Predicate, Signature, Type, Value,
+};
 
 const LIMIT: u128 = i32::MAX as u128;
 
@@ -27,48 +29,55 @@ pub fn shorten_comparisons(f: &Function, signature: &Signature) -> Function {
             && [x, y]
                 .iter()
                 .all(|&own| is_short(own) || may_be_capped(own));
-        applies.then(|| {
-            let mut done = HashMap::new();
-            let [x, y] = [x, y].map(|own| match is_short(own) {
-                true => low_half(copy, own, DEEPEST, &mut done),
-                false => {
-                    let capped = copy.b.umin(copy.get(own), LIMIT as i128);
-                    copy.b.trunc(capped, Type::I32)
-                }
-            });
-            let signed = match predicate {
-                Predicate::ULt => Predicate::SLt,
-                Predicate::ULe => Predicate::SLe,
-                same => same,
-            };
-            copy.b.compare(signed, x, y)
-        })
+        applies.then_some(())?;
+        let mut done = HashMap::new();
+        let [x, y] = [x, y].map(|own| match is_short(own) {
+            true => low_half(copy, &lanes, own, DEEPEST, &mut done),
+            false => {
+                let capped = copy.b.umin(copy.get(own), LIMIT as i128);
+                Some(copy.b.trunc(capped, Type::I32))
+            }
+        });
+        let signed = match predicate {
+            Predicate::ULt => Predicate::SLt,
+            Predicate::ULe => Predicate::SLe,
+            same => same,
+        };
+        Some(copy.b.compare(signed, x?, y?))
     })
 }
 
-/// From the low halves of its operands, as far as those decide it.
+/// From the low halves of its operands. `None` if it would have to cut a wide vector, which costs what is gained.
 fn low_half(
     copy: &mut Copier,
+    lanes: &Divergence,
     value: Value,
     depth: usize,
     done: &mut HashMap<Value, Value>,
-) -> Value {
+) -> Option<Value> {
     use Arith::*;
     if let Some(&known) = done.get(&value) {
-        return known;
+        return Some(known);
     }
     let inst = &copy.source[value];
-    let half = match (&inst.op, &inst.args[..], depth.checked_sub(1)) {
-        (&Op::Arith(op @ (Add | Sub | Mul | And | Or | Xor)), &[x, y], Some(depth)) => {
-            let halves = [x, y].map(|own| low_half(copy, own, depth, done));
-            copy.b.arith(op, &halves)
+    let mut halves = |copy: &mut Copier, operands: [Value; 2]| {
+        let [x, y] = operands.map(|own| low_half(copy, lanes, own, depth.checked_sub(1)?, done));
+        Some([x?, y?])
+    };
+    let half = match (&inst.op, &inst.args[..]) {
+        (op, _) if !lanes.varies(value) || matches!(op, Op::Cast(Cast::ZExt | Cast::SExt)) => {
+            copy.b.trunc(copy.get(value), Type::I32)
         }
-        (Op::Select, &[on, x, y], Some(depth)) => {
-            let [x, y] = [x, y].map(|own| low_half(copy, own, depth, done));
+        (&Op::Arith(op @ (Add | Sub | Mul | And | Or | Xor)), &[x, y]) => {
+            let operands = halves(copy, [x, y])?;
+            copy.b.arith(op, &operands)
+        }
+        (Op::Select, &[on, x, y]) => {
+            let [x, y] = halves(copy, [x, y])?;
             copy.b.select(copy.get(on), x, y)
         }
-        _ => copy.b.trunc(copy.get(value), Type::I32),
+        _ => return None,
     };
     done.insert(value, half);
-    half
+    Some(half)
 }

@@ -1,9 +1,10 @@
 //! Chooses how many items run together.
 
+use super::chains::Chain;
 use super::cost::{Costs, Expense, chases};
 use super::frequency::frequency;
 use super::{Body, Lanes};
-use crate::compiler::ir::{Arith, Block, Map, Op, Owner, Value};
+use crate::compiler::ir::{Arith, Block, Op, Owner};
 
 /// Beyond this, the lanes' private memory would push each other out of the caches.
 const MOST_PRIVATE_BYTES: usize = precast_abi::threshold(256 << 10, 16 << 10);
@@ -17,8 +18,17 @@ const MOST_PAIRED_INSTRUCTIONS: usize = 1600;
 /// The same for a body that is one long chain, which would leave the processor idle.
 const MOST_CHAINED_INSTRUCTIONS: usize = 2048;
 
-/// A body that keeps so many instructions going in each cycle has no waits for a second part to fill.
-const PIPES: usize = 4;
+/// The processor looks far enough ahead to overlap shorter chains than this, in cycles.
+const LONG_CHAIN: usize = 48;
+
+/// A body whose plain accesses take a greater share waits for memory, and not for its chain.
+const MOST_MEMORY: f64 = 0.25;
+
+/// In cycles of the longest chain for each instruction. A body below the first has no waits for a second part
+/// to fill, one above the second has enough for four, and one above the third is little but a polynomial.
+const BUSY: f64 = 0.25;
+const WAITING: f64 = 0.7;
+const MOSTLY_WAITING: f64 = 1.25;
 
 /// A loop that holds so many registers has enough to do side by side, and a second part would only spill.
 const MANY_TOTALS: usize = 11;
@@ -118,13 +128,13 @@ fn interleave_count(body: &Body, width: usize) -> usize {
         .headers()
         .map(|header| registers_across(body, header, width))
         .max();
-    let (longest, count) = longest_chain(body);
+    let chain = Chain::of_busiest_loop(body);
     // With registers to spare, and as many pipes as such processors have, shorter chains hold them up too.
     let only_computes = costs.heaviest == Expense::Arithmetic && !body.f.has(Op::is_across_lanes);
-    let is_chain = match target.has_mask_registers && only_computes {
-        true => 3 * longest > count,
-        false => held.is_none() && longest > count,
-    };
+    let is_chain = chain.cycles >= LONG_CHAIN
+        && chain.is_slower_than(WAITING)
+        && costs.memory_share < MOST_MEMORY
+        || target.has_mask_registers && only_computes && chain.is_slower_than(1.0 / 3.0);
     let parts = match (held, costs.vector) {
         (Some(held), _) => target.registers / held,
         (_, ..12.0) => (STREAMED_BITS / target.register_bits).min(4),
@@ -136,7 +146,7 @@ fn interleave_count(body: &Body, width: usize) -> usize {
         {
             4
         }
-        Some(MANY_TOTALS..) if 3 * longest <= 2 * count => 1,
+        Some(MANY_TOTALS..) if !is_chain => 1,
         _ => 2,
     };
     let usual = body.cfg.blocks().filter(|&block| !body.is_rare[block]);
@@ -149,7 +159,7 @@ fn interleave_count(body: &Body, width: usize) -> usize {
         false => MOST_INSTRUCTIONS / size,
     };
     let diverges = |block| body.divergence.diverges(body.f, block);
-    let is_busy = count > PIPES * longest && !waits && !body.cfg.blocks().any(diverges);
+    let is_busy = !chain.is_slower_than(BUSY) && !waits && !body.cfg.blocks().any(diverges);
     let paired = if is_busy {
         1
     } else {
@@ -167,31 +177,7 @@ pub(super) fn needs_scheduling_barriers(body: &Body, lanes: Lanes) -> bool {
         && lanes.parts > 2
         && body.cx.target.is_short_of_registers()
         && is_straight
-        && matches!(longest_chain(body), (longest, count) if longest > count)
-}
-
-/// The cycles of the longest chain of vector instructions, and how many there are in all. Where the first is greater, as in a
-/// polynomial, two parts cannot keep the processor busy.
-fn longest_chain(body: &Body) -> (usize, usize) {
-    const LATENCY: usize = 4;
-    let f = body.f;
-    let usual = body.cfg.blocks().filter(|&block| !body.is_rare[block]);
-    let code = usual.flat_map(|block| &f[block].body);
-    let varying = code.filter(|&&value| body.divergence.varies(value));
-    let mut ready: Map<Value, usize> = Map::default();
-    let (mut count, mut longest) = (0, 0);
-    for &value in varying {
-        let inputs = f[value].args.iter().map(|&arg| ready[arg]).max();
-        ready[value] = inputs.unwrap_or(0)
-            + match f[value].op {
-                _ if f.ty(value).is_float() => LATENCY,
-                Op::Arith(Arith::Mul) if !body.in_address[value] => LATENCY,
-                Op::Arith(Arith::FunnelLeft | Arith::FunnelRight) => 2,
-                _ => 1,
-            };
-        (count, longest) = (count + 1, longest.max(ready[value]));
-    }
-    (longest, count)
+        && Chain::of_busiest_loop(body).is_slower_than(MOSTLY_WAITING)
 }
 
 /// The vector registers that one part holds from one round of a loop to the next, and one to work

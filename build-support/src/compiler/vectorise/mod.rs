@@ -8,6 +8,7 @@
 mod access_groups;
 mod across_lanes;
 mod body;
+mod chains;
 mod checks;
 mod choices;
 mod coalescing;
