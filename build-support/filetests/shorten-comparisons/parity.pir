@@ -15,15 +15,14 @@ entry:
 ----
 // body
 b0:
-    v0: i32 = trunc global_id(0)
-    v1: i32 = trunc extent(0)
-    v2: i32 = add v0, v1
-    v3: i32 = and v2, 1:i32
-    v4: i64 = llvm.umin field(2, 0), 2147483647
-    v5: i32 = trunc v4
-    v6: i1 = icmp eq v3, v5
-    v7: i32 = zext v6
-    v8: i64 = mul global_id(0), 4
-    v9: ptr = ptr_add arg(1), v8
-    store(align 4) v9, v7
+    v0: i64 = add global_id(0), extent(0)
+    v1: i32 = trunc v0
+    v2: i32 = and v1, 1:i32
+    v3: i64 = llvm.umin field(2, 0), 2147483647
+    v4: i32 = trunc v3
+    v5: i1 = icmp eq v2, v4
+    v6: i32 = zext v5
+    v7: i64 = mul global_id(0), 4
+    v8: ptr = ptr_add arg(1), v7
+    store(align 4) v8, v6
     return

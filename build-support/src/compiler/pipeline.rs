@@ -59,6 +59,7 @@ pub const INTERIOR: Table<Body> = table! {
 
 pub const BODY: Table<Body> = table! {
     "licm"                Optional any      Scalar     |b| b.f = opt::hoist_invariants(&b.f, &b.signature);
+    "forward-stores"      Optional any      Scalar     |b| b.f = opt::forward_stores(&b.f);
     "freeze-loads"        Required any      Scalar     |b| b.f = opt::freeze_loads(&b.f, &b.signature);
     "hoist-tables"        Optional any      Scalar     |b| b.prepare(opt::hoist_tables);
     "accumulate"          Optional any      Scalar     |b| b.surround(opt::accumulate_atomics);

@@ -1,7 +1,7 @@
 //! The parameters of loops that change in one way in every round, and the tests that end them.
 
 use super::{Cfg, Linear};
-use crate::compiler::ir::{Arith, Block, Builder, Cast, Function, Op, Predicate, Value};
+use crate::compiler::ir::{Arith, Block, Builder, Cast, Function, Op, Predicate, Type, Value};
 
 /// A parameter of a loop's header, which starts as `start` and then becomes `param op step`.
 #[derive(Clone, Copy)]
@@ -38,6 +38,27 @@ pub fn step_per_round(f: &Function, cfg: &Cfg, header: Block, value: Value) -> O
         let counter = Recurrence::of(f, cfg, term).filter(|own| own.header == header)?;
         Some(sum.wrapping_add(multiple.wrapping_mul(counter.constant_step(f)?) as i64))
     })
+}
+
+/// Such a value in the first round.
+pub fn in_first_round(f: &Function, cfg: &Cfg, header: Block, value: Value) -> Linear {
+    let Linear {
+        constant,
+        multiples,
+    } = Linear::of(f, value);
+    let mut first = Linear {
+        constant,
+        ..Linear::default()
+    };
+    for (term, multiple) in multiples {
+        let counter = Recurrence::of(f, cfg, term).filter(|own| own.header == header);
+        first.add(
+            Type::I64,
+            &Linear::of(f, counter.map_or(term, |own| own.start)),
+            multiple,
+        );
+    }
+    first
 }
 
 impl Induction {

@@ -22,7 +22,7 @@ pub use cfg::{Cfg, Predecessor};
 pub use condition::Condition;
 pub use divergence::Divergence;
 pub use division::{Division, Divisor};
-pub use induction::{Induction, Recurrence, step_per_round};
+pub use induction::{Induction, Recurrence, in_first_round, step_per_round};
 pub use linear::{Linear, Scale, address_parts};
 pub use locality::{CACHE_LINE, Reuse, are_independent, reuses};
 pub use nest::Nest;

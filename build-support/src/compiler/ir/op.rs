@@ -51,6 +51,8 @@ named! {
         MulAdd = "llvm.fmuladd",
         // Within 4 ULP, for the fast mode.
         InverseSqrt = "inverse sqrt",
+        // The products of the low halves and of the high halves of two `i32`, as signed, added up.
+        DotPairs = "dot pairs",
         // Of a vector on x86-64, to 11 bits. It takes a denormal for zero.
         EstimateInverseSqrt = "estimate rsqrt",
     }

@@ -59,14 +59,12 @@ struct Spreading<'a> {
 
 impl<'a> Planned<'a> {
     fn new(f: &'a Function, spread: Option<&'a Spread>, cx: Context<'a>) -> Self {
-        let (body, long) = (
-            Body::new(f, cx, 1),
-            Context {
-                has_long_loops: true,
-                ..cx
-            },
-        );
+        let body = Body::new(f, cx, 1);
         let spread = spread.and_then(|own| {
+            let long = Context {
+                has_long_loops: !own.is_ragged,
+                ..cx
+            };
             let body = Body::new(
                 &own.f,
                 Context {

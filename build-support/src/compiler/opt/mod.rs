@@ -30,6 +30,7 @@ mod slot_merging;
 mod small_arrays;
 mod split_fields;
 mod split_pairs;
+mod store_forwarding;
 mod tables;
 
 pub use accumulators::accumulate_atomics;
@@ -58,11 +59,12 @@ pub use private_memory::{
 };
 pub use remainders::expand_remainders;
 pub use rematerialise::rematerialise_exit_values;
-pub use rounds::copy_round;
+pub use rounds::{copy_round, unroll};
 pub use short_comparisons::shorten_comparisons;
 pub use sink_stores::sink_stores;
 pub use slot_merging::merge_slots;
 pub use small_arrays::select_elements;
 pub use split_fields::split_into_fields;
 pub use split_pairs::split_pairs;
+pub use store_forwarding::forward_stores;
 pub use tables::hoist_tables;

@@ -1,6 +1,7 @@
 //! Copies one round of a loop within its own function, for the passes that unroll or split it.
 
-use crate::compiler::ir::{self, Block, Builder, CopyRules, Edge, Function, Map, Value};
+use crate::compiler::analysis::{Cfg, TripCount};
+use crate::compiler::ir::{self, Block, Builder, CopyRules, Edge, Exit, Function, Map, Value};
 
 /// Appends the `blocks` of a loop in loop-closed form, with `args` for the header's parameters.
 /// The instructions that are `given` have their copies already.
@@ -64,5 +65,55 @@ impl CopyRules for Round<'_> {
         let next = (edge.target == self.blocks[0]).then(|| self.b.f.new_block());
         self.ends.push(next.map(|next| Edge::new(next, &args)));
         Some(next.map_or(Edge::new(edge.target, &args), Edge::from))
+    }
+}
+
+/// Gives a loop of one block a copy for each batch, which runs so many rounds at a time. The original takes those that are left.
+pub fn unroll(
+    b: &mut Builder,
+    f: &Function,
+    cfg: &Cfg,
+    header: Block,
+    count: &TripCount,
+    batches: &[i128],
+) {
+    let mut endless = f.clone();
+    let [entry, latch] = cfg.entry_and_latch(header).expect("it is counted");
+    endless[header].exit = Exit::Jump(latch.edge(f).clone());
+    let args = entry.split(b).args;
+    let all = count.expand(b, |_, end| end);
+    let mut state = [&[all], &args[..]].concat();
+    for (copies, &rounds) in (1..).zip(batches) {
+        let (top, own) = b.enter(&state);
+        let (least, after) = (b.usize(rounds as usize), b.sub(own[0], rounds));
+        let (has_enough, (rest, left)) = (b.ule(least, own[0]), b.block_like(&own));
+        b.continue_if(
+            has_enough,
+            if copies < batches.len() {
+                Edge::new(rest, &own)
+            } else {
+                Edge::new(header, &own[1..])
+            },
+        );
+        let mut args = own[1..].to_vec();
+        for round in 1..=rounds {
+            let ends = copy_round(
+                if round < rounds { &endless } else { f },
+                &[header],
+                b,
+                args,
+                &[],
+            );
+            let next = ends
+                .into_iter()
+                .flatten()
+                .next()
+                .expect("the loop has a latch");
+            b.switch_to(next.target);
+            args = next.args;
+        }
+        b.jump(top, &[&[after], &args[..]].concat());
+        b.switch_to(rest);
+        state = left;
     }
 }

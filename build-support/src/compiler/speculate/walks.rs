@@ -4,8 +4,8 @@
 
 use super::{Facts, speculate};
 use crate::compiler::analysis::{CACHE_LINE, Cfg, TripCount, step_per_round};
-use crate::compiler::ir::{self, Block, Builder, Edge, Exit, Function, Op, Signature};
-use crate::compiler::opt::{copy_round, share_bases};
+use crate::compiler::ir::{self, Block, Builder, Function, Op, Signature};
+use crate::compiler::opt::{share_bases, unroll};
 
 /// What is coalesced at a time.
 const BYTES: i128 = 16;
@@ -31,7 +31,8 @@ pub fn unroll_walks(f: &Function, signature: &Signature) -> Function {
             if let Some((count, rounds)) = plan(facts, header) {
                 unroll(
                     changed.get_or_insert_with(|| Builder::new(f.clone())),
-                    facts,
+                    f,
+                    &facts.cfg,
                     header,
                     &count,
                     &rounds,
@@ -70,47 +71,4 @@ fn plan(facts: &Facts, header: Block) -> Option<(TripCount, Vec<i128>)> {
             .chain([(BYTES / step).min(MOST_ROUNDS)])
             .collect(),
     ))
-}
-
-/// The original takes the rounds that are left.
-fn unroll(b: &mut Builder, facts: &Facts, header: Block, count: &TripCount, batches: &[i128]) {
-    let (f, mut endless) = (facts.f, facts.f.clone());
-    let [entry, latch] = facts.cfg.entry_and_latch(header).expect("it is counted");
-    endless[header].exit = Exit::Jump(latch.edge(f).clone());
-    let args = entry.split(b).args;
-    let all = count.expand(b, |_, end| end);
-    let mut state = [&[all], &args[..]].concat();
-    for (copies, &rounds) in (1..).zip(batches) {
-        let (top, own) = b.enter(&state);
-        let (least, after) = (b.usize(rounds as usize), b.sub(own[0], rounds));
-        let (has_enough, (rest, left)) = (b.ule(least, own[0]), b.block_like(&own));
-        b.continue_if(
-            has_enough,
-            if copies < batches.len() {
-                Edge::new(rest, &own)
-            } else {
-                Edge::new(header, &own[1..])
-            },
-        );
-        let mut args = own[1..].to_vec();
-        for round in 1..=rounds {
-            let ends = copy_round(
-                if round < rounds { &endless } else { f },
-                &[header],
-                b,
-                args,
-                &[],
-            );
-            let next = ends
-                .into_iter()
-                .flatten()
-                .next()
-                .expect("the loop has a latch");
-            b.switch_to(next.target);
-            args = next.args;
-        }
-        b.jump(top, &[&[after], &args[..]].concat());
-        b.switch_to(rest);
-        state = left;
-    }
 }

@@ -5,7 +5,7 @@
 //! memory. That changes nothing, as the check must have failed by then.
 
 use crate::compiler::analysis::{
-    Cfg, Linear, PointsTo, Recurrence, Scale, TripCount, linear, step_per_round,
+    Cfg, Linear, PointsTo, Scale, TripCount, in_first_round, linear, step_per_round,
 };
 use crate::compiler::ir::{
     Access, Block, Builder, Function, Leaf, Memory, Op, Signature, Type, Value,
@@ -77,18 +77,12 @@ impl EarlyLoad {
         let Linear {
             multiples,
             constant,
-        } = Linear::of(f, self.load.pointer);
+        } = in_first_round(f, cfg, self.header, self.load.pointer);
         let start = b.leaf(Leaf::Address(self.memory));
         let terms = multiples
             .into_iter()
             .chain([(start, -1)])
-            .map(|(term, multiple)| {
-                let counter = Recurrence::all(f, cfg, self.header).find(|own| own.param == term);
-                (
-                    b.as_bits(counter.map_or(term, |own| own.start)),
-                    Scale::Constant(multiple),
-                )
-            });
+            .map(|(term, multiple)| (b.as_bits(term), Scale::Constant(multiple)));
         let terms = Vec::from_iter(terms);
         let offset = linear::sum(b, Type::I64, terms);
         let mut room = b.add(offset, constant);

@@ -8,6 +8,7 @@ mod flatten;
 mod fold_rows;
 mod interchange;
 mod packing;
+mod pair_products;
 mod reroll;
 mod reroll_sums;
 mod spread;

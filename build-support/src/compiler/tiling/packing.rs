@@ -4,6 +4,7 @@
 //! the cache, or it has to gather them. The *packer* runs the loops once for a vector of columns, and
 //! writes those operands one after another, with any conversion done. Each row then reads them from there.
 
+use super::pair_products::pair_products;
 use crate::compiler::analysis::{CACHE_LINE, Cfg, Divergence, PointsTo, copies_may_stray};
 use crate::compiler::ir::{
     self, Builder, Function, Leaf, Map, Op, Owner, Signature, Slot, Type, Value,
@@ -27,6 +28,8 @@ pub struct Packing {
 
 pub fn pack(f: &Function, signature: &Signature) -> Option<Packing> {
     let f = f.fallback.as_deref().unwrap_or(f);
+    find_operands(f, signature)?;
+    let f = &pair_products(f, signature);
     let is_packed = find_operands(f, signature)?;
     let mut source = f.clone();
     let margin = Leaf::MOST_LANES * size_of::<u64>();

@@ -12,7 +12,8 @@ use crate::compiler::analysis::{
     Cfg, Divergence, Recomputer, Recurrence, Reduction, TripCount, are_independent, launch_uniform,
 };
 use crate::compiler::ir::{
-    self, Access, Arith, Block, Builder, Edge, Exit, Function, Leaf, Op, Owner, Signature, Value,
+    self, Access, Arith, Block, Builder, Edge, Exit, Function, Leaf, Map, Op, Owner, Signature,
+    Value,
 };
 use crate::compiler::opt::{close_loops, copy_round};
 use crate::compiler::speculate::{demote_integers, simplify_extrema};
@@ -22,6 +23,8 @@ const NEAR_BYTES: usize = 33;
 
 /// In a shorter loop, the last round and the totals cost more than the vectors gain.
 const FEWEST_ROUNDS: u128 = 8;
+
+const RAGGED_LANES: usize = 8;
 
 /// Each loop costs an analysis of the whole function.
 const MOST_LOOPS: usize = 16;
@@ -34,6 +37,8 @@ pub struct Spread {
     pub signature: Signature,
     /// Returns the rounds of the longest loop, unless they are constant or the items have their own.
     pub rounds: Option<Function>,
+    /// Whether the length of a loop comes from memory, as that of a sparse row does. Such loops are mostly short.
+    pub is_ragged: bool,
     /// A power of two.
     pub most_lanes: usize,
 }
@@ -71,9 +76,10 @@ pub fn spread_loops(f: &Function, signature: &Signature) -> Option<Spread> {
         && !f.has(Op::is_across_lanes)
         && f.all(Op::is_serial).all(|value| uses[value] == 0);
     let mut f = is_suitable.then(|| close_loops(&for_one_item(f)))?;
-    let (mut counter, mut counts) = (Builder::default(), Vec::new());
+    let (mut counter, mut counts, mut is_ragged) = (Builder::default(), Vec::new(), false);
     for header in Vec::from_iter(Cfg::new(&f).headers()) {
         if let Some((spread, rounds)) = spread_loop(&f, header, signature, &mut counter) {
+            is_ragged |= rounds.is_none() && ends_by_data(&f, header);
             f = spread;
             counts.push(rounds);
         }
@@ -81,6 +87,7 @@ pub fn spread_loops(f: &Function, signature: &Signature) -> Option<Spread> {
     let fixed = counts.iter().map(|&own| counter.f.constant(own?));
     let most_lanes = match fixed.collect::<Option<Vec<_>>>() {
         Some(fixed) => fit_lanes(&mut f, &fixed)?,
+        None if is_ragged => RAGGED_LANES,
         None => Leaf::MOST_LANES,
     };
     let longest = counts
@@ -100,8 +107,15 @@ pub fn spread_loops(f: &Function, signature: &Signature) -> Option<Spread> {
         f: simplify_extrema(&f, &signature),
         signature,
         rounds: longest.map(|longest| counter.finish(Some(longest))),
+        is_ragged,
         most_lanes,
     })
+}
+
+fn ends_by_data(f: &Function, header: Block) -> bool {
+    let count = TripCount::of(f, &Cfg::new(f), header).expect("the loop was spread");
+    let sources = Map::reachable(count.ends(), |value| f[value].args.iter().copied());
+    f.accesses().any(|load| sources[load.value])
 }
 
 /// The most lanes for loops of these constant rounds. If those divide them all, the loops lose their last rounds.
@@ -247,34 +261,50 @@ impl Loop<'_> {
         let whole = b.sub(rounds, left);
         let starts = Vec::from_iter(self.totals().map(|total| total.start));
         let neutrals = Vec::from_iter(self.totals().map(|total| total.neutral(b)));
-        let is_ordered = Vec::from_iter(self.totals().map(|total| total.op == Arith::ExactAdd));
-        // A sum in order takes each round's terms at once. The others wait for the end.
-        let choose = |ordered: &[Value], others: &[Value]| {
-            Vec::from_iter((0..starts.len()).map(|at| {
-                if is_ordered[at] {
-                    ordered[at]
-                } else {
-                    others[at]
-                }
-            }))
+        // A sum in order takes each round's terms at once. LLVM finds widening multiply-adds only if a sum of
+        // integers is reduced right after its loop. The others wait for the end.
+        let is_ordered = |op: Arith| op == Arith::ExactAdd;
+        let is_early = |op: Arith| is_ordered(op) || op == Arith::Add;
+        let choose = |holds: &dyn Fn(Arith) -> bool, these: &[Value], others: &[Value]| {
+            let each = self.totals().zip(these.iter().zip(others));
+            Vec::from_iter(
+                each.map(|(total, (&this, &other))| if holds(total.op) { this } else { other }),
+            )
+        };
+        let add = |b: &mut Builder, so_far: &[Value], terms: &[Value]| {
+            let each = self.totals().zip(so_far.iter().zip(terms));
+            let by_lanes = Vec::from_iter(each.map(|(total, (&x, &y))| b.arith(total.op, &[x, y])));
+            choose(&is_early, &self.reduce(b, so_far, terms), &by_lanes)
         };
         let ((rest, so_far), (done, totals)) = (b.block_like(&starts), b.block_like(&starts));
         let (has_whole, has_rest) = (b.ne(whole, 0), b.ne(left, 0));
-        b.continue_if(has_whole, Edge::new(rest, &starts));
-        let (top, state) = b.enter(&[&[zero], &choose(&starts, &neutrals)[..]].concat());
-        let collected = self.round(b, state[0], &choose(&neutrals, &state[1..]));
-        let collected = choose(&self.reduce(b, &state[1..], &collected), &collected);
+        b.continue_if(
+            has_whole,
+            Edge::new(rest, &choose(&is_early, &starts, &neutrals)),
+        );
+        let (top, state) =
+            b.enter(&[&[zero], &choose(&is_ordered, &starts, &neutrals)[..]].concat());
+        let collected = self.round(b, state[0], &choose(&is_ordered, &neutrals, &state[1..]));
+        let collected = choose(
+            &is_ordered,
+            &self.reduce(b, &state[1..], &collected),
+            &collected,
+        );
         let next = b.add(state[0], lanes);
         let is_done = b.eq(next, whole);
         b.repeat_until(is_done, top, &[&[next], &collected[..]].concat());
-        let of_whole = choose(&collected, &self.reduce(b, &starts, &collected));
+        let of_whole = choose(
+            &|op| op == Arith::Add,
+            &self.reduce(b, &starts, &collected),
+            &collected,
+        );
         if self.overlaps {
             b.continue_if(has_rest, Edge::new(done, &of_whole));
             let (first, repeated) = (b.sub(rounds, lanes), b.sub(lanes, left));
             let (terms, is_new) = (self.round(b, first, &neutrals), b.ule(repeated, lane));
             let terms = terms.into_iter().zip(&neutrals);
             let last = Vec::from_iter(terms.map(|(own, &neutral)| b.select(is_new, own, neutral)));
-            let all = self.reduce(b, &of_whole, &last);
+            let all = add(b, &of_whole, &last);
             b.jump(done, &all);
             b.f[rest].is_rare = true;
         } else {
@@ -287,9 +317,10 @@ impl Loop<'_> {
         b.continue_if(is_on, Edge::new(together, &neutrals));
         let collected = self.round(b, whole, &neutrals);
         b.join(together, &collected);
-        let all = self.reduce(b, &so_far, &last);
+        let all = add(b, &so_far, &last);
         b.join(done, &all);
-        (top, totals)
+        let at_last = self.reduce(b, &starts, &totals);
+        (top, choose(&is_early, &totals, &at_last))
     }
 
     /// Appends each lane's round, counted from `first`, and returns the totals after it.

@@ -74,6 +74,8 @@ impl Expense {
 pub struct Costs {
     /// For one item.
     pub scalar: f64,
+    /// The same for one that takes every branch and every round.
+    pub busiest: f64,
     /// For one vector of items.
     pub vector: f64,
     /// The same if some of its lanes are off from the start.
@@ -109,13 +111,19 @@ impl Costs {
         if body.f.fallback.is_none() {
             return own;
         }
-        let scalar = Self::of(body.scalar(), width).scalar;
-        Self { scalar, ..own }
+        let Self {
+            scalar, busiest, ..
+        } = Self::of(body.scalar(), width);
+        Self {
+            scalar,
+            busiest,
+            ..own
+        }
     }
 
     fn of(body: &Body, width: usize) -> Self {
         let (f, model) = (body.f, Model::new(body, width));
-        let (mut scalar, mut masked) = (0.0, 2.0);
+        let (mut scalar, mut busiest, mut masked) = (0.0, 0.0, 2.0);
         let (mut expenses, shares) = (BTreeMap::new(), active_shares(body));
         let mut parts = Map::default();
         let is_mode = Map::reachable(f.accesses().map(|access| access.pointer), |pointer| {
@@ -145,6 +153,7 @@ impl Costs {
                     vector
                 };
                 scalar += one * frequency * busy;
+                busiest += one * frequency;
                 masked += with_mask * entered;
                 *expenses.entry(expense).or_insert(0.0) += vector * entered;
             };
@@ -190,6 +199,7 @@ impl Costs {
         let vector: f64 = expenses.values().sum();
         Self {
             scalar,
+            busiest,
             vector,
             memory_share: expenses
                 .get(&Expense::Memory)

@@ -1,14 +1,12 @@
-//! Loads and stores. A lane that is switched off touches no memory of the launch's caller.
-
-use std::ops::Range;
+//! Loads and stores. A lane that is switched off writes no memory of the launch's caller, and reads none outside the arguments.
 
 use precast_abi::Code;
 
 use super::offsets::{Bypass, Offsets};
 use super::shuffled_access::Shuffled;
-use super::{Body, Context, Emitter, Lanes, Mask};
+use super::{Body, Context, Emitter, Mask};
 use crate::compiler::analysis::{Pointee, Shape};
-use crate::compiler::ir::{Access, Cast, Leaf, Memory, Op, Type, Value};
+use crate::compiler::ir::{Access, Leaf, Memory, Op, Type, Value};
 
 /// Fewer lanes are as quick one by one.
 const FEWEST_IN_TWO_RUNS: usize = 8;
@@ -276,66 +274,6 @@ impl Emitter<'_> {
         self.part(access, Way { pattern, start }, part, mask)
     }
 
-    /// Whether all lanes may load these bytes after a pointer. Those that are off may too if they lie close by in
-    /// the same array, and then the test seldom fails whatever the mask is.
-    pub(super) fn can_load_all(
-        &mut self,
-        pointer: Value,
-        bytes: Range<i128>,
-        mask: &Mask,
-    ) -> Value {
-        let array = self.body.array_around_lanes(pointer);
-        let Some((memory, stride)) = array.filter(|_| *mask != Mask::All) else {
-            return self.all_on(mask);
-        };
-        let body = self.body;
-        let (first, reach) = (
-            self.first(pointer),
-            i128::from(stride) * (self.lanes.count() as i128 - 1),
-        );
-        let b = &mut *self.b;
-        let (array, length) = (
-            b.leaf(Leaf::Address(memory)),
-            body.cx.signature.bytes_of(b, memory),
-        );
-        let offset = b.distance(array, first);
-        let lowest = b.add(offset, bytes.start + reach.min(0));
-        let starts = b.usub_sat(length, reach.abs() + bytes.end - bytes.start - 1);
-        b.ult(lowest, starts)
-    }
-
-    /// Stores consecutive parts that are narrowed first as whole registers, which takes fewer shuffles.
-    /// Returns whether that was the way.
-    fn store_joined(&mut self, store: Access, starts: &[Value], mask: &Mask) -> bool {
-        let (
-            Lanes { width, parts },
-            Context {
-                target, options, ..
-            },
-        ) = (self.lanes, self.body.cx);
-        let count = (target.register_bits / (width * store.ty.bits() as usize)).min(parts);
-        // AVX-512 narrows as it stores.
-        let applies = options.joins_stores
-            && !target.has_mask_registers
-            && count > 1
-            && *mask == Mask::All
-            && starts.is_empty()
-            && self.position.streamed != Some(store.pointer);
-        let narrowed = store.data.map(|data| &self.body.f[data]);
-        let Some(narrowed) = narrowed.filter(|inst| applies && inst.op == Op::Cast(Cast::Trunc))
-        else {
-            return false;
-        };
-        for (index, wide) in self.vectors(narrowed.args[0]).chunks(count).enumerate() {
-            let joined = self.b.concatenate(wide.to_vec());
-            let narrow = self.b.trunc(joined, store.ty);
-            let bytes = index * count * width * store.ty.bytes();
-            let address = self.b.ptr_offset(self.first(store.pointer), bytes as i128);
-            self.b.store(address, narrow, store.align);
-        }
-        true
-    }
-
     /// An `if` with an `else`, both of which give values of the same types.
     pub(super) fn either(
         &mut self,
@@ -369,74 +307,6 @@ impl Emitter<'_> {
             let bytes = index * access.ty.bytes() as i128;
             self.b.ptr_offset(self.first(access.pointer), bytes)
         })
-    }
-
-    /// The address in each lane of a part, so many bytes after a pointer. A lane that is off gets one that
-    /// can be read too.
-    pub(super) fn addresses(
-        &mut self,
-        pointer: Value,
-        field: i128,
-        part: usize,
-        mask: &Mask,
-    ) -> Vec<Value> {
-        let (body, width) = (self.body, self.lanes.width);
-        let (base, more) = body.f.base_and_offset(pointer);
-        let (start, field, lanes) = match (body.narrow_address(base), mask.part(part)) {
-            (Some((start, offset)), is_on) => {
-                let mut offsets = self.vectors(offset)[part];
-                if let Some(is_on) = is_on {
-                    // Other threads may be busy with the start of what they can write.
-                    let idle = match body.f.as_leaf(start) {
-                        Some(Leaf::Address(memory)) if !body.cx.signature.is_contended(memory) => {
-                            self.b.signed(Type::I32.with_lanes(width), -field - more)
-                        }
-                        _ => self.of_first_active(offset, mask),
-                    };
-                    offsets = self.b.select(is_on, offsets, idle);
-                }
-                (
-                    Some(self.first(start)),
-                    field + more,
-                    self.widened_lanes(offsets),
-                )
-            }
-            (None, Some(is_on)) => {
-                let (lent, own) = (
-                    self.of_first_active(pointer, mask),
-                    self.vectors(pointer)[part],
-                );
-                let addresses = self.b.select(is_on, own, lent);
-                (None, field, self.b.lanes_of(addresses))
-            }
-            (None, None) => (None, field, self.scalars(pointer, part)),
-        };
-        let address = |lane| {
-            let address = start.map_or(lane, |start| self.b.ptr_add(start, lane));
-            self.b.ptr_offset(address, field)
-        };
-        lanes.into_iter().map(address).collect()
-    }
-
-    fn of_first_active(&mut self, value: Value, mask: &Mask) -> Value {
-        let lane = self.first_active(mask);
-        let own = self.lane(value, lane);
-        self.b.splat(own, self.lanes.width)
-    }
-
-    /// The lanes of a vector of `i32` as `i64`. Each move out of a vector is dear, and so takes two.
-    fn widened_lanes(&mut self, vector: Value) -> Vec<Value> {
-        let b = &mut *self.b;
-        let pairs = b.push(
-            Op::Cast(Cast::Bits),
-            Type::I64.with_lanes(self.lanes.width / 2),
-            &[vector],
-        );
-        let halves = b.lanes_of(pairs).into_iter().flat_map(|pair| {
-            let low = b.trunc(pair, Type::I32);
-            [b.sext(low, Type::I64), b.ashr(pair, 32)]
-        });
-        halves.collect()
     }
 
     /// Turns lane order into memory order, or back.

@@ -7,6 +7,7 @@
 
 mod access_groups;
 mod across_lanes;
+mod addresses;
 mod body;
 mod chains;
 mod checks;
@@ -16,9 +17,11 @@ mod control;
 mod convert;
 mod cost;
 mod divide;
+mod dot_pairs;
 mod fallback;
 mod frequency;
 mod id_tests;
+mod joined_stores;
 mod lanes;
 mod lookups;
 mod memory;

@@ -164,16 +164,21 @@ impl Plan {
     }
 
     /// The plan of a body whose loops are spread over the lanes, and the fewest rounds at which that
-    /// beats any plan for `original`. Both take their loops to be long. Unless the launch counts
+    /// beats any plan for `original`. Unless the launch counts
     /// the rounds, it has no choice, and the fewest are none.
     pub fn of_spread(body: &Body, original: &Body, is_counted: bool) -> Option<(Self, usize)> {
         let (lanes, item_lanes) = (natural_lanes(body).ok()?, natural_lanes(original).ok());
         let loss_and_work = |body: &Body, original: &Body| {
-            let scalar = Costs::new(original, lanes.width).scalar;
+            let Costs {
+                scalar, busiest, ..
+            } = Costs::new(original, lanes.width);
             let as_items = item_lanes.map_or(scalar, |own| {
                 scalar.min(Costs::new(original, own.width).vector / own.width as f64)
             });
-            (Costs::new(body, lanes.width).vector - as_items, scalar)
+            // With one item at a time, the estimate takes every branch.
+            let own = Costs::new(body, lanes.width);
+            let spread = own.vector * own.least_speedup().max(1.0) * scalar / busiest;
+            (spread - as_items, scalar)
         };
         let (long, work) = loss_and_work(body, original);
         let fewest = if is_counted {

@@ -5,7 +5,7 @@ use super::{Emitter, Mask, Target};
 use crate::compiler::ir::{Arith, Builder, Predicate, Type, Value};
 
 pub fn can_estimate(target: Target, width: usize) -> bool {
-    target.estimates_roots && width >= 4 && target.registers_for(Type::F32, width) == 1
+    target.is_x86 && width >= 4 && target.registers_for(Type::F32, width) == 1
 }
 
 impl Emitter<'_> {

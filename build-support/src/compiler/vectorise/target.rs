@@ -10,7 +10,7 @@ pub struct Target {
     pub(super) registers: usize,
     /// Whether every instruction can be masked at no cost.
     pub has_mask_registers: bool,
-    pub(super) estimates_roots: bool,
+    pub(super) is_x86: bool,
     /// Whether there is an instruction for `trunc` and `floor`.
     pub(super) rounds_floats: bool,
     /// The narrowest element that can be loaded and stored under a mask.
@@ -29,7 +29,7 @@ impl Target {
             register_bits,
             registers,
             has_mask_registers: variant == Variant::X86_64V4,
-            estimates_roots: variant != Variant::Neon,
+            is_x86: variant != Variant::Neon,
             rounds_floats: variant != Variant::X86_64,
             narrowest_masked,
         }
@@ -43,6 +43,11 @@ impl Target {
     /// Whether one instruction picks any lanes of a vector of `width` 32-bit lanes.
     pub fn permutes(self, width: usize) -> bool {
         (256..=self.register_bits).contains(&(32 * width))
+    }
+
+    /// Whether [`Arith::DotPairs`](crate::compiler::ir::Arith::DotPairs) of `width` lanes is one instruction.
+    pub fn multiplies_pairs(self, width: usize) -> bool {
+        self.is_x86 && (128..=self.register_bits).contains(&(32 * width))
     }
 
     /// The integer of which `width` fill a register.

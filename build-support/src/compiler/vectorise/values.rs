@@ -288,6 +288,7 @@ impl Emitter<'_> {
             {
                 return self.inverse_roots(inst.args[0], mask);
             }
+            Op::Arith(Arith::DotPairs) => return self.dot_pairs(inst.args[0], inst.args[1]),
             Op::Call(_) => return parts.map(|part| self.lane_by_lane(value, part)).collect(),
             _ => {}
         }

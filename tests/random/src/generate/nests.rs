@@ -128,6 +128,14 @@ const ROWS: &Table<&str> = &[
         1,
         "{ let mut x = 0f32; for y in 0..n % 4 { x += (0..ROUNDS).map(|k| (BYTES[[ITEM + y, k]] % 8) as f32).sum::<f32>() * y as f32; } sum += x as i32 as $T; }",
     ),
+    (
+        2,
+        "{ let mut x = [0 as $T; 161]; for k in 1..=ROUNDS { x[k] = x[k - 1] + x[k - 1] + LEFT[[ITEM, k]]; } for k in (n % 3..ROUNDS).rev() { x[k] -= x[k + 1]; } sum += x[n] - x[3]; }",
+    ),
+    (
+        2,
+        "for y in 0..n % 3 { let x = KEYS[ITEM + y] as usize % 200; let z = KEYS[x..x + KEYS[x] as usize % 50].iter().fold((0, !0), |z, v| (z.0 ^ v * v, (v + 3).min(z.1))); sum += (z.0 - z.1) as $T; }",
+    ),
 ];
 
 /// Each item has a stretch of the output, which may or may not follow the one before.
@@ -187,6 +195,14 @@ const PRODUCTS: &Table<&str> = &[
     (
         1,
         "{ let mut x = 0 as $T; for k in 0..ROUNDS { x += RIGHT[[k, i]]; sum += LEFT[[j, k]] * x + RIGHT[[k, i]]; } }",
+    ),
+    (
+        3,
+        "sum += (0..ROUNDS).map(|k| (BYTES[[j, k]] as i32 - $wide) * BYTES[[i + 1, k]] as i8 as i32).sum::<i32>() as $T;",
+    ),
+    (
+        2,
+        "{ let mut x = n as i32; for k in 0..ROUNDS { for y in 0..3 { x += KEYS[j + k + y] as i16 as i32 * (KEYS[(k + y) * 7 + i] * 97) as i16 as i32; } } sum += x as $T; }",
     ),
 ];
 

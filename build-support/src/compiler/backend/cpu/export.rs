@@ -86,6 +86,18 @@ Op::Arith(Arith::EstimateInverseSqrt) => {
     };
     w.call(&ty.to_string(), name, args)
 }
+Op::Arith(Arith::DotPairs) => {
+    let ty = w.f.ty(value);
+    let halves = Type::int(16).with_lanes(2 * ty.lanes);
+    let name = match ty.lanes {
+        4 => "llvm.x86.sse2.pmadd.wd",
+        8 => "llvm.x86.avx2.pmadd.wd",
+        _ => "llvm.x86.avx512.pmaddw.d.512",
+    };
+    let split = |word: &String| format!("{halves} {}", w.temporary(&format!("bitcast {word} to {halves}")));
+    let args = Vec::from_iter(typed.iter().map(split));
+    w.call(&ty.to_string(), name, &args)
+}
 Op::Permute => {
     let ty = w.f.ty(value);
     let name = if ty.lanes == 8 { "llvm.x86.avx2.permd" } else { "llvm.x86.avx512.permvar.si.512" };
