@@ -38,6 +38,8 @@ impl Machine {
                 c"-unroll-runtime-multi-exit=false",
                 // A sum of products of bytes then fills its registers.
                 c"-vectorizer-maximize-bandwidth",
+                // With a gap among the fields, LLVM 22 reads into the next record, even if the loop leaves before that.
+                c"-enable-interleaved-mem-accesses=false",
                 // Kernels describe no variables, and this tracker's work grows with blocks times registers.
                 c"-experimental-debug-variable-locations=false",
             ]

@@ -28,6 +28,8 @@ fn defer(
 ) -> Option<()> {
     let total = Reduction::of(f, cfg, header, position, true)?;
     let (param, [entry, latch]) = (f[header].params[position], cfg.entry_and_latch(header)?);
+    // That edge may carry the total of the loop before.
+    (!cfg.is_exiting(f, entry.block)).then_some(())?;
     let operands = f.as_binary(total.next, Arith::FAdd)?;
     let term = operands[1 - operands.iter().position(|&own| own == param)?];
     let sum = sum_within(f, uses, term)?;

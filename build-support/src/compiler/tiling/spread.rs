@@ -133,7 +133,8 @@ fn fit_lanes(f: &mut Function, rounds: &[u128]) -> Option<usize> {
     *f = ir::rewrite(f, |copy, value| {
         // A loop that loads early may stop short of its constant.
         let [below, rounds] = f.as_binary(value, Arith::And)?;
-        f.constant(rounds)?;
+        f.constant(rounds)
+            .filter(|own| own.trailing_zeros() >= shared)?;
         let [lanes, _] = f.as_binary(below, Arith::Add)?;
         (f.as_leaf(lanes) == Some(Leaf::LaneCount)).then(|| copy.b.usize(0))
     });
