@@ -11,6 +11,9 @@ use crate::compiler::split::Proof;
 use crate::compiler::tiling::Tiling;
 use crate::compiler::vectorise::{Context, Options, Target};
 
+/// A shorter row is left to the stages that take the end of any row.
+const SHORTEST_ROW: usize = 4;
+
 #[derive(Clone)]
 pub struct Body {
     /// One item's work. It becomes the skeleton if there are regions, and in the end a tile's work.
@@ -109,6 +112,17 @@ impl Body {
         }
     }
 
+    /// The rows of independent items are cut at the ends of segments, or of the groups that the items ask for.
+    fn longest_row(&self) -> Option<usize> {
+        let axis = self.signature.last_axis();
+        let is_cut = !self.is_cooperative && self.f.asks_for_group(axis);
+        match &self.tiling.segment_width {
+            Some(width) => width.constant(width.result()).map(|items| items as usize),
+            None => Some(self.signature.group.as_ref().filter(|_| is_cut)?[axis])
+                .filter(|&items| items >= SHORTEST_ROW),
+        }
+    }
+
     pub(super) fn form_loops(&mut self) {
         let cx = Context {
             signature: &self.signature,
@@ -116,12 +130,9 @@ impl Body {
             options: self.options,
             is_hot: self.is_hot,
             has_long_loops: false,
-            most_lanes: self
-                .tiling
-                .longest_segment()
-                .map_or(Leaf::MOST_LANES, |items| {
-                    1 << items.min(Leaf::MOST_LANES).ilog2()
-                }),
+            most_lanes: self.longest_row().map_or(Leaf::MOST_LANES, |items| {
+                1 << items.min(Leaf::MOST_LANES).ilog2()
+            }),
         };
         let group = std::mem::take(&mut self.group);
         let tiling = std::mem::take(&mut self.tiling);

@@ -69,9 +69,4 @@ impl Tiling {
                 .map(|rows| &rows.f),
         ]
     }
-
-    pub fn longest_segment(&self) -> Option<usize> {
-        let width = self.segment_width.as_ref()?;
-        width.constant(width.result()).map(|items| items as usize)
-    }
 }

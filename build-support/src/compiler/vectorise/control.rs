@@ -7,6 +7,7 @@
 
 use std::collections::HashMap;
 
+use super::frequency::takes_one_round;
 use super::values::Wide;
 use super::{Emitter, Mask};
 use crate::compiler::analysis::Shape;
@@ -300,7 +301,10 @@ impl Emitter<'_> {
         let mut exits = self.block(round.clone());
         let mut back = self.gather(&mut exits, header);
         back.occupied |= back.mask == round.mask;
-        let repeats = self.has_a_lane(&back);
+        let repeats = match takes_one_round(self.body, header, self.lanes.count()) {
+            true => self.b.bool(false),
+            false => self.has_a_lane(&back),
+        };
         let mut next: Vec<_> = self
             .loop_state(&mut back, is_divergent)
             .into_iter()

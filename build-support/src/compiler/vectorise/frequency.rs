@@ -2,7 +2,7 @@
 
 use super::Body;
 use crate::compiler::analysis::{Induction, Predecessor, Recurrence};
-use crate::compiler::ir::{Arith, Block, Function, Leaf, Map, Op};
+use crate::compiler::ir::{Arith, Block, Function, Leaf, Map, Op, Predicate};
 
 /// The share of the lanes that take one side of a branch. Neighbours tend to agree, which makes
 /// vectors look as if it were more than half.
@@ -64,6 +64,16 @@ fn rounds_at_a_time(body: &Body, header: Block) -> Option<f64> {
 pub fn is_spread(body: &Body, header: Block) -> bool {
     Recurrence::all(body.f, &body.cfg, header)
         .any(|own| body.f.as_leaf(own.step) == Some(Leaf::LaneCount))
+}
+
+/// Whether so many lanes do all rounds of such a loop at once.
+pub fn takes_one_round(body: &Body, header: Block, lanes: usize) -> bool {
+    Induction::all(body.f, &body.cfg, header).any(|test| {
+        let [start, bound] = [test.counter.start, test.bound].map(|end| body.f.constant(end));
+        body.f.as_leaf(test.counter.step) == Some(Leaf::LaneCount)
+            && (test.predicate, test.tests_next) == (Predicate::Ne, true)
+            && [start, bound] == [Some(0), Some(lanes as u128)]
+    })
 }
 
 /// The rounds that such a loop had, if they were constant.

@@ -26,7 +26,7 @@ const MOST_MEMORY: f64 = 0.25;
 
 /// In cycles of the longest chain for each instruction. A body below the first has no waits for a second part
 /// to fill, one above the second has enough for four, and one above the third is little but a polynomial.
-const BUSY: f64 = 0.25;
+const BUSY: f64 = 0.35;
 const WAITING: f64 = 0.7;
 const MOSTLY_WAITING: f64 = 1.25;
 

@@ -39,7 +39,7 @@ pub use large::{divert_idle_lanes, hide_large_loops};
 const VECTOR_PASSES: &str = "\
     function(\
         sroa<preserve-cfg>,early-cse<memssa>,jump-threading,simplifycfg,instcombine<no-verify-fixpoint>,\
-        reassociate,loop-mssa(loop-rotate,licm),loop(loop-deletion),gvn,dse,instcombine<no-verify-fixpoint>,\
+        reassociate,loop-mssa(loop-rotate,licm),gvn,dse,instcombine<no-verify-fixpoint>,\
         loop-mssa(licm),adce,simplifycfg\
     )";
 
