@@ -197,13 +197,14 @@ impl<'m> Editor<'m> {
             }))
     }
 
-    /// The same vector of integers, behind a fence that costs no instruction. LLVM has one only for
+    /// The same vector of numbers, behind a fence that costs no instruction. LLVM has one only for
     /// floats.
     pub fn opaque(&self, vector: Node<'m>) -> Node<'m> {
-        let (TyKind::Vector(lanes), TyKind::Int(bits)) =
-            (vector.ty().kind(), vector.ty().part(0).kind())
-        else {
-            unreachable!("{} is a vector of integers", vector.text())
+        let (lanes, bits) = match (vector.ty().kind(), vector.ty().part(0).kind()) {
+            (TyKind::Vector(lanes), TyKind::Int(bits)) => (lanes, bits),
+            (TyKind::Vector(lanes), TyKind::F32) => (lanes, 32),
+            (TyKind::Vector(lanes), TyKind::F64) => (lanes, 64),
+            _ => unreachable!("{} is a vector of numbers", vector.text()),
         };
         let (builder, context) = (self.builder.as_mut_ptr(), self.program.context.as_ctx_ref());
         let (bits, words) = (lanes as u32 * bits, (lanes as u32 * bits).div_ceil(32));

@@ -7,7 +7,7 @@ pub(super) mod image;
 mod lane_stores;
 mod large;
 mod line_table;
-mod masked_stores;
+mod masked_accesses;
 mod masks;
 mod summaries;
 #[cfg(test)]
@@ -227,7 +227,8 @@ impl Backend<'_> {
             let mut program = Program::parse(&context, &text, &machine)?;
             program.run_passes(passes, &machine)?;
             if target.has_mask_registers {
-                masked_stores::hide_values(&program);
+                masked_accesses::hide_stored_values(&program);
+                masked_accesses::hide_loaded_values(&program);
             } else if passes == VECTOR_PASSES || passes == LARGE_PASSES {
                 masks::keep_in_vectors(&program, target.register_bits);
                 program.run_passes("function(adce)", &machine)?;

@@ -1,22 +1,32 @@
-//! Hides from LLVM's code generator where the value of a masked store comes from.
+//! Keeps LLVM's code generator for AVX-512 from merging a masked access with its neighbours, which LLVM 22 gets wrong.
 //!
-//! With AVX-512 it merges a truncation into the store. If the mask then turns out to be a constant
-//! with one lane on, LLVM 22 stores that lane's element as it was before the truncation. It makes
-//! truncations and constants of its own, so every store of narrow integers is treated, after the
-//! optimiser has run. That costs no more than the truncation as an instruction of its own.
+//! It makes truncations, shuffles and constants of its own, so every access is treated, after the optimiser has run.
 
 use crate::compiler::llvm::{Editor, Node, Program, TyKind};
 
-pub fn hide_values(program: &Program) {
-    let is_masked_store = |function: &Node| function.name().starts_with("llvm.masked.store.");
-    for store in program
-        .functions()
-        .filter(is_masked_store)
-        .flat_map(Node::users)
-    {
+fn calls_of<'m>(program: &'m Program, intrinsic: &str) -> Vec<Node<'m>> {
+    let functions = program.functions();
+    let overloads = functions.filter(|function| function.name().starts_with(intrinsic));
+    overloads.flat_map(Node::users).collect()
+}
+
+/// If a truncation is merged into a store whose mask turns out to be a constant with one lane on, that lane's
+/// element is stored as it was before the truncation.
+pub fn hide_stored_values(program: &Program) {
+    for store in calls_of(program, "llvm.masked.store.") {
         let value = store.operand(0);
         if let TyKind::Int(..64) = value.ty().part(0).kind() {
             store.set_operand(0, Editor::before(program, store).opaque(value));
+        }
+    }
+}
+
+/// A load is merged into any instruction that has the same mask. A shuffle then reads the lanes that are off, and may fault.
+pub fn hide_loaded_values(program: &Program) {
+    for load in calls_of(program, "llvm.masked.load.") {
+        let editor = Editor::before(program, load);
+        if load.ty().part(0).kind() != TyKind::Ptr {
+            load.replace_uses(editor.opaque(editor.copy_of(load)));
         }
     }
 }
