@@ -70,10 +70,17 @@ impl Environment {
         Ok(Self { runtime, build })
     }
 
+    /// The same name, for a derive. Its crate need have no build script.
+    pub fn runtime_name() -> Ident {
+        let name = std::env::var(env::RUNTIME_NAME).ok();
+        let name = name.and_then(|name| syn::parse_str(&name).ok());
+        name.unwrap_or_else(|| Ident::new("precast", Span::call_site()))
+    }
+
     /// What to expand for when [`Self::read`] failed.
     pub fn broken(error: &Error) -> Self {
         Self {
-            runtime: Ident::new("precast", Span::call_site()),
+            runtime: Self::runtime_name(),
             build: Build::Unbuilt {
                 reason: error.to_string(),
             },

@@ -3,6 +3,7 @@
 use crate::syntax::Function;
 use precast_abi::FloatMode;
 use proc_macro2::TokenStream;
+use quote::ToTokens;
 use syn::{Expr, GenericArgument, Ident, Type};
 
 pub struct Kernel {
@@ -16,7 +17,7 @@ pub struct Kernel {
     /// Whether it may be launched with padding even if it has local memory.
     pub partial_groups: bool,
     pub float: FloatMode,
-    /// A kernel without type or const parameters has one, with no arguments.
+    /// Those that it lists. A kernel without type or const parameters has one, with no arguments.
     pub instances: Vec<Instance>,
     /// A hash of the source, which tells apart kernels that one macro call defines.
     pub fingerprint: u32,
@@ -31,22 +32,24 @@ pub struct Param {
 
 /// How a parameter's type is written, which decides what the launcher takes.
 pub enum Form {
-    /// Anything else. The launcher takes this very type.
-    Value,
+    /// A value, by its spelling. The launcher takes this very type.
+    Plain,
+    /// Only its type can tell whether it is a value, a struct of parameters, a reduction or a view.
+    Other,
     Slice {
-        element: TokenStream,
+        element: Type,
     },
     View {
-        element: TokenStream,
+        element: Type,
         rank: TokenStream,
     },
     ViewMut {
-        element: TokenStream,
+        element: Type,
         rank: TokenStream,
     },
     /// A `ViewMut` with `#[local]`.
     Local {
-        element: TokenStream,
+        element: Type,
         rank: TokenStream,
         /// An array of the extents, unless the launcher takes them.
         fixed_shape: Option<TokenStream>,
@@ -61,4 +64,14 @@ pub struct Argument {
     pub tokens: TokenStream,
     /// How messages show it.
     pub text: String,
+}
+
+/// How messages and names show some code. Printed tokens are spaced out.
+pub fn text_of(code: impl ToTokens) -> String {
+    let text = code.into_token_stream().to_string();
+    (text
+        .replace(" < ", "<")
+        .replace(" >", ">")
+        .replace(" :: ", "::"))
+    .replace(" ,", ",")
 }

@@ -1,4 +1,4 @@
-//! The `#[kernel]` attribute, and a part of `println!`. Use them through the `precast` crate.
+//! The `#[kernel]` attribute, `instantiate!`, the derives, and a part of `println!`. Use them through the `precast` crate.
 //!
 //! A kernel goes through three steps: `syntax` parses it, `check` turns it into a `Kernel` or a
 //! list of errors, and `expand` writes the code for the build that `environment` describes.
@@ -6,8 +6,10 @@
 #![warn(missing_docs)]
 
 mod check;
+mod derive;
 mod environment;
 mod expand;
+mod instantiate;
 mod kernel;
 mod print;
 mod reconcile;
@@ -26,7 +28,9 @@ use proc_macro2::TokenStream;
 ///
 /// | In the kernel | The launcher takes |
 /// | --- | --- |
-/// | `T`, where `T: bytemuck::Pod`; also `bool` | the value |
+/// | a `Plain` type such as any `bytemuck::Pod`, `bool`, `char`, and arrays, tuples and `Option`s of these | the value |
+/// | a struct `Name` that derives `Args` | a `Name`, or a `NameArgs` |
+/// | `Sum<T>`, `Min<T>`, `Max<T>`, `Reduce<T, Op>` | `&mut T`, or a mutable buffer or part of one element |
 /// | `&[T]`, `View<T, N>` | any `AsView<T, N>`, such as `&[T]`, a `View` or `&Buffer` |
 /// | `ViewMut<T, N>` | any `AsViewMut<T, N>`, such as `&mut [T]`, a `ViewMut` or `&mut Buffer` |
 /// | `#[local(16, 16)] ViewMut<T, 2>` | nothing; the extents are constants, and may use const generics |
@@ -43,15 +47,15 @@ use proc_macro2::TokenStream;
 /// | `group = [16, 16]` | The group shape: a constant expression, which may use const generics. |
 /// | `sub_group = 8` | The sub-group width: a power of two up to 64. The default is 32. |
 /// | `partial_groups` | The kernel has local memory, yet is right when a group's padding does not run. |
-/// | `instances(T = [f32, f64], K = [4, 8])` | Every combination is compiled. |
+/// | `instances(T = [f32, f64], K = [4, 8])` | Every combination is compiled. `(T, K) = [(f32, 8), (f64, 4)]` lists pairs. |
 /// | `float = "strict"` | The default: arithmetic gives the bits that plain Rust gives. |
 /// | `float = "contract"` | May fuse `a * b + c`. |
 /// | `float = "fast"` | May also reassociate and use reciprocals. |
 ///
 /// # Generic kernels
 ///
-/// A generic kernel `chunk_sums<T, K>` comes with a marker type `ChunkSumsInstance<T, K>`. Generic
-/// host code can launch it under the bound `ChunkSumsInstance<T, K>: precast::Compiled`.
+/// Other crates can [`instantiate!`] one that is `pub`, so it need list no instance. Any other that lists some, say
+/// `chunk_sums<T, K>`, is launched from generic host code under the bound `ChunkSumsInstance<T, K>: precast::Compiled`.
 #[proc_macro_attribute]
 pub fn kernel(
     options: proc_macro::TokenStream,
@@ -59,6 +63,42 @@ pub fn kernel(
 ) -> proc_macro::TokenStream {
     let environment = Environment::read(|name| std::env::var(name).ok());
     translate(options.into(), function.into(), environment)
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+/// Compiles instances of generic kernels, as in `instantiate!(library::map<Relu>, library::map<library::Square>);`.
+///
+/// It stands in the library of a kernel crate. The kernels' launchers then find those instances, wherever they are called.
+#[proc_macro]
+pub fn instantiate(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    Environment::read(|name| std::env::var(name).ok())
+        .and_then(|environment| instantiate::expand(input.into(), &environment))
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+/// Lets kernels take a struct or an enum that may have padding, by value and as the element of a slice or a `View`.
+#[proc_macro_derive(Plain)]
+pub fn derive_plain(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    derive(input, derive::plain::expand)
+}
+
+/// Lets kernels take a struct whose fields are parameters of any kind but `Item` and local memory.
+///
+/// For a struct `Csr`, it also defines `CsrArgs`, whose fields take whatever a launcher would, such as buffers. A launcher takes either.
+#[proc_macro_derive(Args)]
+pub fn derive_args(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    derive(input, derive::args::expand)
+}
+
+fn derive(
+    input: proc_macro::TokenStream,
+    expand: fn(&syn::DeriveInput, &expand::Paths) -> syn::Result<TokenStream>,
+) -> proc_macro::TokenStream {
+    let paths = expand::Paths::new(&Environment::runtime_name());
+    syn::parse(input)
+        .and_then(|input| expand(&input, &paths))
         .unwrap_or_else(syn::Error::into_compile_error)
         .into()
 }

@@ -95,21 +95,33 @@ fn assigned<T: Parse>(input: ParseStream) -> Result<T> {
     input.parse()
 }
 
-/// `T = [f32, f64]`.
+/// `T = [f32, f64]`, or `(T, U) = [(u8, f32), (f32, f64)]`.
 pub struct Choices {
-    pub parameter: Ident,
+    /// At least one.
+    pub parameters: Vec<Ident>,
+    pub is_tuple: bool,
     /// Types or expressions, as the parameter's kind decides.
     pub values: TokenStream,
 }
 
 impl Parse for Choices {
     fn parse(input: ParseStream) -> Result<Self> {
-        let parameter = input.parse()?;
+        let is_tuple = input.peek(syn::token::Paren);
+        let parameters = if is_tuple {
+            let names;
+            syn::parenthesized!(names in input);
+            Vec::from_iter(Punctuated::<Ident, Token![,]>::parse_separated_nonempty(
+                &names,
+            )?)
+        } else {
+            vec![input.parse()?]
+        };
         input.parse::<Token![=]>()?;
         let values;
         syn::bracketed!(values in input);
         Ok(Self {
-            parameter,
+            parameters,
+            is_tuple,
             values: values.parse()?,
         })
     }

@@ -7,22 +7,17 @@ use crate::offload::{self, Offload};
 use crate::{Buffer, DeviceInfo, Error, PerAxis, profile, settings};
 use bytemuck::Pod;
 use std::fmt;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 const KINDS: [&str; 5] = ["cpu", "rayon", "checked", "opencl", "cuda"];
 
 /// Runs kernels and holds [`Buffer`]s. Many threads can use one at once.
 ///
-/// Clones share their threads, queue and buffers. Each constructor call makes a new device.
+/// Clones share their threads, queue and buffers. The devices that run on the host take one another's buffers too.
 #[derive(Clone)]
 pub struct Device {
-    id: DeviceId,
     kind: &'static str,
     backend: Backend,
 }
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct DeviceId(u64);
 
 #[derive(Clone)]
 enum Backend {
@@ -181,10 +176,8 @@ impl Device {
     }
 
     fn new(kind: &'static str, backend: Backend) -> Self {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         profile::start();
-        let id = DeviceId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
-        Self { id, kind, backend }
+        Self { kind, backend }
     }
 
     /// The kind of device, as `PRECAST_DEVICE` would name it.
@@ -210,6 +203,15 @@ impl Device {
         }
     }
 
+    /// Whether kernels run on the host's own threads, as on the devices `cpu`, `rayon` and `checked`.
+    #[inline]
+    pub fn runs_on_host(&self) -> bool {
+        #[cfg(offload)]
+        return self.as_offload().is_none();
+        #[cfg(not(offload))]
+        true
+    }
+
     /// The most host threads that run one launch, the caller included.
     pub fn threads(&self) -> usize {
         self.as_cpu().map_or(1, Cpu::threads)
@@ -226,15 +228,16 @@ impl Device {
     /// # Errors
     ///
     /// As for [`Self::zeros`], and if the shape doesn't match the length of `data`.
-    pub fn upload<T: Pod, const N: usize>(
+    pub fn upload<T: Copy + 'static, const N: usize>(
         &self,
         data: &[T],
         shape: impl PerAxis<N>,
     ) -> Result<Buffer<T, N>, Error> {
         let shape = shape.per_axis();
         check_length(shape, data.len())?;
-        self.check_usable()?;
-        Buffer::new(self, shape, Some(data))
+        // SAFETY: all of it is written next.
+        let mut buffer = unsafe { Buffer::unwritten(self, shape)? };
+        buffer.copy_from(data).map(|()| buffer)
     }
 
     /// A buffer of this shape, filled with zeros.
@@ -246,8 +249,12 @@ impl Device {
         &self,
         shape: impl PerAxis<N>,
     ) -> Result<Buffer<T, N>, Error> {
-        self.check_usable()?;
-        Buffer::new(self, shape.per_axis(), None)
+        // SAFETY: on the host it starts as zeros, and elsewhere it is filled next.
+        let mut buffer = unsafe { Buffer::unwritten(self, shape.per_axis())? };
+        if !self.runs_on_host() {
+            buffer.fill(T::zeroed())?;
+        }
+        Ok(buffer)
     }
 
     /// Waits for queued launches. The CPU queues none: each has finished when it returns.
@@ -265,28 +272,11 @@ impl Device {
         self.check_usable()
     }
 
-    fn check_usable(&self) -> Result<(), Error> {
+    pub(crate) fn check_usable(&self) -> Result<(), Error> {
         match &self.backend {
             Backend::Cpu(Err(error)) => Err(error.clone()),
             _ => Ok(()),
         }
-    }
-
-    #[inline]
-    pub(crate) fn id(&self) -> DeviceId {
-        self.id
-    }
-
-    /// Whether a buffer that was made on the device `home` may be used here.
-    #[inline]
-    pub(crate) fn check_owns(&self, home: DeviceId) -> Result<(), Error> {
-        if home == self.id {
-            return Ok(());
-        }
-        Err(Error::invalid(format_args!(
-            "the buffer belongs to another device; each constructor call makes a new device, \
-             and only clones share buffers"
-        )))
     }
 
     #[cfg(offload)]

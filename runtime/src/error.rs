@@ -35,8 +35,9 @@ impl Error {
         self.0.kind
     }
 
+    /// An error of your own, for a library whose functions check their arguments as launchers do.
     #[cold]
-    fn new(kind: ErrorKind, message: fmt::Arguments) -> Self {
+    pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         let message = message.to_string();
         Self(Box::new(Details { kind, message }))
     }

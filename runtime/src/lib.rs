@@ -32,6 +32,7 @@ mod buffer;
 mod checked;
 mod cooperation;
 mod cpu;
+mod cuts;
 mod device;
 #[cfg(precast_device)]
 mod device_build;
@@ -47,6 +48,7 @@ mod offload;
 mod print;
 mod profile;
 mod range;
+mod reduce;
 mod settings;
 mod tiles;
 #[cfg(any(precast_device, not(feature = "checked")))]
@@ -62,22 +64,27 @@ use host_build as target;
 #[path = "macro_support/mod.rs"]
 pub mod __macro_support;
 
-pub use __macro_support::Compiled;
-pub use argument::{AsView, AsViewMut};
+pub use __macro_support::hold::{Accepts, Argument};
+pub use __macro_support::instances::RangeOf;
+pub use __macro_support::{Compiled, layout::Plain};
+pub use argument::{AsView, AsViewMut, Lent};
 pub use axes::PerAxis;
-pub use buffer::Buffer;
+pub use buffer::{Buffer, CopySource, Part, PartMut};
 pub use cooperation::{Atomic, AtomicInteger, AtomicNumber, Number, SubGroup};
 pub use device::Device;
 pub use error::{Error, ErrorKind};
 pub use info::DeviceInfo;
 pub use item::Item;
-pub use precast_macros::kernel;
+pub use precast_macros::{Args, Plain, instantiate, kernel};
 pub use range::NdRange;
+pub use reduce::{Max, Min, Operator, Reduce, Sum, op};
 pub use view::{Iter, View, ViewMut};
 
 /// What most kernel crates need: `use precast::prelude::*;`.
 pub mod prelude {
-    pub use crate::{Buffer, Device, Item, NdRange, SubGroup, View, ViewMut, kernel};
+    pub use crate::{
+        Buffer, Device, Item, Max, Min, NdRange, Reduce, SubGroup, Sum, View, ViewMut, kernel,
+    };
 }
 
 // Compiled kernels call its rare paths, so it has to be linked.

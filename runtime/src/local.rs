@@ -32,9 +32,7 @@ pub(crate) fn place(params: &[Param], args: &mut [Arg], start: usize) -> Result<
             if used > MAX_LOCAL_BYTES {
                 return Err(too_large(param, arg));
             }
-            // Alignments are powers of two, which spares a division.
-            let slack = param.align.max(ALIGN) - 1;
-            let offset = (end + Code::LOCAL_MARGIN + slack) & !slack;
+            let offset = aligned(end + Code::LOCAL_MARGIN, param);
             arg.data = std::ptr::without_provenance_mut(offset);
             end = offset + bytes;
         }
@@ -42,12 +40,19 @@ pub(crate) fn place(params: &[Param], args: &mut [Arg], start: usize) -> Result<
     Ok(end + Code::LOCAL_MARGIN)
 }
 
+/// The first offset from this one on at which an array of the parameter's elements may start.
+#[inline]
+pub(crate) fn aligned(offset: usize, param: &Param) -> usize {
+    // Alignments are powers of two, which spares a division.
+    let slack = param.align.max(ALIGN) - 1;
+    (offset + slack) & !slack
+}
+
 #[cold]
 fn too_large(param: &Param, arg: &Arg) -> Error {
     Error::invalid(format_args!(
-        "`{}`, with the shape {:?} and elements of {} bytes, takes a group's local memory past \
+        "`{param}`, with the shape {:?} and elements of {} bytes, takes a group's local memory past \
          the limit of {MAX_LOCAL_BYTES} bytes ({} MiB)",
-        String::from_utf8_lossy(param.name.as_slice()),
         &arg.shape[..param.rank],
         param.size,
         MAX_LOCAL_BYTES >> 20,
@@ -57,14 +62,14 @@ fn too_large(param: &Param, arg: &Arg) -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::__macro_support::{declare, describe, describe_local, lower_local};
+    use crate::__macro_support::{declare, describe, hold, layout};
     use precast_abi::FloatMode;
 
     #[test]
     fn arrays_are_aligned_and_apart() {
-        let local = describe_local::<u16, 2>("tile", None);
-        let params = [local, describe::<f32>("value"), local, local];
-        let mut args = [[3, 11], [0, 0], [0, 9], [1, 1]].map(lower_local);
+        let local = describe::local::<u16, 2>(None);
+        let params = [local, describe::value(&layout::BOOL), local, local];
+        let mut args = [[3, 11], [0, 0], [0, 9], [1, 1]].map(hold::local);
         assert_eq!(place(&params, &mut args, 100), Ok(2306));
         assert_eq!(args.map(|arg| arg.data.addr()), [640, 0, 1280, 1792]);
     }
@@ -72,7 +77,7 @@ mod tests {
     #[test]
     #[should_panic = "limit of 16 MiB"]
     fn fixed_arrays_are_limited_together() {
-        const HALF: Param = describe_local::<u8, 1>("half", Some([MAX_LOCAL_BYTES / 2 + 1]));
+        const HALF: Param = describe::local::<u8, 1>(Some([MAX_LOCAL_BYTES / 2 + 1]));
         declare::<1>("kernel", None, 32, FloatMode::Strict, &[HALF, HALF]);
     }
 }

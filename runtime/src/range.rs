@@ -67,6 +67,19 @@ impl<const N: usize> Grid<N> {
     }
 }
 
+impl Grid<1> {
+    /// So many items, which ask nothing about groups.
+    #[inline(always)]
+    pub fn row(items: usize) -> Self {
+        Self {
+            start: [0],
+            extent: [items],
+            group: [1],
+            items,
+        }
+    }
+}
+
 impl<const N: usize> NdRange<N> {
     /// The items of `n`, `a..b`, `[m, n]` or `[1..m, 1..n]`.
     pub fn new(range: impl Into<Self>) -> Self {

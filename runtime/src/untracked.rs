@@ -23,7 +23,7 @@ pub struct Origin;
 impl Origin {
     pub const PLAIN: Self = Self;
 
-    #[cfg(not(precast_device))]
+    #[inline(always)]
     pub fn of_argument() -> Self {
         Self
     }
@@ -41,6 +41,14 @@ impl Origin {
 
     #[inline(always)]
     pub fn assert_may_be_launched_on(self) {}
+
+    /// The start of so many elements, which are about to be used as a whole.
+    #[inline(always)]
+    pub fn expose<T>(self, start: *const T, _: usize) -> *const T {
+        #[cfg(precast_device)]
+        let start = crate::device_build::whole_referent(start);
+        start
+    }
 
     /// Where an element is for now. Only the checked device moves any.
     ///

@@ -11,7 +11,9 @@ entry:
 // body
 b0:
     v0: i64 = add global_id(0), 2
-    v1: i64 = mul v0, 4
-    v2: ptr = ptr_add arg(0), v1
-    store(align 4) v2, 1:i32
+    v1: i64 = lshr given(offset(0)), 2
+    v2: i64 = add v0, v1
+    v3: i64 = mul v2, 4
+    v4: ptr = ptr_add arg(0), v3
+    store(align 4) v4, 1:i32
     return

@@ -19,16 +19,20 @@ b0:
 b1:
     v5: i64 = shl v1, 1
     v6: i64 = and v5, 70368744177663
-    v7: i64 = mul v6, 4
-    v8: ptr = ptr_add arg(0), v7
-    store(align 4) v8, 1:i32
+    v7: i64 = lshr given(offset(0)), 2
+    v8: i64 = add v6, v7
+    v9: i64 = mul v8, 4
+    v10: ptr = ptr_add arg(0), v9
+    store(align 4) v10, 1:i32
     jump b3
 b2:
-    v9: i64 = shl v1, 1
-    v10: i64 = and v9, 70368744177663
-    v11: i64 = mul v10, 4
-    v12: ptr = ptr_add arg(1), v11
-    store(align 4) v12, 1:i32
+    v11: i64 = shl v1, 1
+    v12: i64 = and v11, 70368744177663
+    v13: i64 = lshr given(offset(1)), 2
+    v14: i64 = add v12, v13
+    v15: i64 = mul v14, 4
+    v16: ptr = ptr_add arg(1), v15
+    store(align 4) v16, 1:i32
     jump b3
 b3:
     return

@@ -1,6 +1,6 @@
 // The start of an array has one memory and needs no index.
 // for: opencl
-param write
+param local
 entry:
     store(align 4) arg(0), 1:i32
     return

@@ -50,6 +50,8 @@ pub enum Offence {
     ReferenceAcrossBarrier(Option<Call>),
     /// What `ViewMut::new` gives inside a kernel cannot do all that an argument can.
     OwnView,
+    /// A slice or a cast of what other items may write.
+    SliceOfWritable,
     PrivateMemory {
         bytes: usize,
         limit: usize,
@@ -101,6 +103,10 @@ impl Offence {
             Self::OwnView => (
                 "indexes a view that it has made itself, whose elements may change behind the reference".into(),
                 "index the array directly, and use atomics only on the kernel's parameters",
+            ),
+            Self::SliceOfWritable => (
+                "calls `as_slice` or `cast` on a part of a `ViewMut`, whose elements other items may write".into(),
+                "index it or call `iter()`, or take the parameter as a `View`",
             ),
             Self::PrivateMemory { bytes, limit } => (
                 format!("keeps {bytes} bytes of variables for each item; the limit is {limit}"),

@@ -155,22 +155,21 @@ pub fn compile(input: &Input) -> Result<Output, Error> {
         },
     )?;
 
-    let placed = || unit.kernels.iter().zip(&placements);
     let twins = twin.kernels.iter().zip(&twin_placements).zip(&tables);
     let twins = twins.map(|((kernel, placement), tables)| Offloaded {
         kernel,
         placement,
         tables,
     });
-    let constants = backend.constants(placed().zip(&kernels), &Vec::from_iter(twins), &unit.tables);
+    let constants = backend.constants(&unit, &placements, &kernels, &Vec::from_iter(twins));
     objects.push(constants.map_err(Error::internal("constants"))?);
 
     let manifest = input.out_dir.join(MANIFEST_NAME);
     let json =
         serde_json::to_string_pretty(&Manifest { kernels }).map_err(Error::internal("manifest"))?;
     std::fs::write(&manifest, json).map_err(Error::internal("manifest"))?;
-    let layouts =
-        placed().map(|(kernel, placement)| (placement.symbol.clone(), kernel.signature.digests()));
+    let layouts = placements.into_iter().zip(unit.interfaces);
+    let layouts = layouts.map(|(placement, interface)| (placement.symbol, interface.digests));
     Ok(Output {
         objects,
         kernels: layouts.collect(),

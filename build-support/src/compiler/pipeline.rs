@@ -61,6 +61,8 @@ pub const BODY: Table<Body> = table! {
     "licm"                Optional any      Scalar     |b| b.f = opt::hoist_invariants(&b.f, &b.signature);
     "forward-stores"      Optional any      Scalar     |b| b.f = opt::forward_stores(&b.f);
     "freeze-loads"        Required any      Scalar     |b| b.f = opt::freeze_loads(&b.f, &b.signature);
+    "item-totals"         Required TOGETHER Scalar     |b| b.f = opt::total_for_each_item(&b.f, &b.signature);
+    "column-totals"       Required ALONE    Scalar     |b| b.surround(opt::total_for_each_column);
     "hoist-tables"        Optional any      Scalar     |b| b.prepare(opt::hoist_tables);
     "accumulate"          Optional any      Scalar     |b| b.surround(opt::accumulate_atomics);
     "combine-atomics"     Optional any      Scalar     |b| b.surround(opt::combine_atomics);
@@ -73,8 +75,8 @@ pub const BODY: Table<Body> = table! {
     "bind-ids"            Required TOGETHER Regions    |b| b.group.bind_ids(&b.signature, b.is_hot);
     "trim-zeroing"        Optional FULL     Regions    |b| barriers::zeroing::trim(&mut b.group, &b.f, &b.signature);
     "span-rows"           Optional FULL     Regions    |b| b.group.span_rows(&b.signature);
-    "reroll"              Optional HOT      Regions    |b| b.tiling.fields = tiling::reroll(&mut b.f, &b.signature);
-    "unroll-and-jam"      Optional HOT      Regions    |b| b.tiling.rows = tiling::unroll_and_jam(&b.f, &b.signature);
+    "reroll"              Optional HOTLOOSE Regions    |b| b.tiling.fields = tiling::reroll(&mut b.f, &b.signature);
+    "unroll-and-jam"      Optional HOTLOOSE Regions    |b| b.tiling.rows = tiling::unroll_and_jam(&b.f, &b.signature);
     "fold-rows"           Optional UNJAMMED Regions    |b| b.tiling.rows = tiling::fold_rows(&b.f, &b.signature);
     "share-slots"         Optional any      Regions    |b| b.map_items(opt::share_uniform_slots);
     "select-elements"     Optional any      Regions    |b| b.map_items(opt::select_elements);
@@ -98,7 +100,7 @@ pub const BODY: Table<Body> = table! {
     "narrow-lanes"        Optional NARROWED LoopClosed |b| b.map_items(speculate::narrow_lanes);
     "merge-guards"        Optional HOTTEST  LoopClosed |b| b.map_items(speculate::merge_guards);
     "spread-loops"        Optional HOT      LoopClosed |b| b.tiling.spread = b.tiling.bodies(&b.f).map(|f| tiling::spread_loops(f?, &b.signature));
-    "pack"                Optional HOT      LoopClosed |b| b.tiling.packing = tiling::pack(b.tiling.tallest(&b.f), &b.signature);
+    "pack"                Optional HOTLOOSE LoopClosed |b| b.tiling.packing = tiling::pack(b.tiling.tallest(&b.f), &b.signature);
     => LoopClosed
 };
 
@@ -116,12 +118,12 @@ pub const VARIANT: Table<Body> = table! {
     "join-stores"         Optional any      LoopClosed |b| b.options.joins_stores = true;
     "load-windows"        Optional any      LoopClosed |b| b.options.loads_windows = true;
     "schedule-chains"     Optional any      LoopClosed |b| b.options.schedules_chains = true;
-    "tile-transposes"     Optional ALONE    LoopClosed |b| b.options.tiles_transposes = true;
+    "tile-transposes"     Optional LOOSE    LoopClosed |b| b.options.tiles_transposes = true;
     "halve-stencils"      Optional ALONE    LoopClosed |b| b.options.halves_stencils = true;
-    "overlap-tails"       Optional ALONE    LoopClosed |b| b.options.overlaps_tails = true;
-    "pair-tails"          Optional HOT      LoopClosed |b| b.options.pairs_tails = true;
-    "align-rows"          Optional HOT      LoopClosed |b| b.options.aligns_rows = true;
-    "stream-stores"       Optional HOT      LoopClosed |b| b.options.streams_stores = true;
+    "overlap-tails"       Optional LOOSE    LoopClosed |b| b.options.overlaps_tails = true;
+    "pair-tails"          Optional HOTLOOSE LoopClosed |b| b.options.pairs_tails = true;
+    "align-rows"          Optional HOTLOOSE LoopClosed |b| b.options.aligns_rows = true;
+    "stream-stores"       Optional HOTLOOSE LoopClosed |b| b.options.streams_stores = true;
     "form-loops"          Required any      LoopClosed |b| b.form_loops();
     "drop-stream-fences"  Required NEON     Vector     |b| b.f = cpu::drop_stream_fences(&b.f);
     "hoist-blends"        Optional HOTTEST  Vector     |b| cpu::hoist_blends(&mut b.f);
@@ -146,7 +148,7 @@ pub const DEVICE: Table<Entry> = table! {
     "driver-ids"          Required any      Converged  |e| e.f = ids::by_dimension(e);
     "expand-floats"       Required any      Converged  |e| e.f = floats::expand(&e.f, e.flavour.divides_in_f64);
     "expand-integers"     Required any      Converged  |e| e.f = integers::expand(&e.f);
-    "resolve-pointers"    Required any      Converged  |e| e.f = device::pointers::resolve(&e.f, &e.signature);
+    "resolve-pointers"    Required any      Converged  |e| e.f = device::pointers::resolve(&e.f, &e.signature, SPIRV(e));
     "lower-atomics"       Required any      Converged  |e| e.f = atomics::lower(&e.f, e.flavour.language);
     "legalise-integers"   Required any      Converged  |e| e.f = integers::legalise(&e.f);
     "pocl-loads"          Required SPIRV    Converged  |e| e.flavour.avoids.pin_loads(&mut e.f, &e.signature);
@@ -167,8 +169,11 @@ const HOTTEST: fn(&Body) -> bool = |b| b.is_hot;
 const NARROWED: fn(&Body) -> bool = |b| b.is_hot || TOGETHER(b);
 const FREE: fn(&Body) -> bool = |b| !b.stays_scalar;
 const HOT: fn(&Body) -> bool = |b| b.is_hot && ALONE(b);
-const UNROLLED: fn(&Body) -> bool = |b| HOT(b) && b.tiling.fields.is_none();
-const UNJAMMED: fn(&Body) -> bool = |b| HOT(b) && b.tiling.rows.is_none();
+/// The items may run in any order.
+const LOOSE: fn(&Body) -> bool = |b| ALONE(b) && !b.signature.keeps_order();
+const HOTLOOSE: fn(&Body) -> bool = |b| b.is_hot && LOOSE(b);
+const UNROLLED: fn(&Body) -> bool = |b| HOTLOOSE(b) && b.tiling.fields.is_none();
+const UNJAMMED: fn(&Body) -> bool = |b| HOTLOOSE(b) && b.tiling.rows.is_none();
 /// The items work together, in groups without padding.
 const FULL: fn(&Body) -> bool = |b| b.is_hot && TOGETHER(b);
 const CPU: fn(&Body) -> bool = |b| b.is_for_cpu;

@@ -3,9 +3,13 @@
 //! What needs types or the values of constants is left to rustc, through the expansion.
 
 mod instances;
+mod names;
 mod params;
 #[cfg(test)]
 mod tests;
+
+pub use names::camel_case;
+pub use params::{bare, follows_generics, form, generic_type};
 
 use crate::kernel::Kernel;
 use crate::syntax::{Function, Options};
@@ -17,9 +21,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use syn::{Error, LitStr, Result, ReturnType, Signature, Type};
 
 pub fn kernel(options: TokenStream, function: Function) -> Result<Kernel> {
-    let fingerprint = fingerprint(&options, &function);
+    // Attributes are left out, because `cfg_attr` may give each build different ones.
+    let (signature, body) = (&function.signature, &function.body);
+    let fingerprint = fingerprint(&quote!(#options #signature #body));
     let options: Options = syn::parse2(options)?;
-    let signature = &function.signature;
 
     let mut errors = Errors::default();
     check_qualifiers(signature, &mut errors);
@@ -63,14 +68,9 @@ impl Errors {
     }
 }
 
-/// Attributes are left out, because `cfg_attr` may give each build different ones.
-fn fingerprint(options: &TokenStream, function: &Function) -> u32 {
-    let Function {
-        signature, body, ..
-    } = function;
+pub fn fingerprint(source: &TokenStream) -> u32 {
     let mut hasher = DefaultHasher::new();
-    let source = quote!(#options #signature #body).to_string();
-    source.hash(&mut hasher);
+    source.to_string().hash(&mut hasher);
     hasher.finish() as u32
 }
 

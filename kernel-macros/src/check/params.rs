@@ -1,14 +1,15 @@
 //! Sorts a kernel's parameters by the form of their types.
 
 use super::Errors;
+use crate::expand::layout::Spelling;
 use crate::kernel::{Form, Param};
 use crate::syntax::is_local;
 use proc_macro2::Span;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::punctuated::Punctuated;
 use syn::{
-    Attribute, Error, Expr, FnArg, GenericArgument, Ident, Lifetime, Meta, Pat, PathArguments,
-    Result, Signature, Token, Type, TypeReference,
+    Attribute, Error, Expr, FnArg, GenericArgument, Generics, Ident, Lifetime, Meta, Pat,
+    PathArguments, Result, Signature, Token, Type, TypeReference,
 };
 
 const LOCAL_IS_A_VIEW: &str = "`#[local]` memory is a `ViewMut<T>` or `ViewMut<T, N>`";
@@ -35,17 +36,17 @@ pub fn rank(signature: &Signature) -> Result<GenericArgument> {
 pub fn after_item(signature: &Signature, errors: &mut Errors) -> Vec<Param> {
     let inputs = signature.inputs.iter().enumerate().skip(1);
     inputs
-        .filter_map(|(position, input)| errors.keep(param(position, input)))
+        .filter_map(|(position, input)| errors.keep(param(position, input, &signature.generics)))
         .collect()
 }
 
-fn param(position: usize, input: &FnArg) -> Result<Param> {
+fn param(position: usize, input: &FnArg, generics: &Generics) -> Result<Param> {
     let FnArg::Typed(input) = input else {
         return Err(Error::new_spanned(input, "a kernel can't take `self`"));
     };
     let form = match local_attribute(&input.attrs)? {
-        Some(attribute) => local(attribute, &input.ty)?,
-        None => form(&input.ty)?,
+        Some(attribute) => local(attribute, &input.ty, generics)?,
+        None => form(&input.ty, generics)?,
     };
     let name = match &*input.pat {
         Pat::Ident(binding) => binding.ident.clone(),
@@ -74,8 +75,8 @@ fn local_attribute(attributes: &[Attribute]) -> Result<Option<&Attribute>> {
     Ok(local)
 }
 
-fn local(attribute: &Attribute, ty: &Type) -> Result<Form> {
-    let Ok(Form::ViewMut { element, rank }) = form(ty) else {
+fn local(attribute: &Attribute, ty: &Type, generics: &Generics) -> Result<Form> {
+    let Ok(Form::ViewMut { element, rank }) = form(ty, generics) else {
         return Err(Error::new_spanned(ty, LOCAL_IS_A_VIEW));
     };
     let fixed_shape = match &attribute.meta {
@@ -107,7 +108,7 @@ fn local(attribute: &Attribute, ty: &Type) -> Result<Form> {
     })
 }
 
-fn form(ty: &Type) -> Result<Form> {
+pub fn form(ty: &Type, generics: &Generics) -> Result<Form> {
     match bare(ty) {
         Type::Reference(reference) => slice(reference),
         Type::ImplTrait(_) => Err(Error::new_spanned(
@@ -118,16 +119,34 @@ fn form(ty: &Type) -> Result<Form> {
             Some((name, arguments)) if name == "View" || name == "ViewMut" => {
                 view(name, &arguments)
             }
-            _ => Ok(Form::Value),
+            _ if is_plain(ty, generics) => Ok(Form::Plain),
+            _ => Ok(Form::Other),
         },
     }
+}
+
+fn is_plain(ty: &Type, generics: &Generics) -> bool {
+    const NUMBERS: &str = "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64";
+    let is_number = |name| matches!(bare(ty), Type::Path(path) if path.path.is_ident(name));
+    NUMBERS.split(' ').any(is_number)
+        || follows_generics(ty, generics)
+        || !matches!(Spelling::of(ty), Spelling::Named)
+}
+
+/// Whether it is a type parameter, or an associated type.
+pub fn follows_generics(ty: &Type, generics: &Generics) -> bool {
+    let Type::Path(path) = bare(ty) else {
+        return false;
+    };
+    let first = &path.path.segments[0].ident;
+    path.qself.is_some() || generics.type_params().any(|own| own.ident == *first)
 }
 
 fn slice(reference: &TypeReference) -> Result<Form> {
     reference.lifetime.iter().try_for_each(check_lifetime)?;
     let message = match (bare(&reference.elem), reference.mutability) {
         (Type::Slice(slice), None) => {
-            let element = slice.elem.to_token_stream();
+            let element = (*slice.elem).clone();
             return Ok(Form::Slice { element });
         }
         (Type::Slice(slice), Some(_)) => format!(
@@ -148,8 +167,8 @@ fn view(name: &Ident, mut arguments: &[&GenericArgument]) -> Result<Form> {
         arguments = rest;
     }
     let (element, rank) = match arguments {
-        [element] => (quote!(#element), quote!(1)),
-        [element, rank] => (quote!(#element), quote!(#rank)),
+        [GenericArgument::Type(element)] => (element.clone(), quote!(1)),
+        [GenericArgument::Type(element), rank] => (element.clone(), quote!(#rank)),
         _ => {
             let message = format!("expected `{name}<T>` or `{name}<T, N>`");
             return Err(Error::new_spanned(name, message));
@@ -181,7 +200,7 @@ pub fn bare(ty: &Type) -> &Type {
 }
 
 /// The name and arguments of a type written as `path::Name<arguments>`.
-fn generic_type(ty: &Type) -> Option<(&Ident, Vec<&GenericArgument>)> {
+pub fn generic_type(ty: &Type) -> Option<(&Ident, Vec<&GenericArgument>)> {
     let Type::Path(path) = bare(ty) else {
         return None;
     };

@@ -1,4 +1,4 @@
-use crate::kernel::{Form, Kernel};
+use crate::kernel::{Form, Kernel, text_of};
 use precast_abi::FloatMode;
 
 fn check(options: &str, function: &str) -> syn::Result<Kernel> {
@@ -25,10 +25,11 @@ fn parameters_are_sorted_by_form() {
                     v: View<'a, u8, 2>, mut y: p::ViewMut<u8>, camera: View, \
                     #[local] p: ViewMut<u8>, #[local(K, 2 * K)] mut q: ViewMut<u8, 2>) {}";
     let describe = |form: &Form| match form {
-        Form::Value => "value".to_string(),
-        Form::Slice { element } => format!("slice {element}"),
-        Form::View { element, rank } => format!("read {element} {rank}"),
-        Form::ViewMut { element, rank } => format!("write {element} {rank}"),
+        Form::Plain => "value".to_string(),
+        Form::Other => "other".to_string(),
+        Form::Slice { element } => format!("slice {}", text_of(element)),
+        Form::View { element, rank } => format!("read {} {rank}", text_of(element)),
+        Form::ViewMut { element, rank } => format!("write {} {rank}", text_of(element)),
         Form::Local { fixed_shape, .. } => format!("local {}", quote::quote!(#fixed_shape)),
     };
     let params = check("", function).unwrap().params.into_iter();
@@ -39,7 +40,7 @@ fn parameters_are_sorted_by_form() {
         "x: slice u8",
         "v: read u8 2",
         "y: write u8 1",
-        "camera: value",
+        "camera: other",
         "p: local ",
         "q: local [K , 2 * K]",
     ];
@@ -62,6 +63,36 @@ fn instances_are_every_combination_in_the_order_of_the_generics() {
 }
 
 #[test]
+fn instances_may_be_listed_as_tuples_or_not_at_all() {
+    let function = "fn k<T, U, const K: usize>(it: Item<1>) {}";
+    let kernel = check(
+        "instances(U = [u8], (K, T) = [(4, f32), (8, [f64; 2],)])",
+        function,
+    );
+    let texts = kernel
+        .unwrap()
+        .instances
+        .into_iter()
+        .flatten()
+        .map(|own| own.text);
+    assert_eq!(
+        Vec::from_iter(texts),
+        ["f32", "u8", "4", "[f64 ; 2]", "u8", "8"]
+    );
+    assert!(check("", function).unwrap().instances.is_empty());
+    assert_refused(
+        "instances((T, U) = [(u8, u8)])",
+        function,
+        "instances(K = [...])",
+    );
+    assert_refused(
+        "instances((T, U, K) = [(u8, u8)])",
+        function,
+        "expected 3 values",
+    );
+}
+
+#[test]
 fn the_fingerprint_follows_the_code_but_not_the_attributes() {
     let fingerprint = |function| check("", function).unwrap().fingerprint;
     let plain = fingerprint("fn k(it: Item<1>) { one() }");
@@ -80,7 +111,6 @@ fn bad_signatures_are_refused() {
         ("async fn k(it: Item<1>) {}", "`async`"),
         ("extern fn k(it: Item<1>) {}", "`extern`"),
         ("fn k(it: Item<1>) -> f32 {}", "returns nothing"),
-        ("fn k<T>(it: Item<1>) {}", "instances(T = [...])"),
     ] {
         assert_refused("", function, reason);
     }
@@ -130,5 +160,5 @@ fn bad_options_are_refused() {
 #[test]
 fn all_errors_are_reported_together() {
     let function = "async fn k<T>(it: Item<1>, y: &mut [T], z: &u8) -> u8 {}";
-    assert_eq!(errors(r#"float = "loose""#, function).len(), 6);
+    assert_eq!(errors(r#"float = "loose""#, function).len(), 5);
 }

@@ -1,17 +1,19 @@
 //! The function that takes the kernel's place.
 
+use super::forms::key;
 use super::{Expansion, local};
+use crate::check::camel_case;
 use crate::environment::Build;
 use crate::kernel::{Form, Param};
 use crate::syntax::Function;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
 use syn::ext::IdentExt;
-use syn::{Ident, Signature};
+use syn::{Ident, Signature, parse_quote};
 
 impl Expansion<'_> {
     pub(super) fn launcher(&self) -> TokenStream {
-        let runtime = &self.runtime;
+        let runtime = &self.paths.runtime;
         let Function {
             attributes,
             visibility,
@@ -33,13 +35,29 @@ impl Expansion<'_> {
             .map(|_| quote!(unused_lifetimes));
         let (device, range, rank) = (local("device"), local("range"), &self.kernel.rank);
 
+        let range_bound = match self.marker_type() {
+            Some(marker) => quote!(#runtime::RangeOf<#marker, #rank>),
+            None => quote!(::core::convert::Into<#runtime::NdRange<#rank>>),
+        };
+        let (mut all_generics, mut inferences) = (generics.clone(), Vec::new());
         let (mut names, mut types, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
         for (index, param) in self.kernel.params.iter().enumerate() {
-            if let Some(ty) = self.launcher_type(param) {
-                names.push(&param.name);
-                types.push(ty);
-                arguments.push(argument(index));
-            }
+            let Param { name, ty, form } = param;
+            types.push(match (form, self.paths.bound(param)) {
+                (Form::Plain, _) => quote!(#ty),
+                (_, None) => continue,
+                // Rust infers only a type that has a name. In a generic kernel, that would be one more for a turbofish.
+                (Form::Other, Some(bound)) if self.marker_type().is_none() => {
+                    let named = format_ident!("{}Argument", camel_case(&name.unraw().to_string()));
+                    let key = key(ty);
+                    all_generics.params.push(parse_quote!(#named: #bound));
+                    inferences.push(quote!(#key: #runtime::Accepts<#named>,));
+                    quote!(#named)
+                }
+                (_, Some(bound)) => quote!(impl #bound),
+            });
+            names.push(name);
+            arguments.push(argument(index));
         }
         let plain_signature = self.kernel.function.plain_signature();
         let (device_argument, range_argument) =
@@ -50,17 +68,18 @@ impl Expansion<'_> {
         quote! {
             #(#attributes)*
             #[allow(clippy::too_many_arguments, #lifetime_lint)]
-            #visibility #safety fn #ident #generics (
+            #visibility #safety fn #ident #all_generics (
                 #device: &#runtime::Device,
-                #range: impl ::core::convert::Into<#runtime::NdRange<#rank>>,
+                #range: impl #range_bound,
                 #(#names: #types),*
             ) -> ::core::result::Result<(), #runtime::Error>
             where
                 #(#predicates,)*
+                #(#inferences)*
                 #compiled
             {
                 let (#device_argument, #range_argument) = (#device, #range);
-                #(let #arguments = #names;)*
+                #(#[allow(unused_mut)] let mut #arguments = #names;)*
                 {
                     // An inline function costs no code until something calls it.
                     #[inline]
@@ -73,24 +92,9 @@ impl Expansion<'_> {
         }
     }
 
-    /// What the launcher takes for a parameter, if anything.
-    fn launcher_type(&self, Param { ty, form, .. }: &Param) -> Option<TokenStream> {
-        let runtime = &self.runtime;
-        Some(match form {
-            Form::Value => quote!(#ty),
-            Form::Slice { element } => quote!(impl #runtime::AsView<#element, 1>),
-            Form::View { element, rank } => quote!(impl #runtime::AsView<#element, #rank>),
-            Form::ViewMut { element, rank } => quote!(impl #runtime::AsViewMut<#element, #rank>),
-            Form::Local {
-                fixed_shape: Some(_),
-                ..
-            } => return None,
-            Form::Local { rank, .. } => quote!(impl #runtime::PerAxis<#rank>),
-        })
-    }
-
     fn launch(&self, device: &Ident, range: &Ident, arguments: &[Ident]) -> TokenStream {
-        let (runtime, support, rank) = (&self.runtime, &self.support, &self.kernel.rank);
+        let (runtime, support, rank) =
+            (&self.paths.runtime, &self.paths.support, &self.kernel.rank);
         let instance = match &self.environment.build {
             Build::Device { .. } => {
                 return quote! {
@@ -98,10 +102,7 @@ impl Expansion<'_> {
                     #support::launch_inside_a_kernel()
                 };
             }
-            Build::Host { .. } => {
-                let index = self.instance_index();
-                quote!(&__PRECAST_INSTANCES[#index])
-            }
+            Build::Host { .. } => self.instance(),
             // The launcher is generic, so the constant is evaluated only when a launch is compiled.
             // Lowering the arguments would only repeat what rustc says about a wrong type.
             Build::Unbuilt { reason } => {
@@ -115,72 +116,37 @@ impl Expansion<'_> {
         };
         let (kernel, item, args) = (local("kernel"), local("item"), local("arguments"));
 
-        let params = || self.kernel.params.iter().enumerate();
-        let (bindings, lowered): (Vec<_>, Vec<_>) = params()
-            .map(|(index, param)| self.lower(param, &argument(index), &kernel, device))
-            .unzip();
-        let lent = params().map(|(index, param)| {
-            let ty = self.passed_type(param);
-            self.as_declared(
-                param,
-                quote!(<#ty as #support::Param>::lend(&#args[#index])),
-            )
-        });
-        let run_item = self.call_body([quote!(#item)].into_iter().chain(lent));
+        let names = Vec::from_iter((0..self.kernel.params.len()).map(argument));
+        let held = self
+            .kernel
+            .params
+            .iter()
+            .zip(&names)
+            .map(|(param, argument)| {
+                let name = param.name.unraw().to_string();
+                let blame = |error: &Ident| quote!(#kernel.refuse_argument(#name, #error));
+                self.paths.held(param, quote!(#argument), device, blame)
+            });
+        let lowered = names
+            .iter()
+            .map(|name| quote!(#support::hold::Held::lower(&#name)));
+        let (lowered, run_item) = (
+            self.paths.run(&Vec::from_iter(lowered)),
+            self.call_body(&item, &args),
+        );
+        let convert = match self.marker_type() {
+            Some(_) => quote!(#runtime::RangeOf::into_range),
+            None => quote!(::core::convert::Into::into),
+        };
 
-        // SAFETY: the bindings borrow the arguments until the launch returns, and each is lent as
-        // the type that it was lowered from, for just one call of the closure.
+        // SAFETY: the arguments are held until the launch returns, and each is taken as
+        // the type that it was declared as, for just one call of the closure.
         quote! {
-            let #kernel: &#support::Kernel = #instance;
-            let #range: #runtime::NdRange<#rank> = #range.into();
-            #(#bindings)*
-            unsafe { #kernel.launch(#device, &#range, &mut [#(#lowered),*], |#item, #args| #run_item) }
-        }
-    }
-
-    /// The statements that borrow an argument for the launch, and the expression for its `Arg`.
-    fn lower(
-        &self,
-        param: &Param,
-        argument: &Ident,
-        kernel: &Ident,
-        device: &Ident,
-    ) -> (TokenStream, TokenStream) {
-        let (support, name) = (&self.support, param.name.unraw().to_string());
-        let binding = match &param.form {
-            Form::Value
-            | Form::Local {
-                fixed_shape: None, ..
-            } => quote!(),
-            Form::Slice { .. } | Form::View { .. } => quote! {
-                let #argument = #kernel.view(#device, #name, &#argument)?;
-            },
-            Form::ViewMut { .. } => quote! {
-                let mut #argument = #argument;
-                let #argument = #kernel.view_mut(#device, #name, &mut #argument)?;
-            },
-            Form::Local {
-                fixed_shape: Some(shape),
-                rank,
-                ..
-            } => quote! {
-                let #argument: [::core::primitive::usize; #rank] = const { #shape };
-            },
-        };
-        let lowered = match param.form {
-            Form::Local { .. } => quote!(#support::lower_local(#argument)),
-            Form::Value => quote!(#support::Param::lower(&#argument)),
-            _ => quote!(#argument.lower()),
-        };
-        (binding, lowered)
-    }
-
-    /// Turns an argument into the type that the body declares. A slice travels as a view.
-    pub(super) fn as_declared(&self, param: &Param, argument: TokenStream) -> TokenStream {
-        let support = &self.support;
-        match param.form {
-            Form::Slice { .. } => quote!(#support::slice(#argument)),
-            _ => argument,
+            let #kernel: &#support::Kernel<'_> = #instance;
+            let #range: #runtime::NdRange<#rank> = #convert(#range);
+            #(let #names = #held;)*
+            let #args = &mut #lowered;
+            unsafe { #kernel.launch(#device, &#range, #support::run::as_slice_mut(#args), |#item, #args| #run_item) }
         }
     }
 }

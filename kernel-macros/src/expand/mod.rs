@@ -1,6 +1,6 @@
 //! Writes the code for a kernel.
 //!
-//! All of it lies inside the launcher, except for the marker type of a generic kernel:
+//! All of it lies inside the launcher, except for the marker type and the macro of a generic kernel:
 //!
 //! ```text
 //! fn saxpy(device, range, arguments) -> Result<(), Error> {
@@ -11,8 +11,11 @@
 //! }
 //! ```
 
+pub mod forms;
 mod instances;
 mod launcher;
+pub mod layout;
+pub mod linkage;
 mod marker;
 
 use crate::environment::Environment;
@@ -23,12 +26,10 @@ use syn::ext::IdentExt;
 use syn::{GenericParam, Ident};
 
 pub fn kernel(kernel: &Kernel, environment: &Environment) -> TokenStream {
-    let runtime = &environment.runtime;
     let expansion = Expansion {
         kernel,
         environment,
-        runtime: quote!(::#runtime),
-        support: quote!(::#runtime::__macro_support),
+        paths: Paths::new(&environment.runtime),
     };
     let mut output = expansion.launcher();
     output.extend(expansion.marker());
@@ -38,10 +39,23 @@ pub fn kernel(kernel: &Kernel, environment: &Environment) -> TokenStream {
 struct Expansion<'a> {
     kernel: &'a Kernel,
     environment: &'a Environment,
-    /// The path of the `precast` crate.
-    runtime: TokenStream,
-    /// The path of its hidden module for generated code.
-    support: TokenStream,
+    paths: Paths,
+}
+
+pub struct Paths {
+    /// That of the `precast` crate.
+    pub runtime: TokenStream,
+    /// That of its hidden module for generated code.
+    pub support: TokenStream,
+}
+
+impl Paths {
+    pub fn new(runtime: &Ident) -> Self {
+        Self {
+            runtime: quote!(::#runtime),
+            support: quote!(::#runtime::__macro_support),
+        }
+    }
 }
 
 impl Expansion<'_> {
@@ -60,10 +74,16 @@ impl Expansion<'_> {
         names.collect()
     }
 
-    /// A call of the body, for an `unsafe` block. Each argument is an expression, and the first is the item.
-    fn call_body(&self, arguments: impl Iterator<Item = impl ToTokens>) -> TokenStream {
+    /// A call of the body on a launch's `args`, for an `unsafe` block.
+    fn call_body(&self, item: &Ident, args: &Ident) -> TokenStream {
         let (body, generics) = (&self.kernel.function.signature.ident, self.generic_names());
-        quote!(#body::<#(#generics),*>(#(#arguments),*))
+        let (support, params) = (&self.paths.support, self.kernel.params.iter());
+        let taken = params.map(|param| self.paths.taken(param, item, args));
+        quote!({
+            #[allow(unused_variables)]
+            let #args = &mut #support::Arguments::new(#args);
+            #body::<#(#generics),*>(#item, #(#taken),*)
+        })
     }
 }
 

@@ -41,7 +41,7 @@ pub type Text = List<u8>;
 /// One instance of a kernel, as a static of the device build.
 #[repr(C)]
 pub struct Declaration {
-    /// An `unsafe extern "C" fn` that runs one item. It takes one pointer for each of `params`,
+    /// An `unsafe extern "C" fn` that runs one item. It takes an array with a pointer for each of `params`,
     /// the argument's [`Arg::data`](crate::Arg::data), and asks [`QUERY`](crate::intrinsics::QUERY) for the rest.
     pub entry: *const (),
     /// The path of the kernel with its generic arguments, as in `kernels::sums<f32, 4>`.
@@ -51,7 +51,7 @@ pub struct Declaration {
     pub group: Axes,
     pub sub_group: usize,
     pub float: FloatMode,
-    /// The parameters after the `Item`.
+    /// The parameters after the `Item`. A struct of parameters stands as its fields.
     pub params: List<Param>,
 }
 
@@ -62,6 +62,8 @@ unsafe impl Sync for Declaration {}
 #[derive(Clone, Copy, Debug)]
 pub struct Param {
     pub name: Text,
+    /// Within a struct of parameters, the field's name. Otherwise it is empty.
+    pub field: Text,
     pub kind: ParamKind,
     /// Zero for a value.
     pub rank: usize,
@@ -70,6 +72,24 @@ pub struct Param {
     pub align: usize,
     /// The extents of a [`ParamKind::FixedLocal`].
     pub shape: Axes,
+    /// Of all that [both builds](crate::layouts) must agree on.
+    pub digest: u64,
+    /// For a [`ParamKind::Reduce`], the entry of a kernel of rank 1 that takes a `ViewMut` of totals and a `usize`, their count.
+    /// On a range of `width` items, item `k` sets total `k` to the fold of those at `k`, `k + width` and so on below the count.
+    /// With a count of 0, that is the neutral value. The host build has that kernel's body here.
+    pub fold: *const (),
+}
+
+// SAFETY: `fold` points to code.
+unsafe impl Sync for Param {}
+
+impl std::fmt::Display for Param {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let [name, field] =
+            [self.name, self.field].map(|text| String::from_utf8_lossy(text.as_slice()));
+        let dot = if field.is_empty() { "" } else { "." };
+        write!(formatter, "{name}{dot}{field}")
+    }
 }
 
 #[repr(usize)]
@@ -84,15 +104,20 @@ pub enum ParamKind {
     Local,
     /// Local memory whose shape is fixed at build time.
     FixedLocal,
+    /// The totals of a reduction over the launch. On the CPU they lie in the scratch memory: one for each item of a group
+    /// if its items work together, and otherwise [`REDUCTION_COLUMNS`](crate::REDUCTION_COLUMNS). Elsewhere they are a view with a
+    /// power of two of rows, at which the groups take turns.
+    Reduce,
 }
 
 impl ParamKind {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Value,
         Self::Read,
         Self::Write,
         Self::Local,
         Self::FixedLocal,
+        Self::Reduce,
     ];
 
     pub const fn is_local(self) -> bool {

@@ -52,8 +52,18 @@ pub struct Arg {
     pub data: *mut u8,
     /// A view's extents, each at most `isize::MAX`.
     pub shape: Axes,
-    /// Whether `data` is no address, but a driver's name for memory on its device.
-    pub is_resident: bool,
+    /// [`Self::HOST`], or a driver's name for memory on its device. `data` is then an offset into that.
+    ///
+    /// For a reduction on the CPU it is the offset of the totals in the scratch memory, while `data` is the result's place.
+    pub memory: usize,
+}
+
+impl Arg {
+    pub const HOST: usize = usize::MAX;
+
+    pub const fn is_resident(&self) -> bool {
+        self.memory != Self::HOST
+    }
 }
 
 /// What is the same for all items of a launch.
@@ -207,4 +217,6 @@ pub struct Image {
     pub whole_groups: usize,
     /// `None` unless a feature of `precast` asks for SPIR-V or PTX.
     pub offload: Option<&'static Offload>,
+    /// For each reduction in turn, its [fold](crate::Param::fold).
+    pub folds: List<&'static Image>,
 }

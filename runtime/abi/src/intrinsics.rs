@@ -58,6 +58,9 @@ pub const SHARED: &str = "precast_shared";
 /// that the compiler can refuse one, or give it a private copy of the element.
 pub const ELEMENT: &str = "precast_element";
 
+/// The `size` of an [`ELEMENT`] that stands for all of a view's elements. No copy can be made of them.
+pub const ALL_ELEMENTS: usize = usize::MAX;
+
 /// Returns one of the `slots` of a `pool`, which lie `stride` bytes apart, that no pointer in the
 /// `count` `holders` leads into. Each holder is an address and a size. The `cursor` is the
 /// function's own, and starts as 0.

@@ -4,8 +4,6 @@
 //! the host build has may change a type or a constant. The table is a sorted array of records, so
 //! that a look-up stays cheap in rustc's interpreter.
 
-use crate::ParamKind;
-
 /// The size and alignment of a value, or of a view's element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layout {
@@ -18,12 +16,13 @@ type Record = [[u8; 8]; 2];
 
 /// FNV-1a, a byte at a time.
 #[derive(Clone, Copy)]
-struct Hash(u64);
+pub struct Hash(pub u64);
 
 impl Hash {
-    const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
+    pub const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
 
-    const fn bytes(mut self, mut bytes: &[u8]) -> Self {
+    #[must_use]
+    pub const fn bytes(mut self, mut bytes: &[u8]) -> Self {
         while let [byte, rest @ ..] = bytes {
             self.0 = (self.0 ^ *byte as u64).wrapping_mul(0x0100_0000_01b3);
             bytes = rest;
@@ -32,7 +31,8 @@ impl Hash {
     }
 
     /// Zeros at the end make no difference, so a shape may be padded with them.
-    const fn words(mut self, mut words: &[usize]) -> Self {
+    #[must_use]
+    pub const fn words(mut self, mut words: &[usize]) -> Self {
         while let [rest @ .., 0] = words {
             words = rest;
         }
@@ -44,15 +44,10 @@ impl Hash {
     }
 }
 
-/// The digest in a kernel's slot 0. `group` is empty, or zeros, unless the shape is fixed.
-pub const fn kernel_digest(rank: usize, sub_group: usize, group: &[usize]) -> u64 {
-    Hash::EMPTY.words(&[rank, sub_group]).words(group).0
-}
-
-/// The digest in the slots that follow. `shape` is that of fixed local memory, as `group` above.
-pub const fn param_digest(kind: ParamKind, rank: usize, layout: Layout, shape: &[usize]) -> u64 {
-    let words = [kind as usize, rank, layout.size, layout.align];
-    Hash::EMPTY.words(&words).words(shape).0
+/// The digest in a kernel's slot 0, of its rank, its `sub_group` and the number of its parameters, and of its `group`,
+/// which is zeros unless it is fixed. The slots that follow have the [parameters'](crate::Param::digest).
+pub const fn kernel_digest(numbers: [usize; 3], group: &[usize]) -> u64 {
+    Hash::EMPTY.words(&numbers).bytes(b"group").words(group).0
 }
 
 const fn key(symbol: &str, slot: usize) -> u64 {
@@ -112,7 +107,7 @@ mod tests {
 
     #[test]
     fn a_digest_tells_shapes_apart_but_ignores_their_padding() {
-        let digest = |shape: &[usize]| kernel_digest(2, 32, shape);
+        let digest = |shape: &[usize]| kernel_digest([2, 32, 1], shape);
         let shapes: [&[usize]; 5] = [&[], &[4, 8], &[8, 4], &[0, 4], &[4, 0]];
         assert_eq!(HashSet::from(shapes.map(digest)).len(), shapes.len());
         assert_eq!(digest(&[4, 8]), digest(&[4, 8, 0, 0]));

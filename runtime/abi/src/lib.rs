@@ -30,6 +30,9 @@ pub const MAX_LOCAL_BYTES: usize = 16 << 20;
 /// The most that a group's items may keep in memory together, in bytes.
 pub const MAX_PRIVATE_BYTES: usize = 256 << 20;
 
+/// On the CPU, independent items take turns along a row at so many totals of a reduction. It fixes the order of the operations.
+pub const REDUCTION_COLUMNS: usize = 32;
+
 /// A size past which the compiler or the runtime takes another way to the same result.
 ///
 /// Random kernels are small, and so are their launches. They get the `small` size, to take both ways.

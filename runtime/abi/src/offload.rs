@@ -110,6 +110,8 @@ pub enum Input {
     Units(usize),
     /// The extent of an argument along an axis.
     Shape(usize, usize),
+    /// Where an argument starts in its [`Self::Memory`], in bytes. PTX gets addresses, and needs none.
+    Offset(usize),
     /// The bytes of a value from an offset on, as far as it has any.
     Field(usize, usize),
     /// The length of [`Offload::tables`].
@@ -127,7 +129,7 @@ impl Input {
         match self {
             Tables | Report | Printed | Overflow | TableBytes | Ticket => [kind, 0, 0],
             Memory(x) | LocalArgument(x) | Start(x) | Extent(x) => [kind, x, 0],
-            GroupSize(x) | FirstUnit(x) | Units(x) => [kind, x, 0],
+            GroupSize(x) | FirstUnit(x) | Units(x) | Offset(x) => [kind, x, 0],
             Local(x, y) | Shape(x, y) | Field(x, y) => [kind, x, y],
         }
     }

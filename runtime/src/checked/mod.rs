@@ -177,10 +177,9 @@ impl Launch<'_> {
                     format!("item {item:?} {verb} it at {}", witness.location)
                 });
                 Error::race(format_args!(
-                    "kernel `{}` has a data race on `{}{index:?}`: {first}, and {second}, with \
+                    "kernel `{}` has a data race on `{param}{index:?}`: {first}, and {second}, with \
                      nothing to order the two",
                     self.kernel,
-                    String::from_utf8_lossy(param.name.as_slice()),
                 ))
             }
             Failure::NoMemory(error) => {

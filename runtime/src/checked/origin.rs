@@ -49,6 +49,24 @@ impl Origin {
         }
     }
 
+    /// The start of so many elements, which are about to be used as a whole, without asking for their [`place`](Self::place).
+    #[inline]
+    #[track_caller]
+    pub fn expose<T>(self, start: *const T, count: usize) -> *const T {
+        match self {
+            Self::Plain => {}
+            Self::Argument(_) => panic!(
+                "`as_slice` and `cast` can't take a part of a `ViewMut`, whose elements other items may write"
+            ),
+            Self::Own(launch) => within(launch, |running| {
+                let mut own_views = running.own_views.borrow_mut();
+                (0..count)
+                    .for_each(|k| own_views.check(start.wrapping_add(k).addr(), Access::Read));
+            }),
+        }
+        start
+    }
+
     /// Where an element is for now.
     ///
     /// # Safety

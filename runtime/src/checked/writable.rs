@@ -1,6 +1,6 @@
 //! The arguments that items can write.
 
-use precast_abi::{Arg, Param};
+use precast_abi::{Arg, Param, ParamKind};
 use std::alloc::Layout;
 
 /// A `ViewMut`'s elements, in global or local memory.
@@ -17,7 +17,8 @@ pub struct Writable {
 impl Writable {
     pub fn all(params: &[Param], args: &[Arg]) -> impl Iterator<Item = Self> {
         let arguments = params.iter().zip(args).enumerate();
-        let writable = arguments.filter(|(_, (param, _))| !param.kind.is_read_only());
+        let writable = arguments
+            .filter(|(_, (param, _))| param.kind == ParamKind::Write || param.kind.is_local());
         writable.map(|(position, (param, arg))| Self {
             param: position,
             is_local: param.kind.is_local(),

@@ -12,7 +12,7 @@ pub(crate) struct Job<'a> {
     pub tiles: Tiles<'a>,
     pub code: &'a Code,
     scratch: Scratch,
-    image: &'a Image,
+    pub image: &'a Image,
     pub kernel: &'a str,
 }
 
@@ -58,16 +58,40 @@ impl<'a> Job<'a> {
     #[inline]
     pub(super) fn run_interior(&self, interior: &Proved) -> Result<(), Error> {
         // SAFETY: the tile is proved.
-        unsafe { self.call(self.code.interior, interior.tile()) }
+        self.with_scratch(|scratch| unsafe {
+            self.call(self.code.interior, interior.tile(), scratch)
+        })
     }
 
     /// Runs the part of `chunk` that lies in the interior without checks, and the rest with them.
     pub(super) fn run(&self, chunk: &Tile, interior: Option<&Proved>) -> Result<(), Error> {
+        // SAFETY: it is lent for this.
+        self.with_scratch(|scratch| unsafe { self.run_in(scratch, chunk, interior) })
+    }
+
+    #[inline(always)]
+    pub(super) fn with_scratch(
+        &self,
+        user: impl FnOnce(*mut u8) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.scratch.lend(self.kernel, user)?
+    }
+
+    /// # Safety
+    ///
+    /// The scratch memory must be from [`Self::with_scratch`].
+    pub(super) unsafe fn run_in(
+        &self,
+        scratch: *mut u8,
+        chunk: &Tile,
+        interior: Option<&Proved>,
+    ) -> Result<(), Error> {
         // SAFETY: this code has every check.
-        let run_edge = |tile: &Tile| unsafe { self.call(self.code.edge, tile) };
+        let run_edge = |tile: &Tile| unsafe { self.call(self.code.edge, tile, scratch) };
         match interior.and_then(|interior| interior.within(chunk)) {
             Some(inner) => {
-                self.run_interior(&inner)?;
+                // SAFETY: the tile is proved.
+                unsafe { self.call(self.code.interior, inner.tile(), scratch)? };
                 tile::for_each_slab(chunk, inner.tile(), run_edge)
             }
             None => run_edge(chunk),
@@ -76,15 +100,13 @@ impl<'a> Job<'a> {
 
     /// # Safety
     ///
-    /// `code` must be the job's edge code, or its interior code if the tile is proved.
+    /// The same, and `code` must be the job's edge code, or its interior code if the tile is proved.
     #[inline(always)]
-    unsafe fn call(&self, code: RunFn, tile: &Tile) -> Result<(), Error> {
+    unsafe fn call(&self, code: RunFn, tile: &Tile, scratch: *mut u8) -> Result<(), Error> {
         let mut fault = Fault::default();
-        let finished = self.tiles.with_items(tile, |items| {
-            // SAFETY: `new` vouches for the launch, and the caller for the tile.
-            let run = |scratch| unsafe { code(&self.tiles.launch, items, scratch, &mut fault) };
-            self.scratch.lend(self.kernel, run)
-        })?;
+        // SAFETY: `new` vouches for the launch, and the caller for the rest.
+        let run = |items: &Tile| unsafe { code(&self.tiles.launch, items, scratch, &mut fault) };
+        let finished = self.tiles.with_items(tile, run);
         if finished {
             Ok(())
         } else {

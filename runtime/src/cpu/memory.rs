@@ -1,7 +1,7 @@
 //! The memory of a buffer on the CPU.
 
 use crate::{Error, allocation};
-use bytemuck::Pod;
+use bytemuck::Zeroable;
 use std::alloc::{self, Layout};
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
@@ -22,7 +22,7 @@ unsafe impl<T: Send> Send for Memory<T> {}
 // SAFETY: as for `Send`.
 unsafe impl<T: Sync> Sync for Memory<T> {}
 
-impl<T: Pod> Memory<T> {
+impl<T: Zeroable> Memory<T> {
     pub fn zeroed(count: usize) -> Result<Self, Error> {
         let lacking = || allocation::lacking::<T>(count);
         // The system hands out zeroed pages untouched, but std clears them itself if it is asked
@@ -54,7 +54,7 @@ impl<T> Deref for Memory<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
-        // SAFETY: the elements are ours, and zeros are valid for a `Pod`.
+        // SAFETY: the elements are ours, and zeros are valid for them.
         unsafe { self.elements.as_ref() }
     }
 }

@@ -1,14 +1,14 @@
 //! Runs compiled kernels on the CPU.
 //!
 //! A launch is a `Job`. `schedule` finds the interior of its range, which needs no bounds checks,
-//! cuts the range into `chunks`, and hands those to a `pool`.
+//! cuts the range into chunks, and hands those to a `pool`.
 
-mod chunks;
 mod job;
 mod memory;
 mod pool;
 #[cfg(feature = "rayon")]
 mod rayon;
+pub(crate) mod reductions;
 mod schedule;
 mod scratch;
 #[cfg(test)]
@@ -17,8 +17,8 @@ pub(crate) mod variant;
 
 pub(crate) use job::Job;
 pub(crate) use memory::Memory;
-#[cfg(all(feature = "checked", not(precast_device)))]
-pub(crate) use scratch::Scratch;
+#[cfg(all(any(offload, feature = "checked"), not(precast_device)))]
+pub(crate) use scratch::{Block, Scratch};
 
 use crate::{Error, settings};
 use pool::Pool;
@@ -85,6 +85,25 @@ impl Cpu {
             #[cfg(feature = "rayon")]
             Workers::Rayon => run_on_rayon(job),
         }
+    }
+
+    pub fn run_reducing(&self, launch: &reductions::Reductions) -> Result<(), Error> {
+        let began = crate::profile::is_on().then(std::time::Instant::now);
+        let interior = match &self.workers {
+            Workers::Pool(pool) => launch.run(&**pool),
+            #[cfg(feature = "rayon")]
+            Workers::Rayon => launch.run(&rayon::CurrentPool),
+        };
+        if let Some(began) = began {
+            let (job, interior) = (launch.job, interior.iter().flatten().next());
+            crate::profile::add(
+                job.kernel,
+                &job.tiles,
+                interior.map(|own| own.tile()),
+                began.elapsed(),
+            );
+        }
+        interior.map(drop)
     }
 }
 

@@ -9,12 +9,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 const KEPT_BYTES: usize = precast_abi::threshold(8 << 20, 16 << 10);
 
 #[repr(C, align(4096))]
-struct Page([u8; Code::SCRATCH_ALIGN]);
+pub struct Page([u8; Code::SCRATCH_ALIGN]);
 
 const _: () = assert!(align_of::<Page>() == Code::SCRATCH_ALIGN);
 
 /// Only the capacity is used.
-type Block = Vec<Page>;
+pub type Block = Vec<Page>;
 
 thread_local! {
     static KEPT: Cell<Block> = const { Cell::new(Vec::new()) };
@@ -46,6 +46,11 @@ impl Scratch {
         Ok(result)
     }
 
+    /// So many bytes like those, which no thread keeps.
+    pub fn block(bytes: usize) -> Result<Block, Error> {
+        allocation::with_capacity(bytes.div_ceil(size_of::<Page>()))
+    }
+
     #[cold]
     fn lacking(&self, kernel: &str) -> Error {
         Error::device(format_args!(
@@ -62,7 +67,7 @@ impl Scratch {
             _ => self.large().pop(),
         };
         let fitting = kept.filter(|block| block.capacity() >= pages);
-        fitting.or_else(|| allocation::with_capacity(pages).ok())
+        fitting.or_else(|| Self::block(self.bytes).ok())
     }
 
     fn keep(&self, block: Block) {

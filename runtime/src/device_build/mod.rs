@@ -15,6 +15,7 @@ use crate::axes::each_axis;
 pub use crate::untracked::{Line, Origin};
 use intrinsics::{precast_element, precast_query};
 use precast_abi::Query;
+use precast_abi::intrinsics::ALL_ELEMENTS;
 use std::sync::atomic::{self, Ordering};
 
 /// The answer for each axis.
@@ -50,4 +51,16 @@ pub fn fence() {
 pub fn referent<T>(element: *const T) -> *mut T {
     let (size, align) = const { (size_of::<T>(), align_of::<T>()) };
     precast_element(element as *mut u8, size, align, pool::vacant_slot) as *mut T
+}
+
+/// The same for all elements of a view.
+#[inline(always)]
+pub fn whole_referent<T>(start: *const T) -> *const T {
+    precast_element(start as *mut u8, ALL_ELEMENTS, 1, pool::vacant_slot) as *const T
+}
+
+/// See [`precast_abi::ParamKind::Reduce`].
+#[inline(always)]
+pub fn compiler_places_totals() -> bool {
+    !intrinsics::precast_is_concurrent()
 }

@@ -25,3 +25,8 @@ pub fn lane(width: usize) -> usize {
 pub fn referent<T>(element: *const T) -> *mut T {
     element.cast_mut()
 }
+
+/// See [`precast_abi::ParamKind::Reduce`].
+pub fn compiler_places_totals() -> bool {
+    false
+}

@@ -1,28 +1,28 @@
 //! The part of a launcher that all kernels share.
 
-use crate::argument::Lent;
-use crate::cpu::Job;
+use crate::cpu::{Job, reductions};
 use crate::range::Grid;
-use crate::{AsView, AsViewMut, Device, Error, Item, NdRange, View, ViewMut, local};
-use precast_abi::{Arg, Axes, Code, Declaration, Image, MAX_PRIVATE_BYTES, Param};
+use crate::{Device, Error, Item, NdRange, local};
+use precast_abi::{Arg, Axes, Code, Declaration, Image, MAX_PRIVATE_BYTES, Param, ParamKind};
 
 /// One instance of a kernel, as the host knows it.
-pub struct Kernel {
+pub struct Kernel<'a> {
     name: &'static str,
     group: Option<Axes>,
     #[cfg(feature = "checked")]
     sub_group: usize,
-    params: &'static [Param],
+    pub(super) params: &'a [Param],
     has_local_memory: bool,
+    pub(super) has_reductions: bool,
     /// Padding never runs, so it would neither fill nor flush its part of the local memory.
     refuses_padding: bool,
     image: *const Image,
 }
 
 // SAFETY: the image is a constant.
-unsafe impl Sync for Kernel {}
+unsafe impl Sync for Kernel<'_> {}
 
-impl Kernel {
+impl<'a> Kernel<'a> {
     /// # Safety
     ///
     /// `image` must be the constant that was compiled from this declaration.
@@ -39,9 +39,10 @@ impl Kernel {
             shape => Some(shape),
         };
         let params = declaration.params.as_slice();
-        let (mut has_local_memory, mut unseen) = (false, params);
+        let (mut has_local_memory, mut has_reductions, mut unseen) = (false, false, params);
         while let [param, rest @ ..] = unseen {
             has_local_memory |= param.kind.is_local();
+            has_reductions |= matches!(param.kind, ParamKind::Reduce);
             unseen = rest;
         }
         Self {
@@ -51,35 +52,28 @@ impl Kernel {
             sub_group: declaration.sub_group,
             params,
             has_local_memory,
+            has_reductions,
             refuses_padding: has_local_memory && !partial_groups,
             image,
         }
     }
 
-    #[inline]
-    pub fn view<'a, T, const N: usize>(
-        &self,
-        device: &Device,
-        param: &str,
-        argument: &'a impl AsView<T, N>,
-    ) -> Result<Lent<'a, View<'a, T, N>>, Error> {
-        let view = argument
-            .lend(device)
-            .and_then(|view| view.checked_for(device));
-        view.map_err(|error| self.refuse_argument(param, error))
-    }
-
-    #[inline]
-    pub fn view_mut<'a, T, const N: usize>(
-        &self,
-        device: &Device,
-        param: &str,
-        argument: &'a mut impl AsViewMut<T, N>,
-    ) -> Result<Lent<'a, ViewMut<'a, T, N>>, Error> {
-        let view = argument
-            .lend_mut(device)
-            .and_then(|view| view.checked_for(device));
-        view.map_err(|error| self.refuse_argument(param, error))
+    /// # Safety
+    ///
+    /// They must be the parameters and the image of a [`Param::fold`].
+    #[cfg(any(offload, feature = "checked"))]
+    pub(super) unsafe fn of_fold(params: &'a [Param], image: &'static Image) -> Self {
+        Self {
+            name: crate::reduce::FOLD_NAME,
+            group: None,
+            #[cfg(feature = "checked")]
+            sub_group: 1,
+            params,
+            has_local_memory: false,
+            has_reductions: false,
+            refuses_padding: false,
+            image,
+        }
     }
 
     /// Runs the compiled code, or `body` for each item if the device is one that runs the source.
@@ -88,7 +82,7 @@ impl Kernel {
     /// # Safety
     ///
     /// `N` must be the kernel's rank, and `args` its lowered arguments, which are still borrowed.
-    /// `body` must reach them only through [`Param::lend`](super::Param::lend).
+    /// `body` must reach them only through [`Arguments`](super::Arguments).
     #[inline(always)]
     #[cfg_attr(not(feature = "checked"), expect(unused_variables))]
     pub unsafe fn launch<const N: usize>(
@@ -101,11 +95,11 @@ impl Kernel {
         #[cfg(feature = "checked")]
         if device.is_checked() {
             // SAFETY: the caller vouches for the arguments and the body.
-            return unsafe { self.run_source(range, args, &body) };
+            return unsafe { self.run_source(device, range, args, &body) };
         }
         #[cfg(offload)]
-        if let Some(device) = device.as_offload() {
-            // SAFETY: as below, and `view` and `view_mut` have seen whose memory each one is.
+        if !device.runs_on_host() {
+            // SAFETY: as below, and whoever holds an argument has seen whose memory it is.
             return unsafe { self.run_offloaded(device, range, args) };
         }
         // SAFETY: the caller vouches for the rank and the arguments.
@@ -123,16 +117,32 @@ impl Kernel {
         args: &mut [Arg],
     ) -> Result<(), Error> {
         let cpu = device.as_cpu().map_err(|error| self.refuse(error))?;
-        let Some(grid) = self.grid(range)? else {
+        let (grid, image) = (self.grid(range)?, self.image());
+        if grid.is_none() && !self.has_reductions {
             return Ok(());
-        };
-        let image = self.image();
+        }
         let code =
             image.code[cpu.variant() as usize].ok_or_else(|| self.refuse_variant(cpu.variant()))?;
-        let scratch_bytes = self.place_local(args, self.private_bytes(code, &grid)?)?;
+        let Some(grid) = grid else {
+            // SAFETY: the device can run its variant, and the caller vouches for the rest.
+            return unsafe { reductions::of_nothing(image, self.params, args, cpu.variant()) };
+        };
+        let mut scratch_bytes = self.place_local(args, self.private_bytes(code, &grid)?)?;
+        if self.has_reductions {
+            let group_items = (image.whole_groups != 0).then(|| grid.group_items());
+            scratch_bytes = reductions::place(self.params, args, group_items, scratch_bytes);
+        }
         // SAFETY: the device can run its variant, and the caller vouches for the rest.
         let job = unsafe { Job::new(self.name, image, code, &grid, args, scratch_bytes) };
-        cpu.run(&job)
+        if !self.has_reductions {
+            return cpu.run(&job);
+        }
+        cpu.run_reducing(&reductions::Reductions {
+            job: &job,
+            params: self.params,
+            args,
+            variant: cpu.variant(),
+        })
     }
 
     /// # Safety
@@ -142,30 +152,33 @@ impl Kernel {
     #[inline(never)]
     unsafe fn run_offloaded<const N: usize>(
         &self,
-        device: &crate::offload::Offload,
+        device: &Device,
         range: &NdRange<N>,
-        args: &[Arg],
+        args: &mut [Arg],
     ) -> Result<(), Error> {
-        let Some(grid) = self.grid(range)? else {
-            return Ok(());
-        };
+        let queue = device.as_offload().expect("it does not run on the host");
         let offload = self
             .image()
             .offload
             .expect("the build has seen the runtime's features");
         let (proof, are_groups) = (offload.code.prove, offload.code.observes_groups != 0);
-        let launch = crate::offload::Launch {
-            kernel: self.name,
-            params: self.params,
-            is_cooperative: self.image().whole_groups != 0,
-            items: grid.items,
-            // SAFETY: the caller vouches for the rank and the arguments.
-            tiles: unsafe { crate::tiles::Tiles::new(&grid, args, proof, are_groups) },
-            offload,
-            args,
+        let run = |grid: Grid<N>, args: &mut [Arg], most_groups| {
+            let launch = crate::offload::Launch {
+                kernel: self.name,
+                params: self.params,
+                is_cooperative: self.image().whole_groups != 0,
+                items: grid.items,
+                most_groups,
+                // SAFETY: the caller vouches for the rank and the arguments.
+                tiles: unsafe { crate::tiles::Tiles::new(&grid, args, proof, are_groups) },
+                offload,
+                args,
+            };
+            // SAFETY: the caller's promise.
+            unsafe { queue.launch(&launch, |error| self.refuse(error)) }
         };
         // SAFETY: the caller's promise.
-        unsafe { device.launch(&launch, |error| self.refuse(error)) }
+        unsafe { self.run_with_totals(device, self.grid(range)?, args, &run) }
     }
 
     /// # Safety
@@ -175,26 +188,28 @@ impl Kernel {
     #[inline(never)]
     unsafe fn run_source<const N: usize>(
         &self,
+        device: &Device,
         range: &NdRange<N>,
         args: &mut [Arg],
         body: &dyn Fn(Item<N>, &[Arg]),
     ) -> Result<(), Error> {
-        let Some(grid) = self.grid(range)? else {
-            return Ok(());
-        };
         // The compiled code tells how much an item keeps, and the same limit applies.
         let code = self.image().code.into_iter().flatten().next();
         let code = code.expect("a build has at least one variant");
-        self.private_bytes(code, &grid)?;
-        let launch = crate::checked::Launch {
-            kernel: self.name,
-            params: self.params,
-            sub_group_width: self.sub_group,
-            item_bytes: code.scratch_bytes + code.item_bytes,
-            local_bytes: self.place_local(args, 0)?,
+        let run = |grid: Grid<N>, args: &mut [Arg], _| {
+            self.private_bytes(code, &grid)?;
+            let launch = crate::checked::Launch {
+                kernel: self.name,
+                params: self.params,
+                sub_group_width: self.sub_group,
+                item_bytes: code.scratch_bytes + code.item_bytes,
+                local_bytes: self.place_local(args, 0)?,
+            };
+            // SAFETY: the caller vouches for the arguments and the body.
+            unsafe { launch.run(grid, args, body) }
         };
-        // SAFETY: the caller vouches for the arguments and the body.
-        unsafe { launch.run(grid, args, body) }
+        // SAFETY: the caller's promise.
+        unsafe { self.run_with_totals(device, self.grid(range)?, args, &run) }
     }
 
     #[cold]
@@ -206,7 +221,7 @@ impl Kernel {
     }
 
     #[inline(always)]
-    fn image(&self) -> &Image {
+    pub(super) fn image(&self) -> &Image {
         // SAFETY: `new` vouches for it.
         unsafe { &*self.image }
     }
@@ -265,8 +280,8 @@ impl Kernel {
     }
 
     #[cold]
-    fn refuse_argument(&self, param: &str, error: Error) -> Error {
-        self.refuse(error.context(format_args!("argument `{param}`")))
+    pub fn refuse_argument(&self, param: &str, error: Error) -> Error {
+        self.refuse(super::hold::blame(error, "argument", param))
     }
 }
 

@@ -1,12 +1,19 @@
 //! What the code that `#[kernel]` writes refers to. It changes with any release.
 
+pub mod describe;
+pub mod hold;
+pub mod instances;
 #[cfg(not(precast_device))]
 mod kernel;
+pub mod layout;
 mod param;
+pub mod run;
+#[cfg(all(not(precast_device), any(offload, feature = "checked")))]
+mod totals;
 
 #[cfg(not(precast_device))]
 pub use kernel::{Kernel, unbuilt};
-pub use param::{Param, describe, describe_local, describe_view, lower_local, slice};
+pub use param::{Arguments, Param};
 pub use precast_abi as abi;
 pub use precast_macros::encode_line;
 
@@ -21,7 +28,8 @@ use abi::{Declaration, FloatMode, List, MAX_LOCAL_BYTES, MAX_RANK, ParamKind, la
 /// Marks the instances of a generic kernel that its `instances(...)` lists.
 ///
 /// A kernel `chunk_sums<T, K>` comes with a type `ChunkSumsInstance<T, K>`, which implements this
-/// trait for just those instances. Generic host code launches it under that bound:
+/// trait for just those instances. Unless the kernel is `pub`, so that other crates may add instances, generic host
+/// code launches it under that bound:
 ///
 /// ```no_run,standalone_crate
 /// # use bytemuck::Pod;
@@ -48,11 +56,7 @@ use abi::{Declaration, FloatMode, List, MAX_LOCAL_BYTES, MAX_RANK, ParamKind, la
     label = "not listed in the kernel's `instances(...)`",
     note = "add it to `#[kernel(instances(...))]`; generic code needs `where {Self}: precast::Compiled`"
 )]
-pub unsafe trait Compiled {
-    /// The instance's position among the kernel's.
-    #[doc(hidden)]
-    const INDEX: usize;
-}
+pub unsafe trait Compiled {}
 
 /// Checks a kernel's options at build time, and returns its declaration without an entry.
 #[track_caller]
@@ -101,18 +105,40 @@ const fn fixed_local_bytes(mut params: &[abi::Param]) -> usize {
     total
 }
 
-/// Whether the device build, whose table this is, has the same in a slot of [`layouts`].
-pub const fn layout_agrees(table: &[u8], symbol: &str, here: &Declaration, slot: usize) -> bool {
-    let digest = match slot.checked_sub(1) {
-        None => layouts::kernel_digest(here.rank, here.sub_group, &here.group),
-        Some(index) => {
-            let param = &here.params.as_slice()[index];
-            let (size, align) = (param.size, param.align);
-            let layout = layouts::Layout { size, align };
-            layouts::param_digest(param.kind, param.rank, layout, &param.shape)
+/// Whether the device build, whose table this is, has the same rank, options and number of parameters.
+pub const fn options_agree(table: &[u8], symbol: &str, here: &Declaration) -> bool {
+    let numbers = [here.rank, here.sub_group, here.params.as_slice().len()];
+    let digest = layouts::kernel_digest(numbers, &here.group);
+    matches!(layouts::find(table, symbol, 0), Some(there) if there == digest)
+}
+
+/// The same for the parameter of this name, or without one for all.
+pub const fn params_agree(
+    table: &[u8],
+    symbol: &str,
+    here: &Declaration,
+    name: Option<&str>,
+) -> bool {
+    const fn hash(text: &[u8]) -> u64 {
+        layouts::Hash::EMPTY.bytes(text).0
+    }
+    let (params, mut index) = (here.params.as_slice(), 0);
+    while index < params.len() {
+        let is_meant = match name {
+            Some(name) => {
+                name.len() == params[index].name.as_slice().len()
+                    && hash(name.as_bytes()) == hash(params[index].name.as_slice())
+            }
+            None => true,
+        };
+        if is_meant
+            && !matches!(layouts::find(table, symbol, index + 1), Some(there) if there == params[index].digest)
+        {
+            return false;
         }
-    };
-    matches!(layouts::find(table, symbol, slot), Some(there) if there == digest)
+        index += 1;
+    }
+    true
 }
 
 /// # Safety

@@ -1,201 +1,205 @@
-//! How each kind of parameter passes from a launcher to a kernel's body.
+//! How each kind of parameter reaches a kernel's body.
 
-use crate::axes::{assert_rank, widen};
+use super::describe;
 use crate::target::Origin;
 use crate::view::Raw;
-use crate::{PerAxis, View, ViewMut};
+use crate::{Item, Operator, Plain, Reduce, View, ViewMut};
 use bytemuck::{CheckedBitPattern, NoUninit, Pod};
-use precast_abi::{self as abi, Arg, List, MAX_RANK, ParamKind};
+use precast_abi as abi;
 
-/// A type that a kernel can take.
+/// A launch's arguments, which one item takes in the order of their declaration.
+///
+/// Each unsafe method asks that the next argument was declared as what it takes. The results borrow for no longer than
+/// `'a`, so a body that wants to keep one does not compile, however it spells that.
+pub struct Arguments<'a> {
+    #[cfg(precast_device)]
+    args: (*const *mut u8, std::marker::PhantomData<&'a ()>),
+    #[cfg(not(precast_device))]
+    args: &'a [abi::Arg],
+    next: usize,
+}
+
+#[cfg(precast_device)]
+impl Arguments<'_> {
+    /// # Safety
+    ///
+    /// It must be the parameter of a kernel's entry.
+    #[inline(always)]
+    pub unsafe fn new(args: *const *mut u8) -> Self {
+        let args = (args, std::marker::PhantomData);
+        Self { args, next: 0 }
+    }
+
+    #[inline(always)]
+    fn shape<const N: usize>(&self) -> [usize; N] {
+        crate::device_build::ask(abi::Query::Shape, self.next)
+    }
+
+    /// # Safety
+    ///
+    /// There must be a next argument.
+    #[inline(always)]
+    pub(super) unsafe fn address(&mut self) -> *mut u8 {
+        self.next += 1;
+        // SAFETY: the caller's promise.
+        unsafe { *self.args.0.add(self.next - 1) }
+    }
+}
+
+#[cfg(not(precast_device))]
+impl<'a> Arguments<'a> {
+    /// # Safety
+    ///
+    /// The memory that they describe must be borrowed for `'a`.
+    #[inline(always)]
+    pub unsafe fn new(args: &'a [abi::Arg]) -> Self {
+        Self { args, next: 0 }
+    }
+
+    #[inline(always)]
+    fn shape<const N: usize>(&self) -> [usize; N] {
+        std::array::from_fn(|axis| self.args[self.next].shape[axis])
+    }
+
+    /// # Safety
+    ///
+    /// There must be a next argument.
+    #[inline(always)]
+    pub(super) unsafe fn address(&mut self) -> *mut u8 {
+        self.next += 1;
+        self.args[self.next - 1].data
+    }
+}
+
+impl<'a> Arguments<'a> {
+    /// # Safety
+    ///
+    /// See the type.
+    #[inline(always)]
+    pub unsafe fn value<T: Copy>(&mut self) -> T {
+        // SAFETY: the caller's promise.
+        unsafe { *(self.address() as *const T) }
+    }
+
+    /// # Safety
+    ///
+    /// See the type.
+    #[inline(always)]
+    pub unsafe fn view<T, const N: usize>(&mut self) -> View<'a, T, N> {
+        let shape = self.shape();
+        // SAFETY: the caller's promise.
+        unsafe { View::from_raw(Raw::new(self.address() as *const T, shape, Origin::PLAIN)) }
+    }
+
+    /// # Safety
+    ///
+    /// See the type.
+    #[inline(always)]
+    pub unsafe fn slice<T>(&mut self) -> &'a [T] {
+        let [len] = self.shape();
+        // SAFETY: the caller's promise.
+        unsafe { &*std::ptr::slice_from_raw_parts(self.address() as *const T, len) }
+    }
+
+    /// # Safety
+    ///
+    /// See the type.
+    #[inline(always)]
+    pub unsafe fn view_mut<T, const N: usize>(&mut self) -> ViewMut<'a, T, N> {
+        let (shape, origin) = (self.shape(), Origin::of_argument());
+        // SAFETY: the caller's promise.
+        unsafe { ViewMut::from_raw(Raw::new(self.address() as *const T, shape, origin)) }
+    }
+}
+
+/// A parameter whose kind only its type tells: what `#[kernel]` does not know by its spelling.
 ///
 /// # Safety
 ///
-/// `lower` must return what the constants describe, and `raise` and `lend` must undo it.
+/// `PARAMS` must be a [run](super::run) of [`abi::Param`]s, and `take` must take just those.
 #[diagnostic::on_unimplemented(
     message = "a kernel can't take `{Self}`",
     label = "not a kernel parameter",
-    note = "a kernel takes `bool`, values that are `bytemuck::Pod`, and `&[T]`, `View` and `ViewMut` of such values",
-    note = "derive `bytemuck::Pod` for a `#[repr(C)]` struct without padding, or pass its fields one by one"
+    note = "a kernel takes plain values, `&[T]`, `View` and `ViewMut`, reductions such as `Sum<T>`, and structs of these",
+    note = "derive `precast::Plain` for a struct or an enum of values, and `precast::Args` for a struct of parameters"
 )]
 pub unsafe trait Param {
-    const KIND: ParamKind;
-    const RANK: usize;
-    /// The value, or one element.
-    type Element;
-    /// The same type, borrowing for no longer than `'a`. An item gets this, so a body that wants
-    /// to keep an argument does not compile, however it spells that.
+    type Params: Copy;
+    const PARAMS: Self::Params;
+    /// The same type, borrowing for `'a`.
     type Borrowed<'a>;
 
-    /// The argument for compiled code. It borrows `self`.
-    fn lower(&self) -> Arg;
-
-    /// The argument for one item of compiled code.
-    ///
     /// # Safety
     ///
-    /// `data` must be the entry's pointer for the parameter at `index`, which has this type.
-    #[cfg(precast_device)]
-    unsafe fn raise(data: *mut u8, index: usize) -> Self;
-
-    /// The argument for one item that runs on the host.
-    ///
-    /// # Safety
-    ///
-    /// `arg` must describe memory of this type, which is borrowed for as long as `arg` is.
-    #[cfg(not(precast_device))]
-    unsafe fn lend(arg: &Arg) -> Self::Borrowed<'_>;
+    /// The next arguments must have been declared as `PARAMS`.
+    unsafe fn take<'a, const N: usize>(it: Item<N>, args: &mut Arguments<'a>)
+    -> Self::Borrowed<'a>;
 }
 
-// SAFETY: the argument points to the value, which is plain bytes. The bounds are `Pod` with the
-// types that have invalid bit patterns, such as `bool`, for which `raise` checks.
+// SAFETY: the bounds are `Pod` with the types that have invalid bit patterns, for which `take` checks.
 #[diagnostic::do_not_recommend]
 unsafe impl<T: NoUninit + CheckedBitPattern> Param for T {
-    const KIND: ParamKind = ParamKind::Value;
-    const RANK: usize = 0;
-    type Element = T;
+    type Params = abi::Param;
+    const PARAMS: abi::Param = describe::checked_value::<T>();
     type Borrowed<'a> = T;
 
     #[inline(always)]
-    fn lower(&self) -> Arg {
-        Arg {
-            data: std::ptr::from_ref(self).cast_mut().cast(),
-            shape: [0; MAX_RANK],
-            is_resident: false,
-        }
-    }
-
-    #[cfg(precast_device)]
-    #[inline(always)]
-    unsafe fn raise(data: *mut u8, _: usize) -> T {
-        // SAFETY: `data` comes from `lower`, for a type of this size and alignment.
-        let bits = unsafe { &*(data as *const T::Bits) };
+    unsafe fn take<const N: usize>(_: Item<N>, args: &mut Arguments) -> T {
+        // SAFETY: the value has this size and alignment.
+        let bits = unsafe { &*(args.address() as *const T::Bits) };
         assert!(
             T::is_valid_bit_pattern(bits),
             "an argument is not a value of the type that the kernel was compiled with; another \
              crate probably turned on a feature that changes the type"
         );
         // SAFETY: as above, and the bits are valid.
-        unsafe { *(data as *const T) }
-    }
-
-    #[cfg(not(precast_device))]
-    #[inline(always)]
-    unsafe fn lend(arg: &Arg) -> T {
-        // SAFETY: the caller vouches for the value.
-        unsafe { *arg.data.cast() }
+        unsafe { *(bits as *const T::Bits as *const T) }
     }
 }
 
-macro_rules! view_param {
-    ($view:ident, $kind:ident, $origin:expr) => {
-        // SAFETY: the argument holds the view's own address and shape.
-        #[diagnostic::do_not_recommend]
-        unsafe impl<T: Pod, const N: usize> Param for $view<'_, T, N> {
-            const KIND: ParamKind = ParamKind::$kind;
-            const RANK: usize = N;
-            type Element = T;
-            type Borrowed<'a> = $view<'a, T, N>;
-
-            #[inline(always)]
-            fn lower(&self) -> Arg {
-                self.raw.lower()
-            }
-
-            #[cfg(precast_device)]
-            #[inline(always)]
-            unsafe fn raise(data: *mut u8, index: usize) -> Self {
-                let data = data as *const T;
-                let shape = crate::device_build::ask(abi::Query::Shape, index);
-                // SAFETY: both come from `lower`, and the launcher's view outlives the launch.
-                unsafe { Self::from_raw(Raw::new(data, shape, Origin::PLAIN)) }
-            }
-
-            #[cfg(not(precast_device))]
-            #[inline(always)]
-            unsafe fn lend(arg: &Arg) -> $view<'_, T, N> {
-                let data = arg.data.cast_const().cast();
-                let shape = std::array::from_fn(|axis| arg.shape[axis]);
-                // SAFETY: the caller vouches for the elements.
-                unsafe { $view::from_raw(Raw::new(data, shape, $origin)) }
-            }
-        }
-    };
-}
-
-view_param!(View, Read, Origin::PLAIN);
-view_param!(ViewMut, Write, Origin::of_argument());
-
-#[track_caller]
-pub const fn describe<P: Param>(name: &'static str) -> abi::Param {
-    if !matches!(P::KIND, ParamKind::Value) {
-        assert_rank(P::RANK);
-    }
-    abi::Param {
-        name: List::new(name.as_bytes()),
-        kind: P::KIND,
-        rank: P::RANK,
-        size: size_of::<P::Element>(),
-        align: align_of::<P::Element>(),
-        shape: [0; MAX_RANK],
-    }
-}
-
-/// `Pod`, with a message for kernels' authors.
-#[diagnostic::on_unimplemented(
-    message = "a kernel can't take elements of type `{Self}`",
-    label = "not `bytemuck::Pod`",
-    note = "derive `bytemuck::Pod` for a `#[repr(C)]` struct without padding, and use an integer for a `bool` or an enum"
-)]
-pub trait Element: Pod {}
-
+// SAFETY: it takes what it describes.
 #[diagnostic::do_not_recommend]
-impl<T: Pod> Element for T {}
+unsafe impl<T: Plain, const M: usize> Param for View<'_, T, M> {
+    type Params = abi::Param;
+    const PARAMS: abi::Param = describe::view::<T, M>(&T::LAYOUT);
+    type Borrowed<'a> = View<'a, T, M>;
 
-#[track_caller]
-pub const fn describe_view<T: Element, const N: usize>(
-    name: &'static str,
-    kind: ParamKind,
-) -> abi::Param {
-    abi::Param {
-        kind,
-        ..describe::<View<T, N>>(name)
+    #[inline(always)]
+    unsafe fn take<'a, const N: usize>(_: Item<N>, args: &mut Arguments<'a>) -> View<'a, T, M> {
+        // SAFETY: the caller's promise.
+        unsafe { args.view() }
     }
 }
 
-/// Describes local memory, whose shape is `fixed` or else given at launch.
-#[track_caller]
-pub const fn describe_local<T: Element, const N: usize>(
-    name: &'static str,
-    fixed: Option<[usize; N]>,
-) -> abi::Param {
-    assert!(
-        align_of::<T>() <= abi::Code::SCRATCH_ALIGN,
-        "an element of local memory is aligned to at most 4096 bytes"
-    );
-    let mut param = describe::<ViewMut<T, N>>(name);
-    (param.kind, param.shape) = match fixed {
-        Some(shape) => (ParamKind::FixedLocal, widen(shape, 0)),
-        None => (ParamKind::Local, param.shape),
-    };
-    param
-}
+// SAFETY: it takes what it describes.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: Pod, const M: usize> Param for ViewMut<'_, T, M> {
+    type Params = abi::Param;
+    const PARAMS: abi::Param = describe::view_mut::<T, M>();
+    type Borrowed<'a> = ViewMut<'a, T, M>;
 
-/// The argument for local memory, before the launch gives it a place.
-#[inline(always)]
-pub fn lower_local<const N: usize>(shape: impl PerAxis<N>) -> Arg {
-    Arg {
-        data: std::ptr::null_mut(),
-        shape: widen(shape.per_axis(), 0),
-        is_resident: false,
+    #[inline(always)]
+    unsafe fn take<'a, const N: usize>(_: Item<N>, args: &mut Arguments<'a>) -> ViewMut<'a, T, M> {
+        // SAFETY: the caller's promise.
+        unsafe { args.view_mut() }
     }
 }
 
-/// # Safety
-///
-/// No other item may write the elements, as it might those of a `ViewMut`'s row.
-#[inline(always)]
-pub unsafe fn slice<'a, T>(view: View<'a, T>) -> &'a [T] {
-    // SAFETY: the view borrows these elements for `'a`.
-    unsafe { &*std::ptr::slice_from_raw_parts(view.raw.data, view.raw.shape[0]) }
+// SAFETY: it takes what it describes.
+unsafe impl<T: describe::Writable, Op: Operator<T>> Param for Reduce<'_, T, Op> {
+    type Params = abi::Param;
+    const PARAMS: abi::Param = describe::reduction::<T, Op>();
+    type Borrowed<'a> = Reduce<'a, T, Op>;
+
+    /// See [`abi::ParamKind::Reduce`].
+    #[inline(always)]
+    unsafe fn take<'a, const N: usize>(it: Item<N>, args: &mut Arguments<'a>) -> Reduce<'a, T, Op> {
+        let mut own = 0;
+        if !crate::target::compiler_places_totals() {
+            let [groups, items] = args.shape();
+            own = (it.group_linear_id() & (groups - 1)) * items + it.local_linear_id();
+        }
+        // SAFETY: no two items that run at once have the same total.
+        unsafe { Reduce::at((args.address() as *mut T).add(own)) }
+    }
 }

@@ -1,12 +1,13 @@
 //! CUDA, through its driver API. The driver compiles PTX, and keeps the result on disk itself.
 
 use super::Adapters;
-use super::driver::{Adapter, Entry, Facts, Handle, Param, Queue};
+use super::driver::{Adapter, Entry, Facts, Handle, Param, Place, Queue};
 use crate::{DeviceInfo, Error};
 use cudarc::driver::sys::{self, CUdevice_attribute::*, CUfunction_attribute::*, CUjit_option::*};
 use precast_abi::offload::{Abilities, DIMENSIONS, Language, Module};
 use std::collections::HashMap;
 use std::ffi::{CStr, c_void};
+use std::mem::MaybeUninit;
 use std::ptr::{self, NonNull, null_mut};
 use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 
@@ -224,8 +225,9 @@ struct Stream {
 // SAFETY: any thread may use a stream.
 unsafe impl Send for Stream {}
 
-fn address(memory: Handle) -> sys::CUdeviceptr {
-    memory.0 as sys::CUdeviceptr
+fn address(place: impl Into<Place>) -> sys::CUdeviceptr {
+    let Place { memory, offset } = place.into();
+    (memory.0 + offset) as sys::CUdeviceptr
 }
 
 impl Queue for Stream {
@@ -247,7 +249,7 @@ impl Queue for Stream {
             .with_context(|| unsafe { call!(cuMemFree_v2(address(memory))) });
     }
 
-    unsafe fn write(&self, to: Handle, bytes: &[u8]) -> Result<(), Error> {
+    unsafe fn write(&self, to: Place, bytes: NonNull<[u8]>) -> Result<(), Error> {
         // SAFETY: the trait's contract, and the copy ends before the borrow does.
         let copy = || unsafe {
             call!(cuMemcpyHtoDAsync_v2(
@@ -260,7 +262,7 @@ impl Queue for Stream {
         self.gpu.with_context(copy).and(self.finish())
     }
 
-    unsafe fn read(&self, from: Handle, to: NonNull<[u8]>) -> Result<(), Error> {
+    unsafe fn read(&self, from: Place, to: NonNull<[u8]>) -> Result<(), Error> {
         // SAFETY: as in `write`.
         let copy = || unsafe {
             call!(cuMemcpyDtoHAsync_v2(
@@ -273,8 +275,8 @@ impl Queue for Stream {
         self.gpu.with_context(copy).and(self.finish())
     }
 
-    unsafe fn repeat(&self, memory: Handle, to: usize, bytes: usize) -> Result<(), Error> {
-        let (from, to) = (address(memory), address(Handle(memory.0 + to)));
+    unsafe fn copy(&self, from: Place, to: Place, bytes: usize) -> Result<(), Error> {
+        let (from, to) = (address(from), address(to));
         // SAFETY: the trait's contract.
         self.gpu
             .with_context(|| unsafe { call!(cuMemcpyDtoDAsync_v2(to, from, bytes, self.stream)) })
@@ -303,14 +305,14 @@ impl Queue for Stream {
         let mut local_bytes = 0;
         let word = |param: &Param| match *param {
             Param::Word(word) => word,
-            Param::Buffer(memory) => address(memory),
+            Param::Buffer(memory) => MaybeUninit::new(address(memory)),
             Param::Local(bytes) => {
                 local_bytes += bytes as u32;
-                u64::from(local_bytes) - bytes as u64
+                MaybeUninit::new(u64::from(local_bytes) - bytes as u64)
             }
             Param::Host(_) => unreachable!("a stream shares no memory"),
         };
-        let mut words: Vec<u64> = params.iter().map(word).collect();
+        let mut words: Vec<_> = params.iter().map(word).collect();
         let mut places: Vec<*mut c_void> = words
             .iter_mut()
             .map(|word| ptr::from_mut(word).cast())

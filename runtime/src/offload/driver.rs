@@ -2,6 +2,7 @@
 
 use crate::{DeviceInfo, Error};
 use precast_abi::offload::{Abilities, DIMENSIONS, Language, Module};
+use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
 /// A driver's name for memory or code on its device. Memory of no bytes is [`Handle::NULL`].
@@ -10,6 +11,19 @@ pub struct Handle(pub usize);
 
 impl Handle {
     pub const NULL: Self = Self(0);
+}
+
+/// A byte of a device's memory.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub memory: Handle,
+    pub offset: usize,
+}
+
+impl From<Handle> for Place {
+    fn from(memory: Handle) -> Self {
+        Self { memory, offset: 0 }
+    }
 }
 
 /// What the runtime has to know of a device.
@@ -41,7 +55,8 @@ pub struct Entry {
 
 #[derive(Clone, Copy)]
 pub enum Param {
-    Word(u64),
+    /// It may hold the padding of a value.
+    Word(MaybeUninit<u64>),
     Buffer(Handle),
     /// Host memory that the device uses where it is.
     Host(NonNull<u8>),
@@ -82,20 +97,18 @@ pub trait Queue: Send {
 
     /// # Safety
     ///
-    /// See the trait.
-    unsafe fn write(&self, to: Handle, bytes: &[u8]) -> Result<(), Error>;
+    /// See the trait. `from` must be readable, and may hold padding.
+    unsafe fn write(&self, to: Place, from: NonNull<[u8]>) -> Result<(), Error>;
 
     /// # Safety
     ///
     /// See the trait. `to` must be writable.
-    unsafe fn read(&self, from: Handle, to: NonNull<[u8]>) -> Result<(), Error>;
+    unsafe fn read(&self, from: Place, to: NonNull<[u8]>) -> Result<(), Error>;
 
-    /// Copies the first `bytes` of a buffer to the offset `to`, which is at least `bytes`.
-    ///
     /// # Safety
     ///
-    /// See the trait.
-    unsafe fn repeat(&self, memory: Handle, to: usize, bytes: usize) -> Result<(), Error>;
+    /// See the trait. The two ranges must be apart.
+    unsafe fn copy(&self, from: Place, to: Place, bytes: usize) -> Result<(), Error>;
 
     /// `kernel` is its name. The entry lasts as long as the queue.
     fn load(&mut self, kernel: &str, module: &'static Module) -> Result<Entry, Error>;

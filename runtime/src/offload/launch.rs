@@ -6,12 +6,14 @@ use super::queue::{Launched, Queued};
 use super::{Offload, plan};
 use crate::float_mode::DefaultFloatMode;
 use crate::profile;
+use crate::tiles::chunks::Chunks;
 use crate::tiles::{Tiles, interior, tile};
 use crate::{Error, local};
 use precast_abi::offload::{
-    self as abi, DIMENSIONS, Input, LOCAL_ALIGN, Module, SLOT_MULTIPLE, fold,
+    self as abi, DIMENSIONS, Input, LOCAL_ALIGN, Language, Module, SLOT_MULTIPLE, fold,
 };
 use precast_abi::{Arg, Axes, MAX_RANK, ParamKind, Tile};
+use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 use std::time::Instant;
 
@@ -21,10 +23,12 @@ const WORTH_SPLITTING: usize = 1 << 14;
 
 pub(crate) struct Launch<'a> {
     pub kernel: &'static str,
-    pub params: &'static [precast_abi::Param],
+    pub params: &'a [precast_abi::Param],
     pub offload: &'static abi::Offload,
     pub is_cooperative: bool,
     pub items: usize,
+    /// Only so many consecutive groups may run at once, since later ones have the same totals.
+    pub most_groups: Option<usize>,
     pub args: &'a [Arg],
     pub tiles: Tiles<'a>,
 }
@@ -44,7 +48,7 @@ struct Running<'a> {
     tables: Handle,
     loans: Vec<Loan>,
     /// What [`Input::Overflow`] was made of, kept for as long as the loans.
-    overflows: Vec<Vec<u64>>,
+    overflows: Vec<Vec<MaybeUninit<u64>>>,
     /// What the interior body has been given.
     interior: Option<Tile>,
 }
@@ -65,9 +69,9 @@ impl Offload {
         let modules = modules::pick(launch.offload.code, self.facts).map_err(&refuse)?;
         let mut queued = self.lock();
         let is_hosted = |(param, arg): (&precast_abi::Param, &Arg)| {
-            matches!(param.kind, ParamKind::Read | ParamKind::Write) && !arg.is_resident
+            matches!(param.kind, ParamKind::Read | ParamKind::Write) && !arg.is_resident()
         };
-        let has_buffers = launch.args.iter().any(|arg| arg.is_resident);
+        let has_buffers = launch.args.iter().any(Arg::is_resident);
         let began = profile::is_on().then(Instant::now);
         let waits =
             began.is_some() || !has_buffers || launch.params.iter().zip(launch.args).any(is_hosted);
@@ -256,7 +260,12 @@ impl Running<'_> {
             false => (*group, rank.min(DIMENSIONS)),
         };
         let group = fold(&group[..rank], dimensions);
-        plan::for_each_dispatch(tile, rank, &step, &mut |tile, groups| {
+        let (whole, most_groups) = (
+            self.launch.tiles.units.whole,
+            self.launch.most_groups.filter(|_| self.observes_groups()),
+        );
+        let waves = Chunks::new(&whole, rank, most_groups.unwrap_or(usize::MAX), 1, 1);
+        let mut dispatch = |tile: &Tile, groups| {
             let params = params_of(module)
                 .0
                 .iter()
@@ -264,17 +273,19 @@ impl Running<'_> {
             let params = params.collect::<Result<Vec<_>, _>>()?;
             // SAFETY: these are the module's inputs, and an interior's tile is proved.
             unsafe { self.queued.queue.dispatch(entry, &params, groups, group) }
-        })
+        };
+        (0..waves.count())
+            .filter_map(|wave| tile::intersection(&waves.get(wave), tile))
+            .try_for_each(|part| plan::for_each_dispatch(&part, rank, &step, &mut dispatch))
     }
 
     fn param(&mut self, module: &Module, input: Input, tile: &Tile) -> Result<Param, Error> {
         Ok(match input {
             Input::Memory(index) => match self.launch.args[index] {
-                Arg {
-                    data,
-                    is_resident: true,
-                    ..
-                } => Param::Buffer(Handle(data.addr())),
+                arg if arg.is_resident() => Param::Buffer(Handle(match module.language {
+                    Language::Ptx => arg.memory + arg.data.addr(),
+                    Language::Spirv => arg.memory,
+                })),
                 Arg { data, .. } => {
                     let is_written = self.launch.params[index].kind == ParamKind::Write;
                     self.lend(data, self.bytes_of(index), is_written)?
@@ -299,34 +310,38 @@ impl Running<'_> {
         })
     }
 
-    fn word(&self, input: Input, tile: &Tile) -> u64 {
+    fn word(&self, input: Input, tile: &Tile) -> MaybeUninit<u64> {
         let Launch {
             tiles,
             args,
             params,
             ..
         } = self.launch;
-        (match input {
+        MaybeUninit::new(match input {
             Input::Start(axis) => tiles.launch.start[axis],
             Input::Extent(axis) => tiles.launch.extent[axis],
             Input::GroupSize(axis) => tiles.launch.group_size[axis],
             Input::FirstUnit(axis) => tile.start[axis],
             Input::Units(axis) => tile::extent(tile, axis),
             Input::Shape(index, axis) => args[index].shape[axis],
+            Input::Offset(index) if args[index].is_resident() => args[index].data.addr(),
+            Input::Offset(_) => 0,
             Input::Field(index, offset) => {
-                let mut word = [0; size_of::<usize>()];
-                // SAFETY: the argument is a value without padding.
-                let value =
-                    unsafe { std::slice::from_raw_parts(args[index].data, params[index].size) };
-                word.iter_mut()
-                    .zip(&value[offset..])
-                    .for_each(|(byte, &own)| *byte = own);
-                usize::from_le_bytes(word)
+                let mut word = MaybeUninit::<u64>::zeroed();
+                let bytes = size_of::<u64>().min(params[index].size - offset);
+                // SAFETY: the bytes lie within the value, and fit the word.
+                unsafe {
+                    args[index]
+                        .data
+                        .add(offset)
+                        .copy_to(word.as_mut_ptr().cast(), bytes)
+                };
+                return word;
             }
             Input::TableBytes => self.launch.offload.tables.as_slice().len(),
             Input::Ticket => self.ticket,
             _ => unreachable!("{input:?} is memory"),
-        }) as u64
+        } as u64)
     }
 
     /// The memory is borrowed for the whole launch, and exclusively if it `is_written`.
@@ -352,11 +367,8 @@ impl Running<'_> {
                 .queue
                 .share(memory, is_written, self.loans.iter().any(overlaps))?
         };
-        let copy = || {
-            // SAFETY: no dispatch has used the memory yet, or it would have a loan.
-            let contents = unsafe { memory.as_ref() };
-            self.queued.allocate(bytes, contents).map(Param::Buffer)
-        };
+        // SAFETY: no dispatch has used the memory yet, or it would have a loan.
+        let copy = || unsafe { self.queued.allocate_with(bytes, memory).map(Param::Buffer) };
         let param = shared.map_or_else(copy, Ok)?;
         self.loans.push(Loan {
             memory,
@@ -379,7 +391,7 @@ impl Running<'_> {
                 // SAFETY: the buffer was made of this memory, and nothing else has it.
                 unsafe {
                     if is_written {
-                        outcome = outcome.and(self.queued.queue.read(handle, memory));
+                        outcome = outcome.and(self.queued.queue.read(handle.into(), memory));
                     }
                     self.queued.free(handle);
                 }

@@ -1,82 +1,120 @@
 //! The memory of a buffer on a driver's device.
 
 use super::Offload;
-use super::driver::Handle;
+use super::driver::{Handle, Place};
 use crate::Error;
 use std::ptr::NonNull;
 
-/// A fill sends about so much from the host, and has the device repeat it.
-const PATTERN_BYTES: usize = 64 << 10;
-
+/// Each unsafe method asks that its offsets and lengths lie within their memories, and that nothing else uses what it writes.
 pub(crate) struct Resident {
-    device: Offload,
+    pub device: Offload,
     handle: Handle,
-    bytes: usize,
 }
 
 impl Resident {
-    /// So many bytes, which are `pattern` over and over.
-    pub fn new(device: &Offload, bytes: usize, pattern: &[u8]) -> Result<Self, Error> {
-        let start = repeated(pattern, bytes);
-        let handle = device.lock().allocate(bytes, &start)?;
+    /// So many bytes, with any contents.
+    pub fn new(device: &Offload, bytes: usize) -> Result<Self, Error> {
+        let handle = device.lock().allocate(bytes, &[])?;
         let device = device.clone();
-        let mut memory = Self {
-            device,
-            handle,
-            bytes,
-        };
-        memory.spread(start.len()).map(|()| memory)
+        Ok(Self { device, handle })
     }
 
     /// What stands for it in an [`Arg`](precast_abi::Arg).
-    pub fn name(&self) -> *mut u8 {
-        std::ptr::without_provenance_mut(self.handle.0)
+    #[inline]
+    pub fn name(&self) -> usize {
+        self.handle.0
+    }
+
+    fn at(&self, offset: usize) -> Place {
+        let memory = self.handle;
+        Place { memory, offset }
     }
 
     /// Gives the error of an earlier launch, if there is one.
-    pub fn read(&self, destination: &mut [u8]) -> Result<(), Error> {
-        assert_eq!(destination.len(), self.bytes);
+    ///
+    /// # Safety
+    ///
+    /// See the type.
+    pub unsafe fn read(&self, offset: usize, to: NonNull<[u8]>) -> Result<(), Error> {
         let mut queued = self.device.lock();
         queued.sync()?;
-        if self.bytes == 0 {
+        if to.is_empty() {
             return Ok(());
         }
-        // SAFETY: the lengths are the same.
-        unsafe { queued.queue.read(self.handle, NonNull::from(destination)) }
+        // SAFETY: the caller's promise.
+        unsafe { queued.queue.read(self.at(offset), to) }
     }
 
-    /// Fills it with `pattern`, over and over.
-    pub fn fill(&mut self, pattern: &[u8]) -> Result<(), Error> {
-        let start = repeated(pattern, self.bytes);
-        if !start.is_empty() {
-            // SAFETY: the start is no longer than the memory.
-            unsafe { self.device.lock().queue.write(self.handle, &start)? };
+    /// # Safety
+    ///
+    /// See the type.
+    pub unsafe fn write(&self, offset: usize, from: NonNull<[u8]>) -> Result<(), Error> {
+        if from.is_empty() {
+            return Ok(());
         }
-        self.spread(start.len())
+        // SAFETY: the caller's promise.
+        unsafe { self.device.lock().write(self.at(offset), from) }
     }
 
-    /// Doubles the bytes that are `filled`, until all are.
-    fn spread(&mut self, mut filled: usize) -> Result<(), Error> {
+    /// # Safety
+    ///
+    /// See the type. The source must be on the same device, and the two ranges apart.
+    pub unsafe fn copy(
+        &self,
+        source: &Self,
+        from: usize,
+        to: usize,
+        bytes: usize,
+    ) -> Result<(), Error> {
+        if bytes == 0 {
+            return Ok(());
+        }
         let queued = self.device.lock();
-        while filled < self.bytes {
-            let more = filled.min(self.bytes - filled);
-            // SAFETY: both ranges are within the memory, and apart.
-            unsafe { queued.queue.repeat(self.handle, filled, more)? };
+        // SAFETY: the caller's promise.
+        unsafe { queued.queue.copy(source.at(from), self.at(to), bytes) }
+    }
+
+    /// Copies its first bytes to an argument.
+    ///
+    /// # Safety
+    ///
+    /// See the type. An argument that is resident must be on the same device.
+    #[cfg(not(precast_device))]
+    pub unsafe fn copy_to(&self, arg: &precast_abi::Arg, bytes: usize) -> Result<(), Error> {
+        let (memory, offset) = (Handle(arg.memory), arg.data.addr());
+        // SAFETY: the caller's promise.
+        unsafe {
+            match NonNull::new(arg.data).filter(|_| !arg.is_resident()) {
+                Some(host) => self.read(0, NonNull::slice_from_raw_parts(host, bytes)),
+                None if bytes == 0 => Ok(()),
+                None => {
+                    (self.device.lock().queue).copy(self.at(0), Place { memory, offset }, bytes)
+                }
+            }
+        }
+    }
+
+    /// Writes the `pattern`, and doubles what is filled until so many bytes are.
+    ///
+    /// # Safety
+    ///
+    /// See the type. The pattern is empty only if there are no bytes, and no longer than they are.
+    pub unsafe fn fill(
+        &self,
+        offset: usize,
+        bytes: usize,
+        pattern: NonNull<[u8]>,
+    ) -> Result<(), Error> {
+        // SAFETY: the caller's promise.
+        unsafe { self.write(offset, pattern)? };
+        let mut filled = pattern.len();
+        while filled < bytes {
+            let more = filled.min(bytes - filled);
+            // SAFETY: both ranges are within the bytes, and apart.
+            unsafe { self.copy(self, offset, offset + filled, more)? };
             filled += more;
         }
         Ok(())
-    }
-}
-
-/// Whole copies of `pattern`, as the start of so many bytes.
-fn repeated(pattern: &[u8], bytes: usize) -> std::borrow::Cow<'_, [u8]> {
-    assert!(bytes.is_multiple_of(pattern.len()));
-    match bytes
-        .min(PATTERN_BYTES.max(pattern.len()))
-        .checked_div(pattern.len())
-    {
-        Some(1) => pattern.into(),
-        count => pattern.repeat(count.unwrap_or(0)).into(),
     }
 }
 

@@ -33,6 +33,12 @@ pub(crate) struct Offload {
     queued: Arc<Mutex<Queued>>,
 }
 
+impl PartialEq for Offload {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.queued, &other.queued)
+    }
+}
+
 /// The devices of a kind. It loads their driver.
 fn adapters(kind: &str) -> Adapters {
     // Threads that the driver starts inherit the mode.

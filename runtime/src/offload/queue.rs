@@ -1,6 +1,6 @@
 //! A driver's queue, with what its launches share: entries, constants, the report and printed lines.
 
-use super::driver::{Entry, Facts, Handle, Queue};
+use super::driver::{Entry, Facts, Handle, Place, Queue};
 use crate::print::{output, print_with_texts};
 use crate::{Error, allocation};
 use precast_abi::Text;
@@ -49,32 +49,53 @@ impl Queued {
     }
 
     /// Memory that starts with `start`, and has unspecified contents after it.
-    pub fn allocate(&self, bytes: usize, start: &[u8]) -> Result<Handle, Error> {
+    ///
+    /// # Safety
+    ///
+    /// `start` must be readable.
+    pub unsafe fn allocate_with(
+        &self,
+        bytes: usize,
+        start: NonNull<[u8]>,
+    ) -> Result<Handle, Error> {
         assert!(start.len() <= bytes);
-        let info = &self.facts.info;
-        let lacking = |error: Error| {
-            error.context(format_args!(
-                "`{}` has no memory for {bytes} bytes",
-                info.name
-            ))
-        };
-        let memory = match info.max_buffer_bytes {
+        let memory = match self.facts.info.max_buffer_bytes {
             _ if bytes == 0 => return Ok(Handle::NULL),
             Some(most) if bytes > most => Err(Error::device(format_args!(
                 "its buffers have at most {most} bytes"
             ))),
             _ => self.queue.allocate(bytes),
         };
-        let memory = memory.map_err(lacking)?;
-        // A driver may find that it has no room only now.
+        let memory = memory.map_err(|error| self.lacking(bytes, error))?;
         // SAFETY: the memory is new, and long enough.
-        let written = (!start.is_empty()).then(|| unsafe { self.queue.write(memory, start) });
+        let written = (!start.is_empty()).then(|| unsafe { self.write(memory.into(), start) });
         if let Some(Err(error)) = written {
             // SAFETY: nothing else knows it.
             unsafe { self.free(memory) };
-            return Err(lacking(error));
+            return Err(error);
         }
         Ok(memory)
+    }
+
+    pub fn allocate(&self, bytes: usize, start: &[u8]) -> Result<Handle, Error> {
+        // SAFETY: it is a slice.
+        unsafe { self.allocate_with(bytes, start.into()) }
+    }
+
+    fn lacking(&self, bytes: usize, error: Error) -> Error {
+        let name = &self.facts.info.name;
+        error.context(format_args!("`{name}` has no memory for {bytes} bytes"))
+    }
+
+    /// A driver may find that it has no room only now.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Queue::write`].
+    pub unsafe fn write(&self, to: Place, from: NonNull<[u8]>) -> Result<(), Error> {
+        // SAFETY: the caller's promise.
+        let written = unsafe { self.queue.write(to, from) };
+        written.map_err(|error| self.lacking(from.len(), error))
     }
 
     /// # Safety
@@ -142,7 +163,10 @@ impl Queued {
             return Ok(());
         };
         // SAFETY: the ticket is its first word.
-        unsafe { self.queue.write(memory, &[0; size_of::<u64>()])? };
+        unsafe {
+            self.queue
+                .write(memory.into(), NonNull::from(&[0; size_of::<u64>()]))?
+        };
         let Launched {
             name,
             rank,
@@ -163,7 +187,7 @@ impl Queued {
         let mut value = T::default();
         let bytes = NonNull::slice_from_raw_parts(NonNull::from(&mut value).cast(), size_of::<T>());
         // SAFETY: the caller's promise.
-        unsafe { self.queue.read(memory, bytes)? };
+        unsafe { self.queue.read(memory.into(), bytes)? };
         Ok(value)
     }
 
@@ -178,8 +202,10 @@ impl Queued {
         all.resize(all_bytes, 0);
         // SAFETY: the memory is at least this long.
         unsafe {
-            self.queue.read(memory, NonNull::from(&mut all[..]))?;
-            self.queue.write(memory, &[0; size_of::<Printed>()])?;
+            self.queue
+                .read(memory.into(), NonNull::from(&mut all[..]))?;
+            self.queue
+                .write(memory.into(), NonNull::from(&[0; size_of::<Printed>()]))?;
         }
         let mut lines = &all[size_of::<Printed>()..];
         while let Some((head, rest)) = lines.split_first_chunk::<8>()

@@ -1,5 +1,6 @@
 //! A launch's range as tiles, and which of them need no checks. Every device cuts it up this way.
 
+pub mod chunks;
 pub mod interior;
 pub mod tile;
 pub mod units;

@@ -6,10 +6,21 @@
 #[inline(always)]
 #[track_caller]
 pub fn check(index: usize, length: usize) {
+    units(length)[index]
+}
+
+/// The length of `start..end`. It panics as a slice's range does.
+#[inline(always)]
+#[track_caller]
+pub fn check_range(start: usize, end: usize, length: usize) -> usize {
+    units(length)[start..end].len()
+}
+
+#[inline(always)]
+fn units(length: usize) -> &'static [()] {
     const START: *const () = std::ptr::dangling();
     // SAFETY: a slice of zero-sized elements needs only an aligned address that is not null.
-    let units = unsafe { &*std::ptr::slice_from_raw_parts(START, length) };
-    units[index]
+    unsafe { &*std::ptr::slice_from_raw_parts(START, length) }
 }
 
 /// The index nearest to `at + by`. It panics if the axis is empty.

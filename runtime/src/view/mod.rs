@@ -1,7 +1,7 @@
 //! Borrowed arrays of rank 1 to 6.
 //!
-//! Neither view hands out a slice. In a kernel other items may write a `ViewMut` and its rows at
-//! any time, and the compiler keeps that safe only for references to single elements.
+//! In a kernel other items may write a `ViewMut` and its parts at any time, and the compiler keeps that
+//! safe only for references to single elements. So it refuses a slice of them.
 
 mod axis;
 mod element;
@@ -15,6 +15,7 @@ pub use iter::Iter;
 pub(crate) use raw::Raw;
 
 use crate::axes::check_length;
+use crate::cuts::{exclusive_cuts, shared_cuts};
 use crate::target::{Line, Origin};
 use crate::{Error, PerAxis};
 use std::fmt;
@@ -67,6 +68,16 @@ impl<'a, T, const N: usize> View<'a, T, N> {
         Ok(unsafe { Self::from_raw(Raw::new(data.as_ptr(), shape, Origin::PLAIN)) })
     }
 
+    /// All elements, in row-major order.
+    ///
+    /// In a kernel, it is a build error if the view is a part of a [`ViewMut`] parameter.
+    #[inline(always)]
+    #[track_caller]
+    pub fn as_slice(&self) -> &'a [T] {
+        // SAFETY: the elements are borrowed for `'a`, and `exposed` sees to it that nothing writes them.
+        unsafe { &*std::ptr::slice_from_raw_parts(self.raw.exposed(), self.raw.len()) }
+    }
+
     /// # Safety
     ///
     /// The elements must be borrowed for `'a`.
@@ -100,6 +111,15 @@ impl<'a, T, const N: usize> ViewMut<'a, T, N> {
     pub(crate) unsafe fn from_raw(raw: Raw<T, N>) -> Self {
         let borrow = PhantomData;
         Self { raw, borrow }
+    }
+
+    /// # Safety
+    ///
+    /// The elements must lie within this view's, and nothing else may use them while the result lasts.
+    #[inline(always)]
+    unsafe fn with_mut<U, const M: usize>(&self, raw: Raw<U, M>) -> ViewMut<'_, U, M> {
+        // SAFETY: the caller's promise.
+        unsafe { ViewMut::from_raw(raw) }
     }
 
     /// The same elements, read-only.
@@ -141,37 +161,18 @@ impl<'a, T, const N: usize> ViewMut<'a, T, N> {
     }
 }
 
-impl<T> ViewMut<'_, T, 2> {
-    /// One row, writable. It panics if there is no such row.
-    #[inline(always)]
-    #[track_caller]
-    pub fn row_mut(&mut self, row: usize) -> ViewMut<'_, T> {
-        // SAFETY: the result borrows `self` mutably.
-        unsafe { ViewMut::from_raw(self.raw.row(row)) }
-    }
-}
-
 /// What both views can do. References to elements live for `$borrow`, during which the view
 /// allows no writes.
 macro_rules! reading {
     ($view:ident<$a:lifetime>, $borrow:lifetime) => {
         impl<$a, T, const N: usize> $view<$a, T, N> {
-            /// The extent along each axis.
+            /// # Safety
+            ///
+            /// The elements must lie within this view's.
             #[inline(always)]
-            pub fn shape(&self) -> [usize; N] {
-                self.raw.shape
-            }
-
-            /// The number of elements.
-            #[inline(always)]
-            pub fn len(&self) -> usize {
-                self.raw.len()
-            }
-
-            /// Whether there are no elements.
-            #[inline(always)]
-            pub fn is_empty(&self) -> bool {
-                self.raw.len() == 0
+            unsafe fn with<U, const M: usize>(&self, raw: Raw<U, M>) -> View<$borrow, U, M> {
+                // SAFETY: the caller's promise.
+                unsafe { View::from_raw(raw) }
             }
 
             /// The element at `index`, or `None` if that is out of bounds on any axis.
@@ -229,16 +230,6 @@ macro_rules! reading {
             }
         }
 
-        impl<$a, T> $view<$a, T, 2> {
-            /// One row. It panics if there is no such row.
-            #[inline(always)]
-            #[track_caller]
-            pub fn row(&self, row: usize) -> View<$borrow, T> {
-                // SAFETY: the row's elements are among this view's.
-                unsafe { View::from_raw(self.raw.row(row)) }
-            }
-        }
-
         impl<$a, T> $view<$a, T> {
             /// References to the elements, in order.
             #[inline(always)]
@@ -272,6 +263,9 @@ macro_rules! reading {
 
 reading!(View<'a>, 'a);
 reading!(ViewMut<'a>, '_);
+shared_cuts!(View<'a>, View<'a>);
+shared_cuts!(ViewMut<'a>, View<'_>);
+exclusive_cuts!(ViewMut<'a>, ViewMut);
 
 impl<T, const N: usize, I: PerAxis<N>> IndexMut<I> for ViewMut<'_, T, N> {
     #[inline(always)]

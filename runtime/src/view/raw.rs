@@ -1,12 +1,15 @@
 //! Addresses in a dense row-major array, for both kinds of view.
 
 use super::axis;
-use crate::axes::{each_axis, widen};
+use crate::Error;
+use crate::axes::{check_length, each_axis, widen};
 use crate::target::Origin;
 use precast_abi::Arg;
+use std::ops::{Bound, RangeBounds};
 
 /// It points to as many elements as its shape has, and the shape has passed
 /// [`element_count`](crate::axes::element_count). So each method's address is an element's.
+/// In a part of a driver's memory it is an offset instead, and is only cut.
 pub(crate) struct Raw<T, const N: usize> {
     pub data: *const T,
     pub shape: [usize; N],
@@ -40,11 +43,10 @@ impl<T, const N: usize> Raw<T, N> {
     /// The argument for a launch on these elements.
     #[inline(always)]
     pub fn lower(&self) -> Arg {
-        self.origin.assert_may_be_launched_on();
         Arg {
             data: self.data.cast_mut().cast(),
             shape: widen(self.shape, 0),
-            is_resident: false,
+            memory: Arg::HOST,
         }
     }
 
@@ -127,17 +129,82 @@ impl<T, const N: usize> Raw<T, N> {
     }
 }
 
-impl<T> Raw<T, 2> {
+/// The cuts. Each gives some of the same elements.
+impl<T, const N: usize> Raw<T, N> {
+    /// `M` is one less than `N`.
     #[inline(always)]
     #[track_caller]
-    pub fn row(&self, row: usize) -> Raw<T, 1> {
-        let [rows, columns] = self.shape;
-        axis::check(row, rows);
-        Raw {
-            // SAFETY: the row exists, so it starts within the elements or, if empty, at their end.
-            data: unsafe { self.data.add(row * columns) },
-            shape: [columns],
-            origin: self.origin,
+    pub fn row<const M: usize>(&self, index: usize) -> Raw<T, M> {
+        axis::check(index, self.shape[0]);
+        let mut shape = [0; M];
+        each_axis!(k in M => { shape[k] = self.shape[k + 1] });
+        Raw::new(self.start_of(index), shape, self.origin)
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub fn slice(&self, range: impl RangeBounds<usize>) -> Self {
+        // No axis is as long as a bound that saturates.
+        let start = match range.start_bound() {
+            Bound::Included(&start) => start,
+            Bound::Excluded(&before) => before.saturating_add(1),
+            Bound::Unbounded => 0,
+        };
+        let end = match range.end_bound() {
+            Bound::Included(&last) => last.saturating_add(1),
+            Bound::Excluded(&end) => end,
+            Bound::Unbounded => self.shape[0],
+        };
+        let mut shape = self.shape;
+        shape[0] = axis::check_range(start, end, shape[0]);
+        Self::new(self.start_of(start), shape, self.origin)
+    }
+
+    /// `row` is at most the extent of the first axis.
+    #[inline(always)]
+    fn start_of(&self, row: usize) -> *const T {
+        let mut before = row;
+        each_axis!(k in N => { if k > 0 { before *= self.shape[k] } });
+        match cfg!(precast_device) {
+            // SAFETY: it lies within the elements, or at their end.
+            true => unsafe { self.data.add(before) },
+            false => self.data.wrapping_add(before),
         }
+    }
+
+    #[inline(always)]
+    pub fn flat(&self) -> Raw<T, 1> {
+        Raw::new(self.data, [self.len()], self.origin)
+    }
+
+    #[inline]
+    pub fn reshape<const M: usize>(&self, shape: [usize; M]) -> Result<Raw<T, M>, Error> {
+        check_length(shape, self.len())?;
+        Ok(Raw::new(self.data, shape, self.origin))
+    }
+
+    #[inline]
+    #[track_caller]
+    pub fn cast<U>(&self) -> Result<Raw<U, 1>, Error> {
+        let (data, bytes) = (self.exposed() as *const U, self.len() * size_of::<T>());
+        let (name, size, align) = (std::any::type_name::<U>(), size_of::<U>(), align_of::<U>());
+        match bytes.checked_rem(size) {
+            // An empty `Vec` has no place, and any alignment.
+            Some(0) if bytes == 0 => Ok(Raw::new(std::ptr::dangling(), [0], self.origin)),
+            Some(0) if data.is_aligned() => Ok(Raw::new(data, [bytes / size], self.origin)),
+            Some(0) => Err(Error::invalid(format_args!(
+                "the elements are not aligned to the {align} bytes that `{name}` needs; cut them at a multiple of that, or copy them"
+            ))),
+            _ => Err(Error::invalid(format_args!(
+                "{bytes} bytes are not a whole number of `{name}`, which has {size}"
+            ))),
+        }
+    }
+
+    /// The start of the elements, for accesses that don't go by them one at a time.
+    #[inline(always)]
+    #[track_caller]
+    pub fn exposed(&self) -> *const T {
+        self.origin.expose(self.data, self.len())
     }
 }

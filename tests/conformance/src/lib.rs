@@ -12,5 +12,8 @@ pub mod language;
 pub mod masks;
 pub mod math;
 pub mod panics;
+pub mod parameters;
+pub mod programs;
 pub mod ranges;
+pub mod reductions;
 pub mod sub_groups;

@@ -25,9 +25,11 @@ pub enum Spread<'a> {
 impl Spread<'_> {
     /// The shape of a value that does not simply follow from its operands.
     fn special(self, f: &Function, value: Value) -> Option<Shape> {
-        use Leaf::{Address, GlobalId, Lane, Leader, LocalId, LocalLinearId, SubGroupLane};
+        use Leaf::{Address, Column, GlobalId, Lane, Leader, LocalId, LocalLinearId, SubGroupLane};
         let varies = match (&f[value].op, self) {
-            (&Op::Leaf(GlobalId(of) | LocalId(of)), Self::Lanes { axis, .. }) if of == axis => {
+            (&Op::Leaf(GlobalId(of) | LocalId(of) | Column(of)), Self::Lanes { axis, .. })
+                if of == axis =>
+            {
                 return Some(Shape::Strided(1));
             }
             (Op::Leaf(Lane | LocalLinearId), Self::Lanes { .. })

@@ -16,13 +16,13 @@ use super::{cooperation, growth, math, messages, panics, references, unrolling};
 use crate::compiler::Error;
 use crate::compiler::llvm::{Editor, Node, Opcode, Program, TyKind};
 
-/// Callees are tidied before they are inlined, which keeps the callers small.
+/// Callees are tidied before they are inlined, which keeps the callers small, and lets an entry's array of arguments dissolve.
 ///
 /// Each loop gets one latch while it has no phis. Later, LLVM would split a loop that ends in an
 /// `if` into two nested ones, in which the items' counters drift apart.
 const INLINE: &str = "\
     function(lower-expect,loop-simplify),\
-    cgscc(inline,function(sroa<modify-cfg>,early-cse,simplifycfg<no-speculate-blocks>)),\
+    cgscc(inline,function(sroa<modify-cfg>,early-cse,dce,simplifycfg<no-speculate-blocks>)),\
     globaldce";
 
 /// Jumps are threaded before instructions are combined, or an iterator's step would be left

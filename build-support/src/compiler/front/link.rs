@@ -1,12 +1,13 @@
 //! Gathers the code that kernels can reach into one program, ready for inlining.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use object::read::archive::ArchiveFile;
 use object::{Object, ObjectSection};
 use precast_abi::intrinsics::IS_CONCURRENT;
 
+use super::declarations::Entry;
 use super::sources::MATH_PACKAGE;
 use super::{demangle, math, panics, stand_ins};
 use crate::compiler::Input;
@@ -46,6 +47,35 @@ impl<'a> Linked<'a> {
         }
         linked.prepare()?;
         Ok(linked)
+    }
+
+    /// Gives each entry a function with a parameter for each argument, of which LLVM can be told what doesn't alias.
+    /// The declarations are no longer needed after that.
+    pub fn add_entries(&mut self, entries: &mut [Entry]) -> Result<(), String> {
+        let (mut declared, mut text) = (BTreeSet::new(), String::new());
+        for (index, entry) in entries.iter_mut().enumerate() {
+            entry.function(&self.program).export();
+            let name = format!("{}entry.{index}", self.input.symbol_prefix);
+            text += &entry_text(&name, &entry.function, entry.signature.params.len());
+            declared.insert(std::mem::replace(&mut entry.function, name));
+        }
+        text.extend(
+            declared
+                .iter()
+                .map(|name| format!("declare void @{name:?}(ptr)\n")),
+        );
+        let callers = Program::parse(self.context, &text, &self.machine)?;
+        self.program.link(callers, |_| true)?;
+        let is_declaration = |global: &Node| global.name().starts_with(self.input.symbol_prefix);
+        self.program
+            .globals()
+            .filter(is_declaration)
+            .for_each(Node::make_internal);
+        declared
+            .iter()
+            .filter_map(|name| self.program.function(name))
+            .for_each(Node::make_internal);
+        Ok(())
     }
 
     /// Adds the few functions of `core` that are neither generic nor inline. Most crates call
@@ -127,7 +157,9 @@ impl<'a> Linked<'a> {
                 function.add_attribute("speculatable");
                 function.add_attribute("nobuiltin");
             }
-            if !function.is_defined() || self.math.contains(function.name()) {
+            let name = function.name();
+            let is_root = self.math.contains(name) || name.starts_with(self.input.symbol_prefix);
+            if !function.is_defined() || is_root {
                 continue;
             }
             function.make_internal();
@@ -141,6 +173,18 @@ impl<'a> Linked<'a> {
         }
         Ok(())
     }
+}
+
+/// A function that hands its parameters to `declared` as an array.
+fn entry_text(name: &str, declared: &str, count: usize) -> String {
+    let params = Vec::from_iter((0..count).map(|k| format!("ptr %arg{k}"))).join(", ");
+    let stores = String::from_iter((0..count).map(|k| {
+        format!("%at{k} = getelementptr ptr, ptr %args, i64 {k}\nstore ptr %arg{k}, ptr %at{k}\n")
+    }));
+    format!(
+        "define void @{name:?}({params}) nounwind {{\n%args = alloca [{count} x ptr]\n\
+         {stores}call void @{declared:?}(ptr %args)\nret void\n}}\n"
+    )
 }
 
 /// The one that rustc compiled for. On macOS, its triple has the oldest release that must run it.

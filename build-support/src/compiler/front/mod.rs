@@ -28,9 +28,12 @@ pub fn read(input: &Input, dumps: &Dumps, schedule: Schedule) -> Result<Unit, Er
     let sources = Sources::new(input);
     let mut linked =
         link::Linked::new(&context, input, schedule).map_err(Error::internal("link"))?;
-    let mut entries = declarations::read(&linked.program, input.symbol_prefix)
+    let mut entries = declarations::read(&linked.program, input.symbol_prefix, schedule)
         .ok_or("a declaration is malformed")
         .map_err(Error::internal("declarations"))?;
+    linked
+        .add_entries(&mut entries)
+        .map_err(Error::internal("link"))?;
     let flatten = || flatten::run(&mut linked, &mut entries, &sources);
     let flattened = Error::catching("inline", None, flatten);
     let program = &linked.program;
@@ -50,7 +53,9 @@ pub fn read(input: &Input, dumps: &Dumps, schedule: Schedule) -> Result<Unit, Er
     };
     shared.library = math::read(program, &mut shared).map_err(Error::internal("math"))?;
     let (mut kernels, mut refusals) = (Vec::new(), Vec::new());
+    let mut interfaces = Vec::new();
     for mut entry in entries {
+        interfaces.push(std::mem::take(&mut entry.interface));
         let import = || import::kernel(program, &entry, &mut shared);
         let imported = Error::catching("import", Some(&entry.signature.name), import);
         let blame = |(offence, at)| (offence, sources::frames_near(entry.function(program), at));
@@ -75,6 +80,7 @@ pub fn read(input: &Input, dumps: &Dumps, schedule: Schedule) -> Result<Unit, Er
     Ok(Unit {
         triple: linked.machine.triple(),
         kernels,
+        interfaces,
         tables,
     })
 }

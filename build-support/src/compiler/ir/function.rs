@@ -137,6 +137,7 @@ pub enum Owner {
     Vector,
     /// Each item of a group, across barriers. There are [`Leaf::ItemSlots`] copies.
     Item,
+    /// Unless it is interleaved, items that take different paths see each other's stores there, so those stay on their paths.
     Group,
     /// All items, which only read what was put there before the loops over them.
     Tile,

@@ -1,6 +1,6 @@
 //! What the front end hands to the other stages.
 
-use precast_abi::layouts::{self, Layout};
+use precast_abi::layouts::Layout;
 use precast_abi::offload::Input;
 use precast_abi::{FloatMode, ParamKind, SiteKind};
 
@@ -13,7 +13,18 @@ pub struct Unit {
     /// LLVM's name for the target, which is not always Rust's.
     pub triple: String,
     pub kernels: Vec<Kernel>,
+    /// One for each kernel.
+    pub interfaces: Vec<Interface>,
     pub tables: Vec<Table>,
+}
+
+/// What the host must know of a kernel, and its code does not depend on.
+#[derive(Default)]
+pub struct Interface {
+    /// For [`precast_abi::layouts`].
+    pub digests: Vec<u64>,
+    /// For each reduction, the index of the kernel that folds its totals.
+    pub folds: Vec<usize>,
 }
 
 /// How the items of a group run. Collectives and the math library differ between the two.
@@ -67,17 +78,6 @@ pub struct Signature {
 }
 
 impl Signature {
-    /// What the host build must find too: the digest of the kernel, then those of its parameters.
-    pub fn digests(&self) -> Vec<u64> {
-        let group = self.group.as_deref().unwrap_or_default();
-        let params = self.params.iter().map(|param| {
-            let shape = param.shape.as_deref().unwrap_or_default();
-            layouts::param_digest(param.kind, param.rank, param.layout, shape)
-        });
-        let kernel = layouts::kernel_digest(self.rank, self.sub_group, group);
-        [kernel].into_iter().chain(params).collect()
-    }
-
     /// The axis along which items become lanes.
     pub fn last_axis(&self) -> usize {
         self.rank - 1
@@ -112,6 +112,16 @@ impl Signature {
     /// The parameters that are local memory.
     pub fn locals(&self) -> impl Iterator<Item = usize> {
         (0..self.params.len()).filter(|&param| self.params[param].kind.is_local())
+    }
+
+    /// The parameters that are the totals of reductions over the launch.
+    pub fn reductions(&self) -> impl Iterator<Item = usize> {
+        (0..self.params.len()).filter(|&param| self.params[param].kind == ParamKind::Reduce)
+    }
+
+    /// Whether independent items must run in row-major order, as they share totals.
+    pub fn keeps_order(&self) -> bool {
+        self.reductions().next().is_some()
     }
 
     pub fn elements_of(&self, b: &mut Builder, param: usize) -> Value {

@@ -229,6 +229,8 @@ pub enum Leaf {
     ItemSlots,
     /// The item's position among those that run together.
     Lane,
+    /// How many items of its row come before it along the axis, modulo [`precast_abi::REDUCTION_COLUMNS`].
+    Column(usize),
     /// How many items run together.
     LaneCount,
     Start(usize),

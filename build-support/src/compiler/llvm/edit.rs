@@ -25,6 +25,11 @@ impl Node<'_> {
         checked!(self.is_symbol() => LLVMSetLinkage(self.0, linkage));
     }
 
+    /// Lets a module that is linked later refer to the symbol.
+    pub fn export(self) {
+        self.set_linkage(LLVMLinkage::LLVMExternalLinkage);
+    }
+
     /// Lets LLVM drop the symbol when nothing uses it.
     pub fn make_internal(self) {
         self.set_linkage(LLVMLinkage::LLVMInternalLinkage);

@@ -1,5 +1,7 @@
 //! The loops along one row, which are the stages of a plan.
 
+use precast_abi::REDUCTION_COLUMNS;
+
 use crate::compiler::ir::{Builder, Value};
 use crate::compiler::vectorise::{self, Body, Lanes, Mask, Plan, Position, Stage};
 
@@ -92,7 +94,7 @@ impl Row<'_> {
             let run = |b: &mut Builder, step: Value| {
                 let (id, mask) = place(b, step);
                 self.each_row(b, outer, band, |b, outer| {
-                    let position = (self.place)(b, outer, id);
+                    let position = self.position(b, outer, id, lanes.count());
                     vectorise::emit(b, self.body, lanes, &position, mask);
                 });
             };
@@ -113,6 +115,18 @@ impl Row<'_> {
             self.each_row(b, self.outer, self.band, |b, outer| along(b, outer, None));
         }
         b.join(done, &[]);
+    }
+
+    /// That of the first of so many items. If they have columns, a multiple of as many come before them.
+    fn position(&self, b: &mut Builder, outer: &Position, id: Value, items: usize) -> Position {
+        let column = self.body.cx.signature.keeps_order().then(|| {
+            let before = b.sub(id, self.start);
+            b.and(before, REDUCTION_COLUMNS.saturating_sub(items) as i128)
+        });
+        Position {
+            column,
+            ..(self.place)(b, outer, id)
+        }
     }
 
     fn each_row(
@@ -191,7 +205,7 @@ impl Row<'_> {
     fn single_items(&self, b: &mut Builder, from: Value, lanes: Lanes) -> Value {
         self.each_row(b, self.outer, self.band, |b, outer| {
             b.nonempty_loop(from, self.end, |b, id| {
-                let position = (self.place)(b, outer, id);
+                let position = self.position(b, outer, id, 1);
                 vectorise::emit(b, self.body, lanes, &position, Mask::All);
             });
         });

@@ -296,6 +296,9 @@ impl Former<'_> {
     }
 
     fn band_height(&self, b: &mut Builder) -> Value {
+        if self.signature.keeps_order() {
+            return b.usize(1);
+        }
         let most = b.usize(TALLEST_BAND);
         if self.own.plan.goes_down || self.rows > 1 {
             return most;

@@ -32,6 +32,7 @@ mod split_fields;
 mod split_pairs;
 mod store_forwarding;
 mod tables;
+mod totals;
 
 pub use accumulators::accumulate_atomics;
 pub use base_and_offset::share_bases;
@@ -68,3 +69,4 @@ pub use split_fields::split_into_fields;
 pub use split_pairs::split_pairs;
 pub use store_forwarding::forward_stores;
 pub use tables::hoist_tables;
+pub use totals::{total_for_each_column, total_for_each_item};

@@ -15,7 +15,8 @@ use crate::compiler::ir::{
 /// updates its own element of an accumulator.
 pub fn give_each_lane_its_slots(f: &Function) -> Function {
     let chosen = Vec::from_iter(f.slots.iter().map(|slot| slot.owner == Owner::Lane));
-    let f = lay_out(f, &chosen, Owner::Lane);
+    let copies = |b: &mut Builder| b.leaves([Leaf::Lane, Leaf::LaneCount]);
+    let (f, _) = lay_out(f, &chosen, Owner::Lane, &copies);
     if !f.used_slots().any(|(_, slot)| slot.is_accumulator()) {
         return f;
     }
@@ -98,27 +99,29 @@ pub fn give_each_item_its_slots(f: &Function) -> Function {
         }
     };
     let chosen = Vec::from_iter(f.slots.iter().enumerate().map(crosses));
-    lay_out(f, &chosen, Owner::Item)
+    let copies = |b: &mut Builder| b.leaves([Leaf::LocalLinearId, Leaf::ItemSlots]);
+    lay_out(f, &chosen, Owner::Item, &copies).0
 }
 
-/// What tells an owner's copies of a slot apart, and how many there are.
-fn copies_of(b: &mut Builder, owner: Owner) -> [Value; 2] {
-    b.leaves(match owner {
-        Owner::Lane => [Leaf::Lane, Leaf::LaneCount],
-        _ => [Leaf::LocalLinearId, Leaf::ItemSlots],
-    })
-}
+/// Gives what tells the copies of a slot apart, and how many there are.
+type Copies<'a> = &'a dyn Fn(&mut Builder) -> [Value; 2];
 
-fn lay_out(f: &Function, chosen: &[bool], owner: Owner) -> Function {
+/// Hands the chosen slots to `owner`. Also returns the size of the elements of each slot that can be interleaved.
+pub(super) fn lay_out(
+    f: &Function,
+    chosen: &[bool],
+    owner: Owner,
+    copies: Copies,
+) -> (Function, Vec<Option<usize>>) {
     if f.slots.is_empty() {
-        return f.clone();
+        return (f.clone(), Vec::new());
     }
     let points_to = PointsTo::new(f);
     let granules = find_granules(f, &points_to);
     let granule = |slot: usize| granules[slot].filter(|_| chosen[slot]);
     let mut result = ir::rewrite(f, |copy, value| {
         if let Op::Leaf(leaf @ Leaf::Address(Memory::Private(slot))) = f[value].op {
-            let (base, [index, _]) = (copy.b.leaf(leaf), copies_of(copy.b, owner));
+            let (base, [index, _]) = (copy.b.leaf(leaf), copies(copy.b));
             let is_repeated = chosen[slot] && granule(slot).is_none();
             return is_repeated.then(|| copy.b.element(base, index, f.slots[slot].size));
         }
@@ -126,7 +129,7 @@ fn lay_out(f: &Function, chosen: &[bool], owner: Owner) -> Function {
         let result = match points_to.of(access.pointer) {
             Pointee::Only(Memory::Private(slot)) if granule(slot).is_some() => {
                 let args = copy.args(value);
-                interleaved_access(copy.b, slot, granule(slot)?, owner, access.ty, &args)
+                interleaved_access(copy.b, slot, granule(slot)?, copies, access.ty, &args)
             }
             pointee => pointee.may_be_private().then(|| copy.copy(value))?,
         };
@@ -140,7 +143,7 @@ fn lay_out(f: &Function, chosen: &[bool], owner: Owner) -> Function {
         result.slots[index].owner = owner;
         result.slots[index].interleaved = granule(index).is_some();
     }
-    result
+    (result, granules)
 }
 
 /// For each slot that can be interleaved, the size of its elements.
@@ -175,7 +178,7 @@ fn interleaved_access(
     b: &mut Builder,
     slot: usize,
     granule: usize,
-    owner: Owner,
+    copies: Copies,
     ty: Type,
     args: &[Value],
 ) -> Value {
@@ -186,7 +189,7 @@ fn interleaved_access(
         Type::int(8 * granule as u32)
     };
     let base = b.leaf(Leaf::Address(Memory::Private(slot)));
-    let [lane, lanes] = copies_of(b, owner);
+    let [lane, lanes] = copies(b);
     let offset = b.distance(base, args[0]);
     let addresses = Vec::from_iter((0..count).map(|index| {
         let offset = b.add(offset, (index * granule) as i128);

@@ -3,7 +3,9 @@
 //! A blend and a plain store then do the work of a masked store on each side.
 
 use crate::compiler::analysis::{Cfg, Divergence, PointsTo, rebuild};
-use crate::compiler::ir::{self, Access, Block, Builder, Exit, Function, Op, Signature, Value};
+use crate::compiler::ir::{
+    self, Access, Block, Builder, Exit, Function, Memory, Op, Owner, Signature, Value,
+};
 
 /// An address with a few axes.
 const DEEPEST: usize = 10;
@@ -90,7 +92,12 @@ impl Join<'_> {
             // One that was sunk before has a new address, which leads where the old one did.
             let old = self.source.access(value).expect("it was there");
             let pointee = self.points_to.of(old.pointer);
-            if access.writes() && !later.iter().any(|&other| pointee.may_overlap(other)) {
+            let is_shared = matches!(self.points_to.memory(old.pointer), Some(Memory::Private(slot))
+                if b.f.slots[slot].owner == Owner::Group && !b.f.slots[slot].interleaved);
+            if access.writes()
+                && !is_shared
+                && !later.iter().any(|&other| pointee.may_overlap(other))
+            {
                 let place = rebuild(b, self.cfg, self.fork, access.pointer, None, DEEPEST);
                 stores.extend(place.map(|place| (access, place)));
             }

@@ -1,6 +1,6 @@
 //! One body of a kernel on its way through the passes.
 
-use precast_abi::{MAX_RANK, Variant};
+use precast_abi::{MAX_RANK, REDUCTION_COLUMNS, Variant};
 
 use super::Subject;
 use crate::compiler::analysis::Form;
@@ -124,15 +124,19 @@ impl Body {
     }
 
     pub(super) fn form_loops(&mut self) {
+        let most_lanes = match self.signature.keeps_order() && !self.is_cooperative {
+            true => REDUCTION_COLUMNS,
+            false => Leaf::MOST_LANES,
+        };
         let cx = Context {
             signature: &self.signature,
             target: Target::of(self.variant),
             options: self.options,
             is_hot: self.is_hot,
             has_long_loops: false,
-            most_lanes: self.longest_row().map_or(Leaf::MOST_LANES, |items| {
-                1 << items.min(Leaf::MOST_LANES).ilog2()
-            }),
+            most_lanes: self
+                .longest_row()
+                .map_or(most_lanes, |items| 1 << items.min(most_lanes).ilog2()),
         };
         let group = std::mem::take(&mut self.group);
         let tiling = std::mem::take(&mut self.tiling);

@@ -137,6 +137,8 @@ fn interleave_count(body: &Body, width: usize) -> usize {
         || target.has_mask_registers && only_computes && chain.is_slower_than(1.0 / 3.0);
     let parts = match (held, costs.vector) {
         (Some(held), _) => target.registers / held,
+        // A round that takes every column keeps the totals in registers.
+        (_, ..12.0) if body.cx.signature.keeps_order() => 8,
         (_, ..12.0) => (STREAMED_BITS / target.register_bits).min(4),
         _ => 2,
     };

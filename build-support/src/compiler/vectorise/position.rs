@@ -12,6 +12,8 @@ pub struct Position {
     pub group: Vec<Value>,
     /// The body's address of a store that should bypass the caches wherever it is aligned.
     pub streamed: Option<Value>,
+    /// See [`Leaf::Column`]. Only a body with reductions has one.
+    pub column: Option<Value>,
     /// These are for the regions of a group.
     pub linear: Option<Value>,
     pub leader: Option<Value>,
@@ -35,6 +37,7 @@ impl Position {
             own.global.last_mut(),
             own.local.last_mut(),
             own.linear.as_mut(),
+            own.column.as_mut(),
         ]
         .into_iter()
         .flatten()
@@ -57,6 +60,7 @@ impl Position {
             Op::Leaf(Leaf::LocalId(axis)) => Some(self.local[axis]),
             Op::Leaf(Leaf::GroupId(axis)) => Some(self.group[axis]),
             Op::Leaf(Leaf::LocalLinearId) => self.linear,
+            Op::Leaf(Leaf::Column(_)) => self.column,
             Op::Leaf(Leaf::Leader) => self.leader,
             Op::Leaf(Leaf::Carried(index)) => Some(self.carried[index]),
             Op::Leaf(Leaf::Lane) => Some(b.usize(0)),

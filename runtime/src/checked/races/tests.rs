@@ -1,8 +1,7 @@
 //! Compares the detector with an exact one, which keeps every access and who knows of it.
 
 use super::{Class, Races};
-use crate::__macro_support::{describe, lower_local};
-use crate::ViewMut;
+use crate::__macro_support::{describe, hold};
 use crate::checked::ItemIndex;
 use crate::cpu::testing::Random;
 use crate::host_build::meeting::Scope;
@@ -57,7 +56,7 @@ impl Exact {
 
 /// Whether the detector and the exact one see a race, at the first access where either does.
 fn random_launch(random: &mut Random, has_fences: bool) -> (bool, bool) {
-    let (params, args) = ([describe::<ViewMut<u8>>("y")], [lower_local(ELEMENTS)]);
+    let (params, args) = ([describe::view_mut::<u8, 1>()], [hold::local(ELEMENTS)]);
     let (mut races, mut exact) = (Races::new(&params, &args, ITEMS, WIDTH), Exact::default());
     let common = random.pick(&[Access::Read, Access::AtomicUpdate, Access::AtomicLoad]);
     for group in 0..2 {

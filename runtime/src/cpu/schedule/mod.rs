@@ -1,11 +1,11 @@
 //! Decides how a launch is cut, and who runs the pieces.
 
-use super::chunks::Chunks;
 use super::job::Job;
 use super::pool::{self, Invitation, Pool, Task};
 use crate::Error;
 use crate::float_mode::DefaultFloatMode;
 use crate::profile;
+use crate::tiles::chunks::Chunks;
 use crate::tiles::units::Grain;
 use crate::tiles::{Proved, interior};
 use std::ops::ControlFlow;
@@ -13,12 +13,12 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 /// Times are counted in instructions, vector or scalar, of about 0.15 ns each.
-const MICROSECOND: u64 = precast_abi::threshold(6_600, 400) as u64;
+pub const MICROSECOND: u64 = precast_abi::threshold(6_600, 400) as u64;
 
 /// A shorter launch ends before help could arrive.
 const WORTH_SHARING: u64 = 5 * MICROSECOND / 2;
 /// A shorter launch runs with all its checks sooner than its interior is found.
-const WORTH_SEARCHING: u64 = MICROSECOND / 2;
+pub const WORTH_SEARCHING: u64 = MICROSECOND / 2;
 
 /// Taking a chunk costs a small part of this.
 const SHORTEST_CHUNK: u64 = MICROSECOND;
@@ -30,7 +30,7 @@ const CHUNKS_PER_THREAD: usize = 32;
 const FLUSHING_CHUNKS_PER_THREAD: usize = 4;
 
 /// What an item is taken to cost, where that depends on the data.
-const GUESSED_WORK: u64 = 256;
+pub const GUESSED_WORK: u64 = 256;
 /// The guess may be far too low, so even a few such items are cut this finely.
 const GUESSED_CHUNKS_PER_THREAD: usize = 8;
 
@@ -179,12 +179,21 @@ fn run_in_chunks(
     } else {
         Invitation::Now
     };
-    // Each chunk sets the mode for itself: rayon may run the application's jobs between them.
     drop(mode);
+    share(pool, chunks.count(), invitation, &run_chunk)
+}
+
+/// Runs so many tasks until one fails. Each sets the float mode for itself: rayon may run the application's jobs between them.
+pub fn share(
+    pool: &impl Threads,
+    count: usize,
+    invitation: Invitation,
+    task: &(impl Fn(usize) -> Result<(), Error> + Sync),
+) -> Result<(), Error> {
     let failure = OnceLock::new();
-    pool.run(chunks.count(), invitation, &|index| {
+    pool.run(count, invitation, &|index| {
         let _mode = DefaultFloatMode::enter();
-        match run_chunk(index) {
+        match task(index) {
             Ok(()) => ControlFlow::Continue(()),
             Err(error) => {
                 failure.get_or_init(|| error);

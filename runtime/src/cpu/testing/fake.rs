@@ -84,12 +84,13 @@ impl Fake<'_> {
             sites: List::new(&SITES),
             whole_groups: self.whole_groups.into(),
             offload: None,
+            folds: List::new(&[]),
         };
         let declaration = declare::<N>("tests::fake", None, 32, FloatMode::Strict, &[]);
         let arg = Arg {
             data: std::ptr::from_ref(self).cast_mut().cast(),
             shape: [0; MAX_RANK],
-            is_resident: false,
+            memory: Arg::HOST,
         };
         let no_source = |_, _: &[Arg]| unreachable!("a fake runs on the CPU");
         // SAFETY: the image's functions take any rank, and one argument that points to a `Fake`.

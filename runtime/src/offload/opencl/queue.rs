@@ -4,7 +4,7 @@ use super::Device;
 use super::facts::Sharing;
 use super::status::{Question, check, made};
 use crate::Error;
-use crate::offload::driver::{Entry, Handle, Param, Queue};
+use crate::offload::driver::{Entry, Handle, Param, Place, Queue};
 use pocl_sys::*;
 use precast_abi::offload::{DIMENSIONS, Module};
 use std::ffi::c_void;
@@ -94,15 +94,15 @@ impl Queue for CommandQueue {
         })
     }
 
-    unsafe fn write(&self, to: Handle, bytes: &[u8]) -> Result<(), Error> {
-        let (len, from) = (bytes.len(), bytes.as_ptr().cast());
+    unsafe fn write(&self, to: Place, from: NonNull<[u8]>) -> Result<(), Error> {
+        let (len, from) = (from.len(), from.as_ptr().cast());
         // SAFETY: the trait's contract, and the call blocks.
         let status = unsafe {
             self.cl.clEnqueueWriteBuffer(
                 self.queue,
-                object(to),
+                object(to.memory),
                 CL_TRUE,
-                0,
+                to.offset,
                 len,
                 from,
                 0,
@@ -113,15 +113,15 @@ impl Queue for CommandQueue {
         check("clEnqueueWriteBuffer", status)
     }
 
-    unsafe fn read(&self, from: Handle, to: NonNull<[u8]>) -> Result<(), Error> {
+    unsafe fn read(&self, from: Place, to: NonNull<[u8]>) -> Result<(), Error> {
         let (len, to) = (to.len(), to.as_ptr().cast());
         // SAFETY: as in `write`. A buffer that nothing uses may be read into its own host memory.
         let status = unsafe {
             self.cl.clEnqueueReadBuffer(
                 self.queue,
-                object(from),
+                object(from.memory),
                 CL_TRUE,
-                0,
+                from.offset,
                 len,
                 to,
                 0,
@@ -132,16 +132,15 @@ impl Queue for CommandQueue {
         check("clEnqueueReadBuffer", status)
     }
 
-    unsafe fn repeat(&self, memory: Handle, to: usize, bytes: usize) -> Result<(), Error> {
-        let buffer = object(memory);
+    unsafe fn copy(&self, from: Place, to: Place, bytes: usize) -> Result<(), Error> {
         // SAFETY: the trait's contract.
         let status = unsafe {
             self.cl.clEnqueueCopyBuffer(
                 self.queue,
-                buffer,
-                buffer,
-                0,
-                to,
+                object(from.memory),
+                object(to.memory),
+                from.offset,
+                to.offset,
                 bytes,
                 0,
                 null(),

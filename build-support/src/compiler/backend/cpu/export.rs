@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use precast_abi::{Arg, Code, Fault, Launch, Tile};
+use precast_abi::{Arg, Code, Fault, Launch, ParamKind, Tile};
 
 use super::frame::{self, Frame, Needs, Place};
 use crate::compiler::backend::writer::suffix;
@@ -154,14 +154,18 @@ impl Writer<'_, '_> {
             }
             Leaf::GroupItems => format!("add i64 {}, 0", self.group_items()),
             Leaf::ItemSlots => self.item_slots(),
-            Leaf::Address(Memory::Arg(param)) if self.signature.params[param].kind.is_local() => {
-                let offset = self.read_arg(Type::I64, param, offset_of!(Arg, data));
+            Leaf::Address(Memory::Arg(param)) => {
+                let field = match self.signature.params[param].kind {
+                    ParamKind::Reduce => offset_of!(Arg, memory),
+                    kind if kind.is_local() => offset_of!(Arg, data),
+                    _ => return self.read_arg(ty, param, offset_of!(Arg, data)),
+                };
+                let offset = self.read_arg(Type::I64, param, field);
                 format!(
                     "getelementptr i8, ptr %scratch, i64 {}",
                     self.temporary(&offset)
                 )
             }
-            Leaf::Address(Memory::Arg(param)) => self.read_arg(ty, param, offset_of!(Arg, data)),
             Leaf::Field { param, offset } => {
                 let data = self.read_arg(Type::PTR, param, offset_of!(Arg, data));
                 let data = self.temporary(&data);

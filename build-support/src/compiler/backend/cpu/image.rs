@@ -49,6 +49,7 @@ pub fn image(
     placement: &Placement,
     built: &[Variant],
     offload: Option<String>,
+    folds: &[&Placement],
 ) {
     let signature = &kernel.signature;
     for (index, &table) in placement.tables.iter().enumerate() {
@@ -79,6 +80,15 @@ pub fn image(
     );
     let list = sites(module, &placement.stem, &placement.sites);
     words.list(offset_of!(Image, sites), &list, placement.sites.len());
+    let (mut images, list) = (
+        Words::default(),
+        global(&format!("{}.folds", placement.stem)),
+    );
+    for (index, fold) in folds.iter().enumerate() {
+        images.address(index * WORD, &global(&fold.symbol));
+    }
+    images.define(module, &list, "private", folds.len() * WORD);
+    words.list(offset_of!(Image, folds), &list, folds.len());
     let mut size = size_of::<Image>();
     if let Some(summary) = summaries::anchor(module, placement) {
         words.address(size, &summary);

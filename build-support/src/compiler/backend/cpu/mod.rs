@@ -21,7 +21,7 @@ use precast_abi::Variant;
 use precast_abi::manifest;
 
 use super::writer::{self, Module, Platform};
-use crate::compiler::ir::{self, Function, Kernel, Lines, Op, Signature, Table};
+use crate::compiler::ir::{self, Function, Lines, Op, Signature, Unit};
 use crate::compiler::llvm::{Context, FileType, Machine, Program};
 use crate::compiler::loops::Outcome;
 use crate::compiler::placement::Placement;
@@ -176,18 +176,32 @@ impl Backend<'_> {
 
     /// The object with the crate's tables and each kernel's [`precast_abi::Image`]. A crate without
     /// kernels has it too, because not every linker accepts an empty archive.
-    pub fn constants<'k>(
+    pub fn constants(
         &self,
-        kernels: impl Iterator<Item = ((&'k Kernel, &'k Placement), &'k manifest::Kernel)>,
+        unit: &Unit,
+        placements: &[Placement],
+        reports: &[manifest::Kernel],
         offloaded: &[Offloaded],
-        tables: &[Table],
     ) -> Result<PathBuf, String> {
         let mut module = Module::new(self.symbol_prefix, self.platform());
-        image::tables(&mut module, tables);
+        image::tables(&mut module, &unit.tables);
         let mut summaries = Vec::new();
-        for (index, ((kernel, placement), report)) in kernels.enumerate() {
+        for (index, (placement, report)) in placements.iter().zip(reports).enumerate() {
             let offload = offloaded.get(index).map(|twin| twin.define(&mut module));
-            image::image(&mut module, kernel, placement, self.variants, offload);
+            let folds = Vec::from_iter(
+                unit.interfaces[index]
+                    .folds
+                    .iter()
+                    .map(|&fold| &placements[fold]),
+            );
+            image::image(
+                &mut module,
+                &unit.kernels[index],
+                placement,
+                self.variants,
+                offload,
+                &folds,
+            );
             let json = serde_json::to_string(&report.summary());
             summaries.push((placement, json.map_err(|error| error.to_string())?));
         }

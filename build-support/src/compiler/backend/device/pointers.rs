@@ -5,6 +5,7 @@
 //! only the index is computed. An access through any other tests the tag. That needs no generic
 //! address space, and pointers in constants need no relocation.
 
+use precast_abi::ParamKind;
 use precast_abi::offload::{Input, LOCAL_ALIGN, POINTER_OFFSET_BITS, TABLES_POINTER};
 
 use crate::compiler::analysis::{linear, trailing_zeros};
@@ -38,10 +39,12 @@ pub fn as_on_the_device(f: &Function, signature: &Signature) -> Function {
     })
 }
 
-pub fn resolve(f: &Function, signature: &Signature) -> Function {
+/// With `has_offsets`, a view may start anywhere in the memory that the driver names.
+pub fn resolve(f: &Function, signature: &Signature, has_offsets: bool) -> Function {
     let mut pointers = Pointers {
         f,
         signature,
+        has_offsets,
         known: Map::default(),
     };
     pointers.analyse();
@@ -105,6 +108,7 @@ impl Form {
 struct Pointers<'a> {
     f: &'a Function,
     signature: &'a Signature,
+    has_offsets: bool,
     known: Map<Value, Known>,
 }
 
@@ -207,11 +211,18 @@ impl Pointers<'_> {
             .map_or(ty, |&operand| b.ty(operand))
             .bytes();
         let through = |b: &mut Builder, memory: Memory| {
-            let shift = form.shift.min(size.ilog2());
+            let view = self.view_with_offset(memory);
+            let unit = view.map_or(size, |_| size.min(self.align_of(memory)));
+            let shift = form.shift.min(unit.ilog2());
             let mut element = form.convert(b, index, Form { shift, ..form });
             // If the tag were subtracted, a driver might move that to the memory's start.
             if form.base == 0 {
                 element = b.and(element, (1 << (POINTER_OFFSET_BITS - shift)) - 1);
+            }
+            if let Some(param) = view {
+                let offset = b.leaf(Leaf::Given(Input::Offset(param)));
+                let before = b.lshr(offset, shift as i128);
+                element = b.add(element, before);
             }
             let start = b.leaf(Leaf::Address(memory));
             let args = [&[b.element(start, element, 1 << shift)], operands].concat();
@@ -244,6 +255,14 @@ impl Pointers<'_> {
         }
         b.join(done, &[nothing]);
         result[0]
+    }
+
+    fn view_with_offset(&self, memory: Memory) -> Option<usize> {
+        let Memory::Arg(param) = memory else {
+            return None;
+        };
+        let kind = self.signature.params[param].kind;
+        (self.has_offsets && matches!(kind, ParamKind::Read | ParamKind::Write)).then_some(param)
     }
 
     /// How the start of a memory is really aligned, whatever its tag suggests.

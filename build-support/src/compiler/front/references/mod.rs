@@ -12,7 +12,7 @@ mod rereads;
 
 use std::collections::HashSet;
 
-use precast_abi::intrinsics::ELEMENT;
+use precast_abi::intrinsics::{ALL_ELEMENTS, ELEMENT};
 
 use super::declarations::Entry;
 use super::flatten::is_builtin;
@@ -64,6 +64,13 @@ fn settle<'m>(
     if let Some((mark, barrier)) = held::find(&flow) {
         let barrier = sources.call(&barrier.frames());
         return Err((Offence::ReferenceAcrossBarrier(barrier), mark));
+    }
+    let is_slice = |&mark: &usize| {
+        flow.is_reference(mark)
+            && flow.objects[mark].operand(1).bits() == Some(ALL_ELEMENTS as u128)
+    };
+    if let Some(mark) = (0..flow.objects.len()).find(is_slice) {
+        return Err((Offence::SliceOfWritable, flow.objects[mark]));
     }
     if flow.code.iter().any(|&inst| is_unknown_call(inst)) {
         return Ok(doubtful);

@@ -1,6 +1,6 @@
 //! Cuts a tile into chunks of about equal size, numbered in row-major order.
 
-use crate::tiles::tile;
+use super::tile;
 use precast_abi::{Axes, MAX_RANK, Tile};
 use std::array;
 

@@ -2,8 +2,10 @@
 //!
 //! Kernels see dense rows. An array of any other layout is copied for the launch, and back after it.
 
-use crate::argument::Lent;
-use crate::{AsView, AsViewMut, Device, Error, View, ViewMut, allocation};
+mod strided;
+
+use crate::buffer::Home;
+use crate::{AsView, AsViewMut, Device, Error, Lent, Part, PartMut, View, ViewMut, allocation};
 use ndarray::{ArrayBase, ArrayRef, ArrayView, ArrayViewMut, Data, DataMut, Dimension};
 
 fn shape_of<T, D: Dimension, const N: usize>(array: &ArrayRef<T, D>) -> Result<[usize; N], Error> {
@@ -47,11 +49,17 @@ fn dense_copy<T: Copy, D: Dimension>(array: &ArrayRef<T, D>) -> Result<Vec<T>, E
             "there is no memory for a dense copy of its {len} elements"
         ))
     };
-    let mut copy = allocation::with_capacity(len).map_err(lacking)?;
-    let room = ArrayViewMut::from_shape(array.raw_dim(), &mut copy.spare_capacity_mut()[..len]);
-    array.assign_to(room.expect("it has a place for each element"));
-    // SAFETY: each of these elements has just been assigned.
-    unsafe { copy.set_len(len) };
+    let mut copy: Vec<T> = allocation::with_capacity(len).map_err(lacking)?;
+    let dense = strided::dense_strides(array.shape());
+    // SAFETY: the array has these elements, and the copy has room for each, which is then written.
+    unsafe {
+        let (from, to) = (
+            (array.as_ptr(), array.strides()),
+            (copy.as_mut_ptr(), &dense[..]),
+        );
+        strided::copy(array.shape(), from, to);
+        copy.set_len(len);
+    }
     Ok(copy)
 }
 
@@ -63,8 +71,16 @@ struct StandIn<'a, T: Copy, D: Dimension> {
 
 impl<T: Copy, D: Dimension> Drop for StandIn<'_, T, D> {
     fn drop(&mut self) {
-        let copy = ArrayView::from_shape(self.array.raw_dim(), &self.copy);
-        self.array.assign(&copy.expect("it was made of the array"));
+        let (start, array) = (self.array.as_mut_ptr(), &*self.array);
+        let dense = strided::dense_strides(array.shape());
+        // SAFETY: the copy was made of the array, which is borrowed mutably.
+        unsafe {
+            strided::copy(
+                array.shape(),
+                (self.copy.as_ptr(), &dense),
+                (start, array.strides()),
+            )
+        };
     }
 }
 
@@ -76,7 +92,7 @@ macro_rules! readable {
             }
 
             #[inline]
-            fn lend(&self, _: &Device) -> Result<Lent<'_, View<'_, T, N>>, Error> {
+            fn lend(&self, _: &Device) -> Result<Lent<'_, Part<'_, T, N>>, Error> {
                 lend(self)
             }
         }
@@ -91,7 +107,7 @@ macro_rules! writable {
             }
 
             #[inline]
-            fn lend_mut(&mut self, _: &Device) -> Result<Lent<'_, ViewMut<'_, T, N>>, Error> {
+            fn lend_mut(&mut self, _: &Device) -> Result<Lent<'_, PartMut<'_, T, N>>, Error> {
                 lend_mut(self)
             }
         }
@@ -104,25 +120,27 @@ writable!([] ArrayViewMut<'_, T, D>, [] &mut ArrayRef<T, D>, [S: DataMut<Elem = 
 #[inline]
 fn lend<T: Copy, D: Dimension, const N: usize>(
     array: &ArrayRef<T, D>,
-) -> Result<Lent<'_, View<'_, T, N>>, Error> {
+) -> Result<Lent<'_, Part<'_, T, N>>, Error> {
     if array.is_standard_layout() {
-        return Ok(Lent::new(view::<T, D, N>(array)?.raw, None));
+        return Ok(Lent::new(view::<T, D, N>(array)?.into()));
     }
     let (shape, copy) = (shape_of::<T, D, N>(array)?, Box::new(dense_copy(array)?));
-    Ok(Lent::owned_by(View::new(&copy, shape)?.raw, copy))
+    // SAFETY: the loan keeps the copy, and lends the part for no longer.
+    let part = unsafe { Part::new(View::new(&copy, shape)?.raw, Home::ANYWHERE) };
+    Ok(Lent::owned_by(part, copy))
 }
 
 #[inline]
 fn lend_mut<T: Copy, D: Dimension, const N: usize>(
     array: &mut ArrayRef<T, D>,
-) -> Result<Lent<'_, ViewMut<'_, T, N>>, Error> {
+) -> Result<Lent<'_, PartMut<'_, T, N>>, Error> {
     if array.is_standard_layout() {
-        return Ok(Lent::new(view_mut::<T, D, N>(array)?.raw, None));
+        return Ok(Lent::new(view_mut::<T, D, N>(array)?.into()));
     }
     let (shape, copy) = (shape_of::<T, D, N>(array)?, dense_copy(array)?);
     let mut stand_in = Box::new(StandIn { array, copy });
-    Ok(Lent::owned_by(
-        ViewMut::new(&mut stand_in.copy, shape)?.raw,
-        stand_in,
-    ))
+    // SAFETY: as in `lend`.
+    let part =
+        unsafe { PartMut::new(ViewMut::new(&mut stand_in.copy, shape)?.raw, Home::ANYWHERE) };
+    Ok(Lent::owned_by(part, stand_in))
 }

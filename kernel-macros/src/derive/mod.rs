@@ -1,0 +1,4 @@
+//! The derives for types that kernels take.
+
+pub mod args;
+pub mod plain;
