@@ -11,6 +11,7 @@ use crate::peers::Peer;
 use crate::timing::{Entrant, Sampling, Times, race};
 
 pub const PRECAST: &str = "Precast";
+pub const CRATES: &str = "crates";
 pub const PLAIN_RUST: &str = "Rust";
 pub const REFERENCE: &str = "reference";
 pub const UNCHECKED: &str = "unchecked";

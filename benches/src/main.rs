@@ -1,5 +1,6 @@
 //! Times Precast beside PoCL, Intel's OpenCL CPU runtime, ISPC and a plain Rust loop on rayon.
 
+mod algorithms;
 mod array;
 mod check;
 mod cliffs;
@@ -24,6 +25,7 @@ mod safety;
 mod suite;
 mod timing;
 mod twin;
+mod widest;
 mod workloads;
 
 use std::path::Path;

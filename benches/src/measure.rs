@@ -14,7 +14,7 @@ use crate::record::{Kind, Run, Section, Setup};
 use crate::report::{print_section, print_setup};
 use crate::row::{Row, Set};
 use crate::timing::Sampling;
-use crate::{cliffs, compare, latency, padding, programs, safety};
+use crate::{algorithms, cliffs, compare, latency, padding, programs, safety};
 
 /// A run that can't be compared with `baseline` is refused before it starts.
 pub fn run(options: &Options, threads: usize, baseline: Option<&Run>) -> Result<Run> {
@@ -55,6 +55,13 @@ pub fn run(options: &Options, threads: usize, baseline: Option<&Run>) -> Result<
         sections.push(print_section(set.name, Kind::Interfaces, rows)?);
     }
     sections.extend(run_rows(&contest, cliffs::SET.name, Kind::Cliffs, &cliffs)?);
+    let rows = options.matching_rows(&algorithms::SET);
+    sections.extend(run_rows(
+        &contest,
+        algorithms::SET.name,
+        Kind::Algorithms,
+        &rows,
+    )?);
     if options.selects(LATENCY) {
         let rows = latency::measure(&contest, sampling).context(LATENCY)?;
         sections.push(print_section(LATENCY, Kind::Latency, rows.map(Ok))?);

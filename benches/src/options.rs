@@ -9,7 +9,7 @@ use clap::builder::PossibleValuesParser;
 use crate::peers::Driver;
 use crate::row::{Row, Set};
 use crate::timing::Sampling;
-use crate::{cliffs, fresh, programs, suite, workloads};
+use crate::{algorithms, cliffs, fresh, programs, suite, workloads};
 
 pub const SUITE_ROWS: &str = "suite";
 pub const LATENCY: &str = "latency";
@@ -26,7 +26,7 @@ pub struct Options {
     #[arg(value_name = "ROW", value_parser = names())]
     pub selection: Vec<String>,
 
-    /// Of `workloads`, `volume_terms` and `cliffs`, run only the rows whose labels hold each such TEXT
+    /// Of `workloads`, `volume_terms`, `cliffs` and `algorithms`, run only the rows whose labels hold each such TEXT
     #[arg(long, value_name = "TEXT")]
     matching: Vec<String>,
 
@@ -131,7 +131,14 @@ impl Options {
 }
 
 fn names() -> PossibleValuesParser {
-    let mut names = vec![SUITE_ROWS, LATENCY, SAFETY, PADDING, cliffs::SET.name];
+    let mut names = vec![
+        SUITE_ROWS,
+        LATENCY,
+        SAFETY,
+        PADDING,
+        cliffs::SET.name,
+        algorithms::SET.name,
+    ];
     let sets = fresh::SETS.iter().chain(programs::SETS);
     names.extend(sets.clone().chain(workloads::SETS).map(|set| set.name));
     let rows = suite::rows()

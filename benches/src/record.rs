@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::contest::{PLAIN_RUST, PRECAST, REFERENCE, UNCHECKED};
+use crate::contest::{CRATES, PLAIN_RUST, PRECAST, REFERENCE, UNCHECKED};
 use crate::peers::PEERS;
 use crate::timing::Times;
 use crate::workloads::interfaces::{BUFFERS, NDARRAY};
@@ -48,6 +48,8 @@ pub enum Kind {
     Programs,
     /// Natural kernels, beside their references.
     Cliffs,
+    /// Algorithms and launches through slices and buffers, beside plain Rust and other crates.
+    Algorithms,
     Latency,
     Safety,
     Padding,
@@ -70,14 +72,17 @@ pub struct Measurement {
 }
 
 impl Measurement {
-    /// Its note names the faster peer's driver and group shape, or ISPC's target.
+    /// Its note names the faster peer's driver and group shape, ISPC's target, or the fastest crate.
     pub fn new(label: impl Into<String>, times: &Times) -> Self {
         let best = times
             .0
             .iter()
             .filter_map(|time| times.best_of(&[time.team]));
         let precast = times.best_of(&[PRECAST]);
-        let peer = times.best_of(&PEERS).map(|time| time.entrant.clone());
+        let peer = times
+            .best_of(&PEERS)
+            .or(times.best_of(&[CRATES]))
+            .map(|time| time.entrant.clone());
         Self {
             label: label.into(),
             micros: best
@@ -101,11 +106,15 @@ impl Measurement {
     /// The faster peer's or the reference's time over Precast's, through the slowest interface that
     /// was timed.
     pub fn ratio(&self) -> Option<f64> {
+        self.ratio_to(self.faster_peer_time().or(self.time(REFERENCE)))
+    }
+
+    /// The same for any rival's time.
+    pub fn ratio_to(&self, rival: Option<f64>) -> Option<f64> {
         let own = [PRECAST, BUFFERS, NDARRAY]
             .into_iter()
             .filter_map(|team| self.time(team));
-        let rival = self.faster_peer_time().or(self.time(REFERENCE))?;
-        Some(rival / own.reduce(f64::max)?)
+        Some(rival? / own.reduce(f64::max)?)
     }
 
     /// The plain Rust loop's time over Precast's.

@@ -1,6 +1,6 @@
 //! What the build script tells `#[kernel]`.
 
-use crate::outer::script::Script;
+use crate::outer::script::{RUNTIME_PACKAGE, Script};
 use precast_abi::env::{self, Stage};
 use serde::{Deserialize, Serialize};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -30,6 +30,14 @@ impl Identity {
         Self {
             symbol_prefix: format!("precast_{name}_{:016x}_", hasher.finish()),
             runtime_name: runtime_key.replace('-', "_"),
+        }
+    }
+
+    /// That of `precast-algorithms` in the device build of a crate that depends on it, where its symbols are not used.
+    pub fn of_algorithms() -> Self {
+        Self {
+            symbol_prefix: "precast_algorithms_as_a_dependency_".into(),
+            runtime_name: RUNTIME_PACKAGE.into(),
         }
     }
 

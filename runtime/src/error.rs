@@ -12,6 +12,7 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     message: String,
+    lacks_instance: bool,
 }
 
 /// The class of an [`Error`].
@@ -39,7 +40,22 @@ impl Error {
     #[cold]
     pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         let message = message.to_string();
-        Self(Box::new(Details { kind, message }))
+        Self(Box::new(Details {
+            kind,
+            message,
+            lacks_instance: false,
+        }))
+    }
+
+    #[cfg(not(precast_device))]
+    pub(crate) fn for_a_missing_instance(mut self) -> Self {
+        self.0.lacks_instance = true;
+        self
+    }
+
+    /// Whether no crate has compiled the instance that was launched. A library with private kernels can then give advice of its own.
+    pub fn is_missing_instance(&self) -> bool {
+        self.0.lacks_instance
     }
 
     #[cold]

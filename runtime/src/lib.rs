@@ -45,6 +45,7 @@ mod item;
 mod local;
 #[cfg(offload)]
 mod offload;
+pub mod op;
 mod print;
 mod profile;
 mod range;
@@ -77,7 +78,7 @@ pub use info::DeviceInfo;
 pub use item::Item;
 pub use precast_macros::{Args, Plain, instantiate, kernel};
 pub use range::NdRange;
-pub use reduce::{Max, Min, Operator, Reduce, Sum, op};
+pub use reduce::{Max, Min, Operator, Reduce, Sum};
 pub use view::{Iter, View, ViewMut};
 
 /// What most kernel crates need: `use precast::prelude::*;`.

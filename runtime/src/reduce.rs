@@ -1,5 +1,6 @@
 //! Reductions over a launch, as a kernel sees them, and what all devices do alike to finish them.
 
+use crate::op;
 use bytemuck::Pod;
 use precast_abi::Arg;
 use std::fmt;
@@ -29,52 +30,6 @@ pub trait Operator<T> {
 
     /// Combines two values.
     fn apply(a: T, b: T) -> T;
-}
-
-/// The usual [operators](Operator), for all primitive numbers.
-pub mod op {
-    use super::Operator;
-
-    /// Integers wrap.
-    #[derive(Clone, Copy, Debug, Default)]
-    pub struct Add;
-
-    /// A NaN is skipped.
-    #[derive(Clone, Copy, Debug, Default)]
-    pub struct Min;
-
-    /// A NaN is skipped.
-    #[derive(Clone, Copy, Debug, Default)]
-    pub struct Max;
-
-    macro_rules! operator {
-        ($op:ty, $($ty:ty)*: $neutral:ident, |$a:ident, $b:ident| $result:expr) => {$(
-            impl Operator<$ty> for $op {
-                const NEUTRAL: $ty = operator!(@ $ty, $neutral);
-
-                #[inline(always)]
-                fn apply($a: $ty, $b: $ty) -> $ty {
-                    $result
-                }
-            }
-        )*};
-        (@ $ty:ty, ZERO) => { 0 as $ty };
-        (@ $ty:ty, $constant:ident) => { <$ty>::$constant };
-    }
-
-    macro_rules! integers {
-        ($($ty:ty)*) => {
-            operator!(Add, $($ty)*: ZERO, |a, b| a.wrapping_add(b));
-            operator!(Min, $($ty)*: MAX, |a, b| if b < a { b } else { a });
-            operator!(Max, $($ty)*: MIN, |a, b| if b > a { b } else { a });
-        };
-    }
-
-    integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
-    operator!(Add, f32 f64: ZERO, |a, b| a + b);
-    // Unlike `f32::min`, these give a zero the same sign on every processor. A total starts as a number and stays one.
-    operator!(Min, f32 f64: INFINITY, |a, b| if b < a { b } else { a });
-    operator!(Max, f32 f64: NEG_INFINITY, |a, b| if b > a { b } else { a });
 }
 
 /// A kernel's parameter that combines values from all items of a launch into one.

@@ -3,6 +3,7 @@
 //! They are the twins of the kernels in `suite.cl`: the same algorithms and group shapes, in safe
 //! Rust. OpenCL's first axis is the fastest and Precast's last, so every shape here is reversed.
 
+pub mod arguments;
 pub mod cliffs;
 mod dgsem;
 pub mod euler;

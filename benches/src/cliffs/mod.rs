@@ -21,6 +21,7 @@ use crate::check::Tolerance;
 use crate::contest::{Contest, PRECAST, REFERENCE};
 use crate::row::{Row, Set, row};
 use crate::timing::Times;
+use crate::widest::widest;
 
 pub const SET: Set = Set {
     name: "cliffs",
@@ -91,44 +92,11 @@ fn within<T: Element>(
     )
 }
 
-/// Makes a side of a plain loop, with this processor's widest vectors. Only code that is inlined
-/// into `run` gets them.
+/// Makes a side of a plain loop.
 fn host<T>(run: impl Fn(&mut [T])) -> impl Side<T> {
     move |out: &mut [T]| {
-        #[cfg(target_arch = "x86_64")]
-        if x86::run_widest(&run, out) {
-            return Ok(());
-        }
-        run(out);
+        widest(&run, out);
         Ok(())
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-mod x86 {
-    /// Returns from the caller after the run, if the processor has the features.
-    macro_rules! run_with {
-        ($run:ident($out:ident), $($feature:tt),*) => {
-            if $(is_x86_feature_detected!($feature))&&* {
-                /// # Safety
-                ///
-                /// The processor must have the features.
-                $(#[target_feature(enable = $feature)])*
-                fn wide<T>(run: &impl Fn(&mut [T]), out: &mut [T]) {
-                    run(out);
-                }
-                // SAFETY: the processor has these features.
-                unsafe { wide($run, $out) };
-                return true;
-            }
-        };
-    }
-
-    /// Does nothing, and says so, on a processor without AVX2.
-    pub fn run_widest<T>(run: &impl Fn(&mut [T]), out: &mut [T]) -> bool {
-        run_with!(run(out), "avx512bw", "avx512dq", "avx512vl", "bmi1", "bmi2");
-        run_with!(run(out), "avx2", "fma", "bmi1", "bmi2");
-        false
     }
 }
 

@@ -7,7 +7,7 @@ pub use summary::geometric_mean;
 
 use anyhow::Result;
 
-use crate::contest::{PLAIN_RUST, PRECAST, REFERENCE, UNCHECKED};
+use crate::contest::{CRATES, PLAIN_RUST, PRECAST, REFERENCE, UNCHECKED};
 use crate::peers::{INTEL, ISPC, POCL};
 use crate::record::{Kind, Measurement, Run, Section, Setup};
 use crate::workloads::interfaces::{BUFFERS, NDARRAY};
@@ -46,6 +46,15 @@ const INTERFACES: &[Column] = &[
     (NDARRAY, |row| row.time(NDARRAY)),
     ("ratio", Measurement::ratio),
 ];
+const ALGORITHMS: &[Column] = &[
+    (REFERENCE, |row| row.time(REFERENCE)),
+    (CRATES, |row| row.time(CRATES)),
+    ("slices", PRECAST_TIME.1),
+    (BUFFERS, |row| row.time(BUFFERS)),
+    ("ratio", Measurement::ratio),
+    ("vs crates", |row| row.ratio_to(row.time(CRATES))),
+];
+
 const OFFLOAD: &[Column] = &[
     ("twin", Measurement::faster_peer_time),
     PRECAST_TIME,
@@ -63,6 +72,7 @@ fn layout(kind: Kind) -> (&'static [Column], &'static str) {
         Kind::Suite | Kind::Fresh => (CONTEST, "faster peer"),
         Kind::Programs => (PROGRAMS, "best target"),
         Kind::Cliffs => (CLIFFS, ""),
+        Kind::Algorithms => (ALGORITHMS, "fastest crate"),
         Kind::Latency => (CONTEST, "target"),
         Kind::Interfaces => (INTERFACES, "faster peer"),
         Kind::Offload => (OFFLOAD, "twin's group"),

@@ -23,7 +23,7 @@ pub fn lines(run: &Run) -> Vec<String> {
                 lines.push(format!("{}: {}", section.name, score_line(section)));
             }
             Kind::Safety => lines.extend(cost_of_safety(section)),
-            Kind::Latency | Kind::Padding => {}
+            Kind::Algorithms | Kind::Latency | Kind::Padding => {}
         }
     }
     lines.extend(last);

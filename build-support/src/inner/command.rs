@@ -7,6 +7,7 @@ use crate::outer::lockfile::Lockfile;
 use crate::outer::manifest::MANIFEST_NAME;
 use crate::outer::script::{Script, variable_names};
 use crate::outer::write_toml;
+use crate::stage::Identity;
 use precast_abi::env::Stage;
 use std::collections::BTreeMap;
 use std::fs;
@@ -16,6 +17,8 @@ use toml::{Table, Value, toml};
 
 /// The cfg that every target crate of the inner build has.
 pub const DEVICE_CFG: &str = "precast_device";
+
+const ALGORITHMS_LINKS: &str = "precast-algorithms-0-1";
 
 const PROFILE: &str = "precast";
 
@@ -150,9 +153,11 @@ fn config(request: &Request, patches: Table) -> Result<Table> {
         request.package_dir().join(Lockfile::NAME),
     );
     let named = |name: &str, table: Table| Table::from_iter([(name.into(), table.into())]);
+    let mut script_outputs = named(package::LINKS, script_output);
+    script_outputs.extend(named(ALGORITHMS_LINKS, algorithms_output()));
     Ok(toml! {
         profile = (named(PROFILE, profile))
-        target = (named(&script.target, named(package::LINKS, script_output)))
+        target = (named(&script.target, script_outputs))
         patch = patches
 
         [build]
@@ -166,6 +171,13 @@ fn config(request: &Request, patches: Table) -> Result<Table> {
         // Cargo would write over the one that the user's setting names.
         lockfile-path = (utf8(&lockfile)?)
     })
+}
+
+/// What the build script of `precast-algorithms` would say. To run it, Cargo would compile this crate once more.
+fn algorithms_output() -> Table {
+    let identity = Identity::of_algorithms();
+    let variables = BTreeMap::from_iter(identity.variables(Stage::Device));
+    toml!(rustc - env = variables)
 }
 
 /// The variables that the kernel crate is compiled with. They hide the generated package.

@@ -34,12 +34,29 @@ impl<T: Zeroable> Memory<T> {
         let block = NonNull::new(unsafe { alloc::alloc_zeroed(layout) }).ok_or_else(lacking)?;
         // SAFETY: the offset is below `align`, which the block has to spare.
         let start = unsafe { block.add(block.align_offset(align)) };
+        #[cfg(all(target_os = "linux", not(precast_device)))]
+        ask_for_huge_pages(start, bytes - align);
         let elements = NonNull::slice_from_raw_parts(start.cast(), count);
         Ok(Self {
             elements,
             block,
             layout,
         })
+    }
+}
+
+/// They spare most page faults, and most misses of the TLB. A system may ignore the advice.
+#[cfg(all(target_os = "linux", not(precast_device)))]
+fn ask_for_huge_pages(start: NonNull<u8>, bytes: usize) {
+    const HUGE_PAGE: usize = 2 << 20;
+    if bytes >= 2 * HUGE_PAGE {
+        let skipped = start.align_offset(HUGE_PAGE);
+        let (first, whole) = (
+            start.as_ptr().wrapping_add(skipped),
+            (bytes - skipped) / HUGE_PAGE,
+        );
+        // SAFETY: this advice changes no contents.
+        unsafe { libc::madvise(first.cast(), whole * HUGE_PAGE, libc::MADV_HUGEPAGE) };
     }
 }
 

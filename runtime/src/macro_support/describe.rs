@@ -115,10 +115,13 @@ unsafe fn fold<T: Pod, Op: Operator<T>>(it: Item<1>, mut args: Arguments) {
     unsafe {
         let (totals, count) = (args.address() as *mut T, args.value::<usize>());
         let ([own], [width]) = (it.global_id(), it.range());
-        let (mut total, mut index) = (Op::NEUTRAL, own);
-        while index < count {
-            total = Op::apply(total, *totals.add(index));
-            index += width;
+        let (mut total, mut start) = (Op::NEUTRAL, 0);
+        while start + width <= count {
+            total = Op::apply(total, *totals.add(start + own));
+            start += width;
+        }
+        if start + own < count {
+            total = Op::apply(total, *totals.add(start + own));
         }
         *totals.add(own) = total;
     }

@@ -149,5 +149,6 @@ mod registry {
             "no crate has compiled the kernel `{path}{arguments}`; add \
              `precast::instantiate!({path}{arguments});` to a kernel crate that this program uses"
         ))
+        .for_a_missing_instance()
     }
 }

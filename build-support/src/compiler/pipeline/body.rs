@@ -11,7 +11,7 @@ use crate::compiler::split::Proof;
 use crate::compiler::tiling::Tiling;
 use crate::compiler::vectorise::{Context, Options, Target};
 
-/// A shorter row is left to the stages that take the end of any row.
+/// A shorter row is left to the stages that take the end of any row, unless it has one item and so no use for lanes.
 const SHORTEST_ROW: usize = 4;
 
 #[derive(Clone)]
@@ -119,7 +119,7 @@ impl Body {
         match &self.tiling.segment_width {
             Some(width) => width.constant(width.result()).map(|items| items as usize),
             None => Some(self.signature.group.as_ref().filter(|_| is_cut)?[axis])
-                .filter(|&items| items >= SHORTEST_ROW),
+                .filter(|&items| items == 1 || items >= SHORTEST_ROW),
         }
     }
 

@@ -44,6 +44,9 @@ pub(super) fn natural_lanes(body: &Body) -> Result<Lanes, String> {
     if !body.cx.options.vectorises || body.cx.options.forced_parts == Some(0) {
         return Err("vectorising is switched off".into());
     }
+    if body.cx.most_lanes == 1 {
+        return Err(super::plan::ONE_ITEM.into());
+    }
     let width = (body.cx.target.register_bits / usual_bits(body)).min(body.cx.most_lanes);
     if body.cfg.has_wide_frontiers(MOST_WAITING_EDGES) {
         return Err("too many of its branches meet again only much later".into());
