@@ -73,7 +73,7 @@ pub fn report(device: &Device, u: &Field, steps: usize, seconds: f64) -> Result<
 
     let mut image = vec![[0; 3]; IMAGE_SIZE * IMAGE_SIZE];
     let pixels = precast::ViewMut::new(&mut image, [IMAGE_SIZE; 2])?;
-    kernels::colour_slice(device, [IMAGE_SIZE; 2], u, pixels)?;
+    kernels::colour_slice(device, [IMAGE_SIZE; 2], u.row(size / 2), pixels)?;
     write_png(&image).map_err(|error| format!("can't write {IMAGE_PATH}: {error}"))?;
     println!("wrote {}", std::path::absolute(IMAGE_PATH)?.display());
     Ok(())

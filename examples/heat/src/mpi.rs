@@ -12,7 +12,7 @@ use heat::{Field, Result};
 use mpi::point_to_point::send_receive_into;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::*;
-use precast::{Device, View, ViewMut};
+use precast::Device;
 
 fn main() -> ExitCode {
     let universe = mpi::initialize().expect("nothing else starts MPI");
@@ -44,14 +44,13 @@ fn run(world: &SimpleCommunicator) -> Result<()> {
         if rank == 0 {
             heat::show_progress(step, steps);
         }
-        exchange_halos(world, &device, u, &mut planes)
+        exchange_halos(world, u, &mut planes)
     })?;
     let seconds = start.elapsed().as_secs_f64();
 
-    let slab = u.to_vec()?;
-    let own = &slab[size * size..slab.len() - size * size];
+    let own = u.slice(1..u.shape()[0] - 1).to_vec()?;
     if rank != 0 {
-        world.process_at_rank(0).send(own);
+        world.process_at_rank(0).send(&own[..]);
         return Ok(());
     }
     let mut whole = vec![0.0; size.pow(3)];
@@ -59,7 +58,7 @@ fn run(world: &SimpleCommunicator) -> Result<()> {
         let part =
             &mut whole[first_plane(other) * size * size..first_plane(other + 1) * size * size];
         match other {
-            0 => part.copy_from_slice(own),
+            0 => part.copy_from_slice(&own),
             _ => drop(world.process_at_rank(other as i32).receive_into(part)),
         }
     }
@@ -69,11 +68,10 @@ fn run(world: &SimpleCommunicator) -> Result<()> {
 /// Swaps planes with both neighbours. Only those leave the device.
 fn exchange_halos(
     world: &SimpleCommunicator,
-    device: &Device,
     u: &mut Field,
     [outgoing, incoming]: &mut [Vec<f32>; 2],
 ) -> Result<()> {
-    let ([planes, rows, cols], rank) = (u.shape(), world.rank());
+    let (planes, rank) = (u.shape()[0], world.rank());
     // Each has its rank, the plane that it gets, and the one that it fills.
     let mut neighbours = [(rank - 1, 1, 0), (rank + 1, planes - 2, planes - 1)];
     // So that pairs meet at once, and not one after the other.
@@ -82,10 +80,10 @@ fn exchange_halos(
     }
     for (other, border, halo) in neighbours {
         if (0..world.size()).contains(&other) {
-            let (other, shape) = (world.process_at_rank(other), [rows, cols]);
-            kernels::read_plane(device, shape, &*u, border, ViewMut::new(outgoing, shape)?)?;
+            let other = world.process_at_rank(other);
+            u.row(border).read_into(outgoing)?;
             send_receive_into(&outgoing[..], &other, &mut incoming[..], &other);
-            kernels::write_plane(device, shape, &mut *u, halo, View::new(incoming, shape)?)?;
+            u.row_mut(halo).copy_from(&*incoming)?;
         }
     }
     Ok(())

@@ -41,7 +41,7 @@ fn the_first_picture_is_white_in_a_ball_and_black_outside() -> Result<()> {
     let device = Device::from_env()?;
     let u = initial(&device, 21, 0..21)?;
     let mut image: Buffer<[u8; 3], 2> = device.zeros([100; 2])?;
-    kernels::colour_slice(&device, [100; 2], &u, &mut image)?;
+    kernels::colour_slice(&device, [100; 2], u.row(10), &mut image)?;
 
     let image = image.to_vec()?;
     assert_eq!(image[28 * 100 + 76], [255; 3]);

@@ -34,26 +34,12 @@ pub fn diffuse(it: Item<3>, alpha: f32, u: View<f32, 3>, mut next: ViewMut<f32, 
     next[[z, y, x]] = u[[z, y, x]] + alpha * (neighbours - 6.0 * u[[z, y, x]]);
 }
 
-/// Copies a plane out, for a neighbouring process.
+/// Draws a plane: black at temperature 0, then red and yellow, and white at 1.
 #[kernel]
-pub fn read_plane(it: Item<2>, u: View<f32, 3>, z: usize, mut plane: ViewMut<f32, 2>) {
-    let [y, x] = it.global_id();
-    plane[[y, x]] = u[[z, y, x]];
-}
-
-/// Copies a neighbour's plane in.
-#[kernel]
-pub fn write_plane(it: Item<2>, mut u: ViewMut<f32, 3>, z: usize, plane: View<f32, 2>) {
-    let [y, x] = it.global_id();
-    u[[z, y, x]] = plane[[y, x]];
-}
-
-/// Draws the middle slice: black at temperature 0, then red and yellow, and white at 1.
-#[kernel]
-pub fn colour_slice(it: Item<2>, u: View<f32, 3>, mut image: ViewMut<[u8; 3], 2>) {
+pub fn colour_slice(it: Item<2>, plane: View<f32, 2>, mut image: ViewMut<[u8; 3], 2>) {
     let ([row, col], [height, width]) = (it.global_id(), it.range());
-    let [nz, ny, nx] = u.shape();
-    let temperature = u[[nz / 2, row * ny / height, col * nx / width]];
+    let [ny, nx] = plane.shape();
+    let temperature = plane[[row * ny / height, col * nx / width]];
     // A cast to `u8` saturates, so each channel rises over its own third of the scale.
     image[[row, col]] = [0.0, 1.0, 2.0].map(|third| ((3.0 * temperature - third) * 255.0) as u8);
 }
