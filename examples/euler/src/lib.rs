@@ -90,7 +90,8 @@ pub fn solvers() -> Vec<Solver> {
                         step::add_surfaces::<$T, $D, $LAST>(device, range, n, scale, u, du)
                     },
                     update: |device, [kept, step], du, slope, u| {
-                        step::update(device, du.shape(), kept, step, du, slope, u)
+                        let (slope, u) = (slope.flat_mut(), u.flat_mut());
+                        step::update(device, du.len(), kept, step, du.flat(), slope, u)
                     },
                 }
                 .solver($E),

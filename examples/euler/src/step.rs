@@ -1,11 +1,12 @@
-//! The rest of a Runge-Kutta stage. The range is the elements, by their nodes.
+//! The rest of a Runge-Kutta stage.
 
 use precast::prelude::*;
 
 use crate::mesh::{Element, SIDE, along, coordinate};
 use crate::physics::{Real, State};
 
-/// Adds the fluxes through the faces of a periodic mesh with `n` elements a side.
+/// Adds the fluxes through the faces of a periodic mesh with `n` elements a side. The range is the
+/// elements, by their nodes.
 #[kernel(float = "contract", instances(T = [f32, f64], D = [2, 3], LAST = [false, true]))]
 pub fn add_surfaces<T: Real, const D: usize, const LAST: bool>(
     it: Item<2>,
@@ -43,17 +44,17 @@ pub fn add_surfaces<T: Real, const D: usize, const LAST: bool>(
     }
 }
 
-/// Williamson's form of a stage, over the whole field.
+/// Williamson's form of a stage. It treats all numbers of a field alike, so it takes them flat.
 #[kernel(float = "contract", instances(T = [f32, f64]))]
 pub fn update<T: Real>(
-    it: Item<3>,
+    it: Item<1>,
     kept: T,
     step: T,
-    du: View<T, 3>,
-    mut slope: ViewMut<T, 3>,
-    mut u: ViewMut<T, 3>,
+    du: &[T],
+    mut slope: ViewMut<T>,
+    mut u: ViewMut<T>,
 ) {
-    let at = it.global_id();
-    slope[at] = kept * slope[at] + du[at];
-    u[at] = u[at] + step * slope[at];
+    let [i] = it.global_id();
+    slope[i] = kept * slope[i] + du[i];
+    u[i] = u[i] + step * slope[i];
 }

@@ -8,16 +8,13 @@ type Offset = [isize; 3];
 
 const HERE: Offset = [0; 3];
 
-/// The side of a block of cells whose squares are added up together.
-const BLOCK: usize = 8;
-
 fn moved(mut offset: Offset, axis: usize, by: isize) -> Offset {
     offset[axis] += by;
     offset
 }
 
-fn component(u: View<f32, 4>, c: usize, [k, j, i]: Cell, [dk, dj, di]: Offset) -> f32 {
-    u.wrapped([c, k, j, i], [0, dk, dj, di])
+fn component(u: View<f32, 4>, c: usize, cell: Cell, by: Offset) -> f32 {
+    u.row(c).wrapped(cell, by)
 }
 
 /// The value on the face between `values[1]` and `values[2]`, by a parabola through the two values
@@ -48,8 +45,7 @@ fn tendency<const C: usize>(u: View<f32, 4>, cell: Cell, diffusion: f32) -> f32 
 }
 
 /// The coefficients of a stage of a Runge-Kutta method.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, precast::Plain)]
 pub struct Stage {
     /// The time step over the cell's width.
     pub step: f32,
@@ -118,17 +114,8 @@ pub fn subtract_gradient(it: Item<3>, pressure: View<f32, 3>, mut u: ViewMut<f32
     }
 }
 
-/// The sum of the squares of the components, for each group of cells.
-#[kernel(group = [2, BLOCK, BLOCK])]
-pub fn sum_squares(it: Item<3>, u: View<f32, 4>, mut sums: ViewMut<f32, 3>) {
-    let square = |c| component(u, c, it.global_id(), HERE).powi(2);
-    let sum = it.group_sum(square(0) + square(1) + square(2));
-    if it.local_linear_id() == 0 {
-        sums[it.group_id()] = sum;
-    }
-}
-
-/// The shape of the sums of a box with `n` cells a side.
-pub fn shape_of_sums(n: usize) -> [usize; 3] {
-    [2, BLOCK, BLOCK].map(|side| n.div_ceil(side))
+#[kernel]
+pub fn sum_squares(it: Item<1>, x: &[f32], mut total: Sum<f64>) {
+    let [i] = it.global_id();
+    total.combine(f64::from(x[i]).powi(2));
 }

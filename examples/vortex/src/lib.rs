@@ -9,7 +9,7 @@ mod pressure;
 use std::f64::consts::TAU;
 
 use kernels::Stage;
-use precast::{Buffer, Device, Error, ViewMut};
+use precast::{Buffer, Device, Error};
 use pressure::Projection;
 
 /// What each stage of Shu and Osher's third-order method keeps of the step's first velocity.
@@ -97,15 +97,9 @@ impl Flow {
 
     /// The mean kinetic energy per mass.
     pub fn energy(&self) -> Result<f64, Error> {
-        let (n, shape) = (self.cells(), kernels::shape_of_sums(self.cells()));
-        let mut sums = vec![0.0; shape.iter().product()];
-        kernels::sum_squares(
-            &self.device,
-            [n; 3],
-            &self.velocity,
-            ViewMut::new(&mut sums, shape)?,
-        )?;
-        Ok(0.5 * sums.into_iter().map(f64::from).sum::<f64>() / n.pow(3) as f64)
+        let (components, mut total) = (self.velocity.flat(), 0.0);
+        kernels::sum_squares(&self.device, components.len(), components, &mut total)?;
+        Ok(0.5 * total / self.cells().pow(3) as f64)
     }
 
     /// By component, and then by cell.
