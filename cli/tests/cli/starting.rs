@@ -4,6 +4,8 @@ use std::path::Path;
 use crate::fixture::*;
 
 const TUTORIAL: &str = include_str!("../../../docs/tutorial.md");
+/// The tests of `examples/groups` see to its code.
+const RECIPES: &str = include_str!("../../../docs/recipes.md");
 
 /// A page's blocks of one language.
 fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
@@ -22,7 +24,9 @@ fn code_of_the_manual() -> [String; 2] {
     let pages = pages
         .chain([root.join("README.md")])
         .map(|page| fs::read_to_string(page).unwrap());
-    let pages: Vec<_> = pages.filter(|page| page != TUTORIAL).collect();
+    let pages: Vec<_> = pages
+        .filter(|page| page != TUTORIAL && page != RECIPES)
+        .collect();
     let (mut script, mut library) = (
         "fn main() { precast_build::compile(); }".to_owned(),
         String::new(),

@@ -5,7 +5,7 @@ use precast::{Device, Error};
 fn main() -> Result<(), Error> {
     let device = Device::from_env()?;
     let terms: Vec<f32> = (1..=1_000_000).map(|n| (n as f32).powi(-2)).collect();
-    let sum = groups::sum(&device, &device.upload(&terms, terms.len())?)?;
+    let sum = groups::sum(&device, &terms)?;
     println!("pi is about {}", (6.0 * sum).sqrt());
     Ok(())
 }

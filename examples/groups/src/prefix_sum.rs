@@ -12,7 +12,7 @@ pub fn prefix_sum(device: &Device, x: &mut Buffer<u32>) -> Result<(), Error> {
     scan_groups(device, len, &mut *x, &mut totals)?;
     if len > GROUP {
         prefix_sum(device, &mut totals)?;
-        add_earlier_groups(device, GROUP..len, &totals, x)?;
+        add_earlier_groups(device, len - GROUP, &totals, x.slice_mut(GROUP..))?;
     }
     Ok(())
 }
@@ -27,8 +27,9 @@ fn scan_groups(it: Item<1>, mut x: ViewMut<u32>, mut totals: ViewMut<u32>) {
     }
 }
 
+/// `x` starts at the second group.
 #[kernel]
 fn add_earlier_groups(it: Item<1>, running_totals: &[u32], mut x: ViewMut<u32>) {
     let [i] = it.global_id();
-    x[i] += running_totals[i / GROUP - 1];
+    x[i] += running_totals[i / GROUP];
 }

@@ -1,5 +1,7 @@
 //! Compares each algorithm with a plain loop. The checked device also reports any race.
 
+mod recipes;
+
 use std::fmt::Debug;
 use std::ops::{Add, Mul};
 
@@ -67,10 +69,18 @@ fn sum() -> Result<(), Error> {
         for len in LENGTHS {
             // Whole numbers whose sum stays under 2^24 add exactly in any order.
             let x: Vec<f32> = noise(len).map(|byte| f32::from(1 + byte / 2)).collect();
-            let sum = groups::sum(&device, &device.upload(&x, len)?)?;
+            let sum = groups::sum(&device, &x)?;
             assert_eq!(sum, x.iter().sum::<f32>(), "{len} elements");
         }
     }
+    Ok(())
+}
+
+#[test]
+fn a_sum_has_the_same_bits_on_any_number_of_threads() -> Result<(), Error> {
+    let x = Vec::from_iter(noise(1 << 20).map(|byte| f32::from(byte) / 7.0));
+    let sum = |threads| groups::sum(&Device::cpu_with_threads(threads), &x);
+    assert_eq!(sum(1)?.to_bits(), sum(3)?.to_bits());
     Ok(())
 }
 
