@@ -10,8 +10,8 @@ const DIGIT_BITS: u32 = 4;
 const CHUNK_ON_A_GPU: usize = 1 << 7;
 const CHUNKS_FOR_A_THREAD: usize = 2;
 
-/// With this many bytes of keys, a bucket is sorted within the nearest cache.
-const BUCKET_BYTES: usize = 1 << 14;
+/// With this many bytes of keys, a bucket is sorted within a core's own cache.
+const BUCKET_BYTES: usize = 1 << 17;
 /// With fewer, neighbouring keys wait for one counter. Writing to more places at once costs more than larger buckets do.
 const FEWEST_BUCKETS: usize = 1 << 6;
 const MOST_BUCKETS: usize = 1 << 10;
@@ -38,20 +38,47 @@ impl Scale {
     }
 }
 
-/// Gives each key a bucket. The positions are cut into equal *cells*, in each of which the bucket is a linear function
-/// of the position. That lets keys that crowd together, as floats do, fill the buckets evenly.
+/// Gives each key a bucket, as a linear function of its position. For keys that crowd together, as floats do, the
+/// positions are cut into equal *cells*, each with a function of its own.
 #[derive(Clone, Copy, Args)]
 pub struct Buckets<'a> {
     pub scale: Scale,
-    /// An offset and a slope for each cell.
+    /// An offset and a slope: one for all positions, or one for each cell.
     pub lines: &'a [[u64; 2]],
 }
 
 impl Buckets<'_> {
-    fn of(&self, key: impl Bits) -> usize {
-        let position = self.scale.position(key.into());
-        let [offset, slope] = self.lines[..CELLS][(position / POSITIONS_IN_A_CELL) as usize];
-        (offset.wrapping_add(slope * position) / ONE) as usize % MOST_BUCKETS
+    fn find<B: Bits>(&self, keys: View<B>, found: &mut [u32], line: impl Fn(u64) -> [u64; 2]) {
+        for (bucket, &key) in found.iter_mut().zip(keys.iter()) {
+            let position = self.scale.position(key.into());
+            let [offset, slope] = line(position);
+            *bucket = (offset.wrapping_add(slope * position) / ONE) as u32;
+        }
+    }
+
+    /// Visits each index of a chunk with its key's bucket. Those of a block are found first, so that no visit waits for one.
+    fn for_each<B: Bits>(
+        &self,
+        keys: View<B>,
+        chunk: usize,
+        own: usize,
+        mut visit: impl FnMut(usize, usize),
+    ) {
+        const BLOCK: usize = 128;
+        let (end, mut found) = (keys.len().min((own + 1) * chunk), [0; BLOCK]);
+        for start in (own * chunk..end).step_by(BLOCK) {
+            let block = keys.slice(start..end.min(start + BLOCK));
+            let found = &mut found[..block.len()];
+            match *self.lines {
+                [line] => self.find(block, found, |_| line),
+                _ => self.find(block, found, |position| {
+                    self.lines[..CELLS][(position / POSITIONS_IN_A_CELL) as usize]
+                }),
+            }
+            for (k, &bucket) in found.iter().enumerate() {
+                visit(start + k, bucket as usize % MOST_BUCKETS);
+            }
+        }
     }
 }
 
@@ -93,7 +120,7 @@ impl Partition {
         let shape = [buckets, len.div_ceil(chunk)];
         Ok(Self {
             scale,
-            lines: device.upload(lines, CELLS)?,
+            lines: device.upload(lines, lines.len())?,
             chunk,
             places: device.zeros(1 + buckets * shape[1])?,
             shape,
@@ -108,7 +135,7 @@ impl Partition {
             lead: 0,
         };
         let line = [0, ONE >> (POSITION_BITS - DIGIT_BITS)];
-        Self::new(device, len, 1 << DIGIT_BITS, scale, &[line; CELLS])
+        Self::new(device, len, 1 << DIGIT_BITS, scale, &[line])
     }
 
     pub fn choose_digit(&mut self, digit: usize) {
@@ -130,17 +157,17 @@ impl Partition {
             longest_distance,
             lead: (longest_distance | 1).leading_zeros(),
         };
-        let mut weights = [0; CELLS];
+        let slope = (buckets as u64 * ONE - 1) / scale.position(u64::MAX).max(1);
+        let (mut weights, mut loads) = ([0; CELLS], [0; MOST_BUCKETS]);
         for &key in &sample {
             weights[(scale.position(key) / POSITIONS_IN_A_CELL) as usize] += 1;
+            loads[(scale.position(key) * slope / ONE) as usize] += 1;
         }
-        Self::new(
-            device,
-            keys.len(),
-            buckets,
-            scale,
-            &lines(&weights, buckets),
-        )
+        let lines = match loads.iter().all(|&load| load <= 3 * SAMPLES_FOR_A_BUCKET) {
+            true => vec![[0, slope]],
+            false => lines(&weights, buckets),
+        };
+        Self::new(device, keys.len(), buckets, scale, &lines)
     }
 
     pub fn run<B: Bits, const V: usize>(
@@ -194,13 +221,11 @@ pub fn count_buckets<B: Bits>(
     it: Item<1>,
     buckets: Buckets,
     chunk: usize,
-    keys: &[B],
+    keys: View<B>,
     mut counts: ViewMut<u64, 2>,
 ) {
     let ([own], mut found) = (it.group_id(), [0; MOST_BUCKETS]);
-    for &key in &keys[own * chunk..keys.len().min((own + 1) * chunk)] {
-        found[buckets.of(key)] += 1;
-    }
+    buckets.for_each(keys, chunk, own, |_, bucket| found[bucket] += 1);
     for bucket in 0..counts.shape()[0] {
         counts[[bucket, own]] = found[bucket];
     }
@@ -220,10 +245,8 @@ pub fn fill_buckets<B: Bits, const V: usize>(
     for bucket in 0..starts.shape()[0] {
         places[bucket] = starts[[bucket, own]] as usize;
     }
-    for i in own * chunk..from.keys.len().min((own + 1) * chunk) {
-        let pair = from.get(i);
-        let place = &mut places[buckets.of(pair.0)];
-        to.set(*place, pair);
-        *place += 1;
-    }
+    buckets.for_each(from.keys.view(), chunk, own, |i, bucket| {
+        to.set(places[bucket], from.get(i));
+        places[bucket] += 1;
+    });
 }
