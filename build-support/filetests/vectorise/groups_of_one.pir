@@ -8,4 +8,6 @@ entry:
     store(align 4) own, 1:i32
     return
 ----
-unchanged
+// facts
+Full(Lanes { width: 1, parts: 1 })
+only one item runs
