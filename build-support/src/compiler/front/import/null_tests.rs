@@ -29,7 +29,8 @@ fn is_never_null(pointer: Node) -> bool {
             _ if pointer.is_step_within_bounds() => vec![pointer.operand(0)],
             Some(Opcode::LLVMAlloca) => continue,
             // Those of a kernel are references.
-            _ if pointer.is_argument() || pointer.constant_contents().is_some() => continue,
+            _ if pointer.is_argument() => continue,
+            _ if pointer.is_variable() && pointer.constant_contents().is_some() => continue,
             _ => return false,
         };
         work.extend(sources.into_iter().filter(|&source| seen.insert(source)));
