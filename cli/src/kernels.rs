@@ -87,6 +87,14 @@ pub fn of_build<'a>(runs: &[BuildScript], metadata: &'a Metadata) -> Result<Vec<
     kernels.sort_by(|a, b| a.kernel.name.cmp(&b.kernel.name));
     // A crate that a build script uses too is compiled twice.
     kernels.dedup_by(|a, b| a.kernel.name == b.kernel.name && a.package.id == b.package.id);
+    // `instantiate!` names an instance as it is written, which may be the same in several crates.
+    let namesakes = kernels.chunk_by_mut(|a, b| a.kernel.name == b.kernel.name);
+    for built in namesakes.filter(|all| all.len() > 1).flatten() {
+        let prefix = format!("{}::", built.package.name.replace('-', "_"));
+        if !built.kernel.name.starts_with(&prefix) {
+            built.kernel.name.insert_str(0, &prefix);
+        }
+    }
     Ok(kernels)
 }
 

@@ -21,7 +21,7 @@ pub fn run(args: &Report) -> Result<String> {
     let kernels = kernels::of_build(&cargo::build(&args.build)?, &metadata)?;
     let chosen = match &args.kernel {
         Some(query) => select::instances(&kernels, query)?,
-        None => kernels.iter().collect(),
+        None => Vec::from_iter(kernels.iter().filter(|built| !built.kernel.is_fold)),
     };
     let (describe, separator): (fn(&Built, &str) -> Result<String>, _) =
         match args.output.message_format {

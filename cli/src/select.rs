@@ -52,9 +52,11 @@ struct Name {
 impl Name {
     fn parse(text: &str) -> Self {
         let text: String = text.split_whitespace().collect();
-        let (path, arguments) = text.split_at(text.find('<').unwrap_or(text.len()));
+        let (path, rest) = text.split_at(text.find('<').unwrap_or(text.len()));
+        // The name of a reduction's fold goes on after the arguments.
+        let (arguments, fold) = rest.split_at(rest.rfind('>').map_or(rest.len(), |end| end + 1));
         Self {
-            path: path.trim_end_matches("::").into(),
+            path: path.trim_end_matches("::").to_owned() + fold,
             arguments: (!arguments.is_empty()).then(|| arguments.into()),
         }
     }
@@ -88,13 +90,14 @@ fn ends_in(path: &str, end: &str) -> bool {
 mod tests {
     use super::*;
 
-    const KERNELS: [&str; 6] = [
+    const KERNELS: [&str; 7] = [
         "a::sum",
         "b::a::sum",
         "b::prefix_sum",
         "b::tile<f32, 4>",
         "b::tile<f32, 14>",
         "b::tile<half::f16, 4>",
+        "b::tile<f32, 4>::fold_total",
     ];
 
     #[test]
@@ -106,6 +109,8 @@ mod tests {
             ("tile<f32,4>", "b::tile<f32, 4>"),
             ("tile::< f32, 14 >", "b::tile<f32, 14>"),
             ("tile<f16, 4>", "b::tile<half::f16, 4>"),
+            ("tile::fold_total", "b::tile<f32, 4>::fold_total"),
+            ("tile<f32, 4>::fold_total", "b::tile<f32, 4>::fold_total"),
         ] {
             assert_eq!(*instance(&KERNELS, query).unwrap(), expected);
         }
@@ -116,7 +121,7 @@ mod tests {
     fn a_name_that_picks_no_single_instance_lists_the_candidates() {
         for (query, cause, candidates) in [
             ("sum", "ambiguous", &KERNELS[..2]),
-            ("tile", "several instances", &KERNELS[3..]),
+            ("tile", "several instances", &KERNELS[3..6]),
             ("fix_sum", "no kernel", &KERNELS[..]),
             ("tile<f32>", "no kernel", &KERNELS[..]),
             ("sum<f32>", "no kernel", &KERNELS[..]),

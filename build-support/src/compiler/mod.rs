@@ -155,6 +155,9 @@ pub fn compile(input: &Input) -> Result<Output, Error> {
         },
     )?;
 
+    for &fold in unit.interfaces.iter().flat_map(|own| &own.folds) {
+        kernels[fold].is_fold = true;
+    }
     let twins = twin.kernels.iter().zip(&twin_placements).zip(&tables);
     let twins = twins.map(|((kernel, placement), tables)| Offloaded {
         kernel,

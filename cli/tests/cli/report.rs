@@ -37,3 +37,19 @@ fn json_describes_the_variant_that_would_run() {
     assert_eq!(variant["name"], precast::Device::cpu().variant().unwrap());
     assert_eq!(variant["vectorised"], true);
 }
+
+#[test]
+fn the_fold_of_a_reduction_is_listed_but_reported_only_by_name() {
+    let run = |command| precast(&format!("{command} -p kernels --features extra"));
+    assert_has(&run("list"), &["count<3> ", "count<3>::fold_total "]);
+    for text in ["report", "report count", "show count"].map(run) {
+        assert!(
+            text.contains("count<3> (") && !text.contains("fold_total"),
+            "{text}"
+        );
+    }
+    assert_has(
+        &run("report count::fold_total"),
+        &["count<3>::fold_total ("],
+    );
+}

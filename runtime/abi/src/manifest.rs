@@ -26,6 +26,8 @@ pub struct Kernel {
     pub symbol: String,
     /// How the names of its files beside the manifest start.
     pub stem: String,
+    /// Whether it is the helper that folds the totals of a reduction, `KERNEL::fold_PARAMETER`.
+    pub is_fold: bool,
     pub rank: usize,
     pub group: Option<Vec<usize>>,
     pub observes_groups: bool,

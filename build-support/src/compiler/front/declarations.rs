@@ -90,7 +90,11 @@ fn entry(program: &Program, global: Node, schedule: Schedule) -> Option<(Entry, 
         digests.push(params.word(start + offset_of!(abi::Param, digest))? as u64);
         if signature.params[index].kind == ParamKind::Reduce {
             let (function, _) = params.pointer(start + offset_of!(abi::Param, fold))?;
-            let name = text(program, &params, start + offset_of!(abi::Param, name))?;
+            let text_at = |offset| text(program, &params, start + offset);
+            let name = match text_at(offset_of!(abi::Param, field)) {
+                Some(field) if !field.is_empty() => field,
+                _ => text_at(offset_of!(abi::Param, name))?,
+            };
             folds.push(Entry::new(fold(signature, index, &name), function));
             // There the runtime's code finds each item a total of its own, in an ordinary view.
             if schedule == Schedule::Concurrent {

@@ -77,6 +77,7 @@ fn prepare(job: &Job) -> Result<Prepared, Error> {
         name: signature.name.clone(),
         symbol: signature.symbol.clone(),
         stem: job.stem.into(),
+        is_fold: false,
         rank: signature.rank,
         group: signature.group.clone(),
         observes_groups: kernel.observes_groups(),
