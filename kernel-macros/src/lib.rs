@@ -69,7 +69,7 @@ pub fn kernel(
 
 /// Compiles instances of generic kernels, as in `instantiate!(library::map<Relu>, library::map<library::Square>);`.
 ///
-/// It stands in the library of a kernel crate. The kernels' launchers then find those instances, wherever they are called.
+/// The kernels are `pub`, or list no instance. It stands in the library of a kernel crate. The kernels' launchers then find those instances, wherever they are called.
 #[proc_macro]
 pub fn instantiate(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     Environment::read(|name| std::env::var(name).ok())
@@ -87,7 +87,7 @@ pub fn derive_plain(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 /// Lets kernels take a struct whose fields are parameters of any kind but `Item` and local memory.
 ///
 /// For a struct `Csr`, it also defines `CsrArgs`, whose fields take whatever a launcher would, such as buffers. A launcher takes either.
-#[proc_macro_derive(Args)]
+#[proc_macro_derive(Args, attributes(local))]
 pub fn derive_args(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     derive(input, derive::args::expand)
 }

@@ -72,7 +72,7 @@ fn rows(choice: &Choices, positions: &[usize], all: &[Generic]) -> Result<Vec<Ro
     let row = |input: ParseStream| {
         let mut row = Row::new();
         for (count, &position) in positions.iter().enumerate() {
-            if count > 0 && input.parse::<Token![,]>().is_err() {
+            if count > 0 && (input.parse::<Token![,]>().is_err() || input.is_empty()) {
                 return Err(input.error(format!("expected {} values", positions.len())));
             }
             row.push((position, argument(input, all[position].1)?));

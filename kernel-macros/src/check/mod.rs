@@ -8,7 +8,7 @@ mod params;
 #[cfg(test)]
 mod tests;
 
-pub use names::camel_case;
+pub use names::{argument_type, camel_case};
 pub use params::{bare, follows_generics, form, generic_type};
 
 use crate::kernel::Kernel;

@@ -154,7 +154,7 @@ fn slice(reference: &TypeReference) -> Result<Form> {
             slice.elem.to_token_stream()
         ),
         (_, Some(_)) => "all items share a kernel's arguments, so none can be `&mut`; \
-                         take a `ViewMut` by value"
+                         take a `ViewMut` by value, or a reduction such as `Sum<f32>`"
             .into(),
         (_, None) => "a kernel takes no reference but a slice; take this by value".into(),
     };

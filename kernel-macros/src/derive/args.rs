@@ -1,15 +1,17 @@
 //! `#[derive(Args)]`. Such a struct is declared to the compiler, and passed to it, as its fields.
 
-use crate::check::{camel_case, follows_generics, form};
+use crate::check::{argument_type, follows_generics, form, generic_type};
 use crate::expand::forms::{key, with_lifetimes};
 use crate::expand::layout::Spelling;
 use crate::expand::{Paths, local};
 use crate::kernel::{Form, Param};
+use crate::syntax::is_local;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{
-    Data, DeriveInput, Error, Field, Fields, GenericParam, Generics, Result, Type, parse_quote,
+    Data, DeriveInput, Error, Field, Fields, GenericArgument, GenericParam, Generics, Result, Type,
+    parse_quote,
 };
 
 struct Bundle<'a> {
@@ -33,13 +35,7 @@ pub fn expand(input: &DeriveInput, paths: &Paths) -> Result<TokenStream> {
             "`Args` is for a struct with named fields",
         ));
     };
-    let param = |field: &Field| {
-        Ok(Param {
-            name: field.ident.clone().expect("it is named"),
-            form: form(&field.ty, &input.generics)?,
-            ty: field.ty.clone(),
-        })
-    };
+    let param = |field| param(field, &input.generics);
     let params = fields.named.iter().map(param).collect::<Result<Vec<_>>>()?;
     let (name, (_, arguments, _)) = (&input.ident, input.generics.split_for_impl());
     let bundle = Bundle {
@@ -55,6 +51,30 @@ pub fn expand(input: &DeriveInput, paths: &Paths) -> Result<TokenStream> {
     output.extend(bundle.argument(&bundle.generics, &bundle.ty, &own_types));
     output.extend(bundle.companion());
     Ok(output)
+}
+
+fn param(field: &Field, generics: &Generics) -> Result<Param> {
+    if let Some(attribute) = field.attrs.iter().find(|own| is_local(own)) {
+        let message =
+            "an `Args` struct can't hold local memory; make that a parameter of the kernel itself";
+        return Err(Error::new_spanned(attribute, message));
+    }
+    if is_item(&field.ty) {
+        let message = "an `Args` struct can't hold the `Item`; pass the item beside it to the methods that need one";
+        return Err(Error::new_spanned(&field.ty, message));
+    }
+    Ok(Param {
+        name: field.ident.clone().expect("it is named"),
+        form: form(&field.ty, generics)?,
+        ty: field.ty.clone(),
+    })
+}
+
+/// A type of the user's may have that name too, but hardly with a number for its argument.
+fn is_item(ty: &Type) -> bool {
+    generic_type(ty).is_some_and(|(name, arguments)| {
+        name == "Item" && matches!(arguments[..], [GenericArgument::Const(_)])
+    })
 }
 
 fn bounded(generics: &Generics, params: &[Param], Paths { runtime, support }: &Paths) -> Generics {
@@ -194,9 +214,10 @@ impl Bundle<'_> {
     fn companion(&self) -> TokenStream {
         let DeriveInput { vis, ident, .. } = self.input;
         let (name, names) = (format_ident!("{ident}Args"), self.names());
-        let stand_in =
-            |name: &&Ident| format_ident!("{}Argument", camel_case(&name.unraw().to_string()));
-        let stand_ins = Vec::from_iter(names.iter().map(stand_in));
+        let (input, mut stand_ins) = (self.input, Vec::new());
+        for name in &names {
+            stand_ins.push(argument_type(name, quote!(#input #(#stand_ins)*)));
+        }
         let mut generics = self.generics.clone();
         let kept = std::mem::take(&mut generics.params).into_iter();
         generics

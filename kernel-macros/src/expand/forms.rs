@@ -3,9 +3,10 @@
 use super::layout::layout;
 use super::{Paths, local, optional_shape};
 use crate::kernel::{Form, Param};
-use proc_macro2::{Group, Ident, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::Type;
+use syn::spanned::Spanned;
 
 impl Paths {
     /// A run of `abi::Param`s.
@@ -33,7 +34,7 @@ impl Paths {
                 let shape = optional_shape(fixed_shape.as_ref(), rank);
                 quote!(#support::describe::local::<#element, #rank>(#shape))
             }
-            Form::Other => quote!(<#ty as #support::Param>::PARAMS),
+            Form::Other => quote_spanned!(at(ty)=> <#ty as #support::Param>::PARAMS),
         }
     }
 
@@ -117,6 +118,11 @@ impl Paths {
         let support = &self.support;
         balanced(members, &|a, b| quote!(#support::run::Pair<#a, #b>))
     }
+}
+
+/// Makes rustc blame the type for an error in generated code.
+fn at(ty: &Type) -> Span {
+    Span::call_site().located_at(ty.span())
 }
 
 /// A list would reach rustc's limit on recursion.

@@ -2,12 +2,12 @@
 
 use super::forms::key;
 use super::{Expansion, local};
-use crate::check::camel_case;
+use crate::check::argument_type;
 use crate::environment::Build;
 use crate::kernel::{Form, Param};
 use crate::syntax::Function;
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Ident, Signature, parse_quote};
 
@@ -48,7 +48,7 @@ impl Expansion<'_> {
                 (_, None) => continue,
                 // Rust infers only a type that has a name. In a generic kernel, that would be one more for a turbofish.
                 (Form::Other, Some(bound)) if self.marker_type().is_none() => {
-                    let named = format_ident!("{}Argument", camel_case(&name.unraw().to_string()));
+                    let named = argument_type(name, quote!(#all_generics #signature #body));
                     let key = key(ty);
                     all_generics.params.push(parse_quote!(#named: #bound));
                     inferences.push(quote!(#key: #runtime::Accepts<#named>,));

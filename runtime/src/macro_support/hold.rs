@@ -1,11 +1,11 @@
 //! How a launcher borrows each kind of argument for a launch.
 
+use super::Bits;
 use super::run::Pair;
 use crate::argument::Lent;
 use crate::axes::widen;
 use crate::buffer::{Part, PartMut};
 use crate::{AsView, AsViewMut, Buffer, Device, Error, PerAxis, Reduce, View, ViewMut};
-use bytemuck::{CheckedBitPattern, NoUninit};
 use precast_abi::{Arg, MAX_RANK};
 
 /// An argument that is borrowed.
@@ -139,7 +139,7 @@ macro_rules! arguments {
 type Total<'a, T> = Lent<'a, PartMut<'a, T>>;
 
 arguments! {
-    [T: NoUninit + CheckedBitPattern] T as T => Value<'a, T>, |own, _| Ok(Value(own));
+    [T: Bits] T as T => Value<'a, T>, |own, _| Ok(Value(own));
     [T, const N: usize] View<'_, T, N> as View<T, N> => Lent<'a, Part<'a, T, N>>, |own, device| view(own, device);
     [T, const N: usize] ViewMut<'_, T, N> as ViewMut<T, N> => Lent<'a, PartMut<'a, T, N>>, |own, device| view_mut(own, device);
     [T, Op] &mut T as Reduce<T, Op> => Total<'a, T>, |own, _| on_host(*own);
@@ -168,7 +168,7 @@ fn single<'a, T>(part: PartMut<'a, T>, device: &Device) -> Result<Total<'a, T>, 
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: NoUninit + CheckedBitPattern> Accepts<T> for fn(T) {}
+impl<T: Bits> Accepts<T> for fn(T) {}
 impl<A, T, const N: usize> Accepts<A> for fn(View<T, N>) {}
 impl<A, T, const N: usize> Accepts<A> for fn(ViewMut<T, N>) {}
 impl<A, T, Op> Accepts<A> for fn(Reduce<T, Op>) {}

@@ -147,7 +147,8 @@ mod registry {
         let arguments = marker.find('<').map_or("", |start| &marker[start..]);
         Error::invalid(format_args!(
             "no crate has compiled the kernel `{path}{arguments}`; add \
-             `precast::instantiate!({path}{arguments});` to a kernel crate that this program uses"
+             `precast::instantiate!({path}{arguments});` to a kernel crate that this program uses, \
+             with the paths by which that crate knows them"
         ))
         .for_a_missing_instance()
     }

@@ -13,7 +13,7 @@ mod totals;
 
 #[cfg(not(precast_device))]
 pub use kernel::{Kernel, unbuilt};
-pub use param::{Arguments, Param};
+pub use param::{Arguments, Bits, Param};
 pub use precast_abi as abi;
 pub use precast_macros::encode_line;
 

@@ -120,7 +120,8 @@ impl<'a> Arguments<'a> {
 #[diagnostic::on_unimplemented(
     message = "a kernel can't take `{Self}`",
     label = "not a kernel parameter",
-    note = "a kernel takes plain values, `&[T]`, `View` and `ViewMut`, reductions such as `Sum<T>`, and structs of these",
+    note = "the elements of a `View` are `precast::Plain`; for those of a `ViewMut` and the value of a reduction, derive `bytemuck::Pod`",
+    note = "`Sum`, `Min` and `Max` take primitive numbers; for anything else, implement `precast::Operator<T>` for a type `Op`, and take a `Reduce<T, Op>`",
     note = "derive `precast::Plain` for a struct or an enum of values, and `precast::Args` for a struct of parameters"
 )]
 pub unsafe trait Param {
@@ -136,9 +137,21 @@ pub unsafe trait Param {
     -> Self::Borrowed<'a>;
 }
 
-// SAFETY: the bounds are `Pod` with the types that have invalid bit patterns, for which `take` checks.
+/// `Pod`, with the types that have invalid bit patterns. rustc blames this bound for any type that is no parameter at all.
+#[diagnostic::on_unimplemented(
+    message = "a kernel can't take `{Self}`",
+    label = "not a kernel parameter",
+    note = "a kernel takes plain values, `&[T]`, `View` and `ViewMut`, reductions such as `Sum<T>`, and structs of these",
+    note = "derive `precast::Plain` for a struct or an enum of values, and `precast::Args` for a struct of parameters"
+)]
+pub trait Bits: NoUninit + CheckedBitPattern {}
+
 #[diagnostic::do_not_recommend]
-unsafe impl<T: NoUninit + CheckedBitPattern> Param for T {
+impl<T: NoUninit + CheckedBitPattern> Bits for T {}
+
+// SAFETY: `take` checks that the bits are valid.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: Bits> Param for T {
     type Params = abi::Param;
     const PARAMS: abi::Param = describe::checked_value::<T>();
     type Borrowed<'a> = T;
