@@ -114,6 +114,15 @@ const HELD_REFERENCES: [&str; 12] = [
     "let s = str::from_utf8(bytemuck::bytes_of(&tile[0])).unwrap(); it.barrier(); y[i] = s.as_bytes()[i].into();",
 ];
 
+/// Bodies of kernels that take a slice of one of those.
+const SLICES: [&str; 5] = [
+    "tile[i] = y.view().as_slice()[i];",
+    "y[i] = tile.slice(1..).as_slice().iter().sum();",
+    "let views = [View::new(x, x.len()).unwrap(), y.flat()]; tile[i] = views[i % 2].as_slice()[0];",
+    "fn first(view: View<u32>) -> u32 { view.as_slice()[0] } tile[i] = first(y.slice(i..));",
+    "if let Ok(bytes) = y.cast::<u8>().map_err(std::mem::forget) { tile[i] = bytes[i].into(); }",
+];
+
 /// What the build script says about each kernel, without what Cargo puts before each line.
 fn reports(workspace: &Workspace) -> Vec<String> {
     let log = workspace.cargo(&["build"]).failed_with("kernel `").stderr;
@@ -173,7 +182,7 @@ fn a_refusal_gives_the_kernel_the_source_the_cause_and_the_remedy() {
 
     let mut library = String::from("#![allow(unused)] use precast::prelude::*; mod generic;");
     let params = "it: Item<1>, x: &[u32], mut y: ViewMut<u32>, #[local(8)] mut tile: ViewMut<u32>";
-    for (index, body) in HELD_REFERENCES.iter().enumerate() {
+    for (index, body) in HELD_REFERENCES.iter().chain(&SLICES).enumerate() {
         library += &format!(
             "\n#[kernel] pub fn k{index}({params}) {{ let [i] = it.global_id(); {body} }}"
         );
@@ -214,6 +223,16 @@ fn a_refusal_gives_the_kernel_the_source_the_cause_and_the_remedy() {
         let place = format!("--> kernels/src/lib.rs:{}:", index + 2);
         assert!(report.matches(&place).count() >= 2, "{report}");
         for part in [body, "is made here", "still in use", "bind the value first"] {
+            assert!(report.contains(part), "no `{part}` in:\n{report}");
+        }
+    }
+    for (index, body) in (HELD_REFERENCES.len()..).zip(SLICES) {
+        let report = report_on(&reports, &format!("k{index}`"));
+        for part in [
+            body,
+            "on a part of a `ViewMut`",
+            "index it or call `iter()`",
+        ] {
             assert!(report.contains(part), "no `{part}` in:\n{report}");
         }
     }

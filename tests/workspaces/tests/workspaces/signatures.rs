@@ -9,7 +9,7 @@ const TYPES: [Mistake; 9] = [
     [
         "] fn k(_: Item<1>, _v: NotPod) {}",
         "NotPod",
-        "derive `bytemuck::Pod`",
+        "derive `precast::Plain`",
     ],
     [
         "] fn k(_: Item<1>, _v: Vec<f32>) {}",
@@ -17,7 +17,7 @@ const TYPES: [Mistake; 9] = [
         "a kernel can't take `Vec<f32>`",
     ],
     [
-        "] fn k(_: Item<1>, _v: &[bool]) {}",
+        "] fn k(_: Item<1>, _v: ViewMut<bool>) {}",
         "bool",
         "use an integer for a `bool`",
     ],
