@@ -1,6 +1,6 @@
 //! Buffers on the CPU.
 
-use precast::{AsView, AsViewMut, Buffer, Device, Error, ErrorKind, View, ViewMut};
+use precast::{AsView, AsViewMut, Buffer, Device, Error, ErrorKind, Part, PartMut, View, ViewMut};
 
 fn kind<T>(result: Result<T, Error>) -> Option<ErrorKind> {
     result.err().map(|error| error.kind())
@@ -45,17 +45,17 @@ fn wrong_sizes_are_refused() -> Result<(), Error> {
 }
 
 #[test]
-fn only_clones_share_buffers() -> Result<(), Error> {
+fn devices_on_the_host_share_buffers() -> Result<(), Error> {
     let (device, other) = (Device::cpu(), Device::cpu());
     let mut buffer = device.upload(&[7], 1)?;
-    assert_eq!((&buffer).view_on(&device.clone())?[0], 7);
-    let invalid = Some(ErrorKind::InvalidLaunch);
-    assert_eq!(kind((&buffer).view_on(&other)), invalid);
-    assert_eq!(kind((&mut buffer).view_mut_on(&other)), invalid);
+    (&mut buffer).view_mut_on(&other)?[0] += 1;
+    assert_eq!((&buffer).view_on(&other)?[0], 8);
+    assert_eq!((&buffer).view_on(&device.clone())?[0], 8);
     Ok(())
 }
 
 const _: () = {
     const fn crosses_threads<T: Send + Sync>() {}
     crosses_threads::<(Device, Error, Buffer<f32>, View<f32>, ViewMut<f32>)>();
+    crosses_threads::<(Part<f32>, PartMut<f32>)>();
 };
