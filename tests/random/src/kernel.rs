@@ -19,7 +19,7 @@ pub struct Kernel {
     pub floats: Floats,
     /// Whether its range is rounded up to whole groups. If not, it allows partial ones.
     pub rounds_up: bool,
-    pub buffers: Vec<Buffer>,
+    pub buffers: Vec<(Passing, Buffer)>,
     pub body: Node,
     pub starts_anywhere: bool,
     pub may_diverge: bool,
@@ -57,6 +57,28 @@ pub enum Form {
     Zeros,
     /// With its shape, unless the launch gives that.
     Local(Option<Vec<usize>>),
+    /// The one element that takes a reduction's result.
+    Total(Reduction),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reduction {
+    Sum,
+    /// Its bits depend on the order, so it can't be compared with the checked device's.
+    RoundedSum,
+    Min,
+    Max,
+    /// Of arrays, with an operator of the kernel's own.
+    SumOfEach,
+}
+
+/// What happens to a buffer on its way to the body.
+#[derive(Clone, Default)]
+pub struct Passing {
+    /// If there is one, the launcher takes a part of a device's buffer that starts at this element.
+    pub offset: Option<usize>,
+    /// A statement that replaces the parameter with a part of it.
+    pub cut: Option<String>,
 }
 
 impl Buffer {
@@ -65,6 +87,19 @@ impl Buffer {
         match self.rank {
             1 => format!("{}.len()", self.name),
             _ => format!("{}.shape()[{axis}]", self.name),
+        }
+    }
+
+    /// The items that its type needs.
+    fn definitions(&self) -> String {
+        let Self { name, element, .. } = self;
+        match self.form {
+            Form::Total(Reduction::SumOfEach) => format!(
+                "struct Each_{name};\n\nimpl precast::Operator<{element}> for Each_{name} {{\n    \
+                 const NEUTRAL: {element} = [0; _];\n    \
+                 fn apply(x: {element}, y: {element}) -> {element} {{ std::array::from_fn(|k| x[k] + y[k]) }}\n}}\n\n"
+            ),
+            _ => element.definition(),
         }
     }
 
@@ -81,6 +116,14 @@ impl Buffer {
             Form::Slice => format!("{name}: &[{element}]"),
             Form::View => format!("{name}: View<{element}, {rank}>"),
             Form::ViewMut | Form::Zeros => mutable,
+            Form::Total(Reduction::Sum | Reduction::RoundedSum) => {
+                format!("mut {name}: Sum<{element}>")
+            }
+            Form::Total(Reduction::Min) => format!("mut {name}: Min<{element}>"),
+            Form::Total(Reduction::Max) => format!("mut {name}: Max<{element}>"),
+            Form::Total(Reduction::SumOfEach) => {
+                format!("mut {name}: Reduce<{element}, Each_{name}>")
+            }
             Form::Local(None) => format!("#[local] {mutable}"),
             Form::Local(Some(shape)) => format!(
                 "#[local({})] {mutable}",
@@ -90,7 +133,7 @@ impl Buffer {
     }
 
     /// What the launcher takes, and what the harness is told, unless that is nothing.
-    fn argument(&self) -> Option<(String, Option<String>)> {
+    fn argument(&self, passing: &Passing) -> Option<(String, Option<String>)> {
         let Self {
             name,
             element,
@@ -101,6 +144,8 @@ impl Buffer {
             Form::Slice | Form::View => (format!("view::<{element}, {rank}>"), "Data"),
             Form::ViewMut => (format!("view_mut::<{element}, {rank}>"), "Data"),
             Form::Zeros => (format!("view_mut::<{element}, {rank}>"), "Zeros"),
+            Form::Total(Reduction::RoundedSum) => (format!("total::<{element}>"), "Rounded"),
+            Form::Total(_) => (format!("total::<{element}>"), "Data"),
             Form::Local(None) => (format!("shape::<{rank}>"), "Local"),
             Form::Local(Some(_)) => return None,
             Form::Value => {
@@ -111,8 +156,19 @@ impl Buffer {
             Type::Float(bits) => format!("Field::F{bits}"),
             _ => format!("Field::Int({})", ty.bits() / 8),
         }));
+        let argument = passing
+            .offset
+            .map_or(format!("args.{method}({name:?})"), |offset| {
+                let shape = format!("args.shape::<{rank}>({name:?})");
+                let part = match self.form {
+                    Form::Slice | Form::View => format!("part().reshape({shape})?"),
+                    Form::Total(_) => "part_mut()".into(),
+                    _ => format!("part_mut().reshape_mut({shape})?"),
+                };
+                format!("args.resident::<{element}>(device, {name:?}, {offset}).{part}")
+            });
         Some((
-            format!("args.{method}({name:?})"),
+            argument,
             Some(format!(
                 "Buffer {{ name: {name:?}, role: Role::{role}, rank: {rank}, fields: vec![{fields}] }}"
             )),
@@ -139,16 +195,21 @@ impl Kernel {
             most_items,
             ..
         } = self;
-        let buffers = || {
+        let used = || {
             self.buffers
                 .iter()
-                .filter(|buffer| self.body.mentions(&buffer.name))
+                .filter(|(_, buffer)| self.body.mentions(&buffer.name))
         };
-        let scalars = || SCALARS.iter().filter(|name| self.body.mentions(name));
-        let definitions = String::from_iter(self.buffers.iter().filter_map(|buffer| {
-            let is_used = self.body.mentions(&buffer.name);
-            is_used.then(|| buffer.element.definition())
-        }));
+        let buffers = || used().map(|(_, buffer)| buffer);
+        let mut body = self.body.clone();
+        let ids = format!("let [{}] = it.global_id();", self.ids().join(", "));
+        let start = [ids]
+            .into_iter()
+            .chain(used().filter_map(|(passing, _)| passing.cut.clone()));
+        body.children
+            .splice(..0, start.map(|text| Node::statement(text, [])));
+        let scalars = || SCALARS.iter().filter(|name| body.mentions(name));
+        let definitions = String::from_iter(buffers().map(Buffer::definitions));
         let has_local = buffers().any(|buffer| matches!(buffer.form, Form::Local(_)));
         let float = match self.floats {
             Floats::Strict => None,
@@ -167,12 +228,9 @@ impl Kernel {
                 .chain(scalars().map(|name| format!("{name}: usize")))
                 .chain(buffers().map(Buffer::parameter)),
         );
-        let mut body = self.body.clone();
-        let ids = format!("let [{}] = it.global_id();", self.ids().join(", "));
-        body.children.insert(0, Node::statement(ids, []));
         let body = body.source();
 
-        let passed = || buffers().filter_map(Buffer::argument);
+        let passed = || used().filter_map(|(passing, buffer)| buffer.argument(passing));
         let rounding = if self.rounds_up { ".round_up()" } else { "" };
         let arguments = list(
             [format!("args.range::<{rank}>(){rounding}")]

@@ -56,7 +56,7 @@ impl Display for Type {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Element {
     Number(Type),
     Array(Type, usize),

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 /// What few kernels have in their source, and how many with it are sought out.
-const KINDS: [(&str, usize); 15] = [
+const KINDS: [(&str, usize); 20] = [
     ("barrier", 13),
     ("may_diverge: true", 14),
     ("round_up", 1),
@@ -22,6 +22,11 @@ const KINDS: [(&str, usize); 15] = [
     ("let x: usize = loop", 2),
     ("mut stack", 2),
     ("let mut row", 2),
+    ("Role::Rounded", 3),
+    ("Reduce<", 2),
+    (".row_mut(", 2),
+    (".as_slice()", 2),
+    ("part_mut())", 1),
 ];
 
 fn seeds() -> BTreeSet<u64> {

@@ -2,7 +2,7 @@
 
 use crate::ending::{Ending, describe};
 use crate::memory::Memory;
-use crate::{Case, Launch, replay};
+use crate::{Case, Launch, Role, replay};
 use precast::{Device, Error, ErrorKind};
 
 const THREADS: [usize; 2] = [1, 3];
@@ -46,13 +46,14 @@ impl Bench {
     /// The error says how a device differs from the checked one.
     pub fn compare(&mut self, case: &Case, launch: &Launch) -> Result<(), String> {
         println!("launch {launch}");
-        let expected = contents_after(&mut self.memory, case, launch, &self.checked, true)?;
+        let mut expected = contents_after(&mut self.memory, case, launch, &self.checked, true)?;
         if matches!(&expected, Err(error) if error.kind() == ErrorKind::Race) {
             println!("count were discarded for a race");
             return Ok(());
         }
         let ending = Ending::of(&expected)
             .ok_or_else(|| format!("it cannot run: {}", describe(&expected)))?;
+        let mut is_first = true;
         for device in &self.compiled {
             for at_end in [true, false] {
                 let found = contents_after(&mut self.memory, case, launch, device, at_end)?;
@@ -60,7 +61,10 @@ impl Bench {
                     let [expected, found] = [&expected, &found].map(describe);
                     return Err(format!("expected {expected}, but found {found}"));
                 }
-                if let (Ok(expected), Ok(found), false) = (&expected, &found, case.is_inexact) {
+                if let (Ok(expected), Ok(found), false) = (&mut expected, &found, case.is_inexact) {
+                    if std::mem::take(&mut is_first) {
+                        adopt_rounded_sums(case, expected, found);
+                    }
                     compare_contents(case, expected, found)?;
                 }
             }
@@ -89,6 +93,15 @@ pub fn contents_after(
     let contents = contents.map_err(|buffer| format!("it wrote beside {}", buffer.name))?;
     let contents = contents.into_iter().map(<[u8]>::to_vec).collect();
     Ok(outcome.result.map(|()| contents))
+}
+
+/// All later runs must give the bits that the first compiled one has `found`.
+fn adopt_rounded_sums(case: &Case, expected: &mut [Vec<u8>], found: &[Vec<u8>]) {
+    for (buffer, (expected, found)) in case.buffers.iter().zip(expected.iter_mut().zip(found)) {
+        if buffer.role == Role::Rounded {
+            expected.clone_from(found);
+        }
+    }
 }
 
 fn compare_contents(case: &Case, expected: &[Vec<u8>], found: &[Vec<u8>]) -> Result<(), String> {

@@ -40,6 +40,8 @@ pub enum Role {
     Zeros,
     /// The launch gives only its shape.
     Local,
+    /// A sum of floats, whose order only the compiled devices agree on.
+    Rounded,
 }
 
 #[derive(Clone, Copy, Debug)]

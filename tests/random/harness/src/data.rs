@@ -48,7 +48,7 @@ impl Data {
     pub fn first(&mut self, length: usize, buffer: &Buffer) -> &[u8] {
         let element = buffer.bytes(&[]);
         while self.bytes.len() < length {
-            if buffer.role != Role::Data {
+            if matches!(buffer.role, Role::Zeros | Role::Local) {
                 self.bytes.resize(length, 0);
             } else if !self.bytes.is_empty() && self.rng.f32() < self.repeats {
                 self.bytes.extend_from_within(self.bytes.len() - element..);

@@ -172,6 +172,14 @@ impl Search<'_> {
                 return true;
             };
             let (bounds, mut has_grown) = (length_and_index(&error), false);
+            // The length of a part is none of these.
+            let mut lengths = launch.shapes.iter().flat_map(|(_, shape)| shape);
+            let is_of_a_part = match bounds {
+                Some([length, _]) => !lengths.any(|&own| own == length),
+                None => ["range", "slice"]
+                    .iter()
+                    .any(|word| error.to_string().contains(word)),
+            };
             for (buffer, (_, shape)) in self.case.buffers.iter().zip(&mut launch.shapes) {
                 for axis in 0..shape.len() {
                     let mut longer = shape.clone();
@@ -181,6 +189,7 @@ impl Search<'_> {
                             .saturating_add(self.rng.usize(1..4)),
                         // The range of a slice, perhaps.
                         None if shape.len() == 1 => 2 * shape[axis],
+                        _ if is_of_a_part && self.rng.bool() => shape[axis] + shape[axis] / 2 + 1,
                         _ => continue,
                     };
                     if buffer.bytes(&longer) <= MOST_BYTES {
@@ -188,7 +197,7 @@ impl Search<'_> {
                     }
                 }
             }
-            if !has_grown {
+            if !has_grown && !is_of_a_part {
                 break;
             }
         }

@@ -24,9 +24,11 @@ mod ending;
 mod launches;
 mod memory;
 mod replay;
+mod resident;
 
 pub use case::{Buffer, Case, Field, Launch, Role};
 pub use memory::Arguments;
+pub use resident::Resident;
 
 use bench::Bench;
 use std::path::Path;

@@ -1,11 +1,11 @@
 //! The arguments of a launch, with each buffer against a guard page.
 
 use crate::data::{Data, unify_nans};
-use crate::{Buffer, Case, Launch};
+use crate::{Buffer, Case, Launch, Resident};
 use bytemuck::Pod;
 use precast::{Device, Error, NdRange, View, ViewMut};
 use precast_test_support::Fenced;
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 pub const MOST_BYTES: usize = 512 << 10;
 
@@ -35,6 +35,8 @@ pub struct Arguments<'a> {
     pub s: usize,
     launch: &'a Launch,
     buffers: Vec<(&'static str, Cell<Option<&'a mut [u8]>>)>,
+    /// The error of a launch that was only queued.
+    late: OnceCell<Error>,
 }
 
 /// The buffer itself and its margin.
@@ -89,9 +91,11 @@ impl Memory {
             s: launch.start[case.rank - 1],
             launch,
             buffers: buffers.collect(),
+            late: OnceCell::new(),
         };
+        let result = (case.run)(on, &arguments);
         Outcome {
-            result: (case.run)(on, &arguments),
+            result: arguments.late.into_inner().map_or(result, Err),
             placed,
             at_end,
         }
@@ -134,6 +138,16 @@ impl<'a> Arguments<'a> {
     pub fn view_mut<T: Pod, const N: usize>(&self, name: &str) -> ViewMut<'a, T, N> {
         let data = bytemuck::cast_slice_mut(self.take(name));
         ViewMut::new(data, self.shape::<N>(name)).expect("the data has its shape")
+    }
+
+    pub fn total<T: Pod>(&self, name: &str) -> &'a mut T {
+        bytemuck::from_bytes_mut(self.take(name))
+    }
+
+    /// The elements, from `offset` on in a buffer of the device.
+    pub fn resident<T: Pod>(&self, device: &Device, name: &str, offset: usize) -> Resident<'_, T> {
+        let elements = bytemuck::cast_slice_mut(self.take(name));
+        Resident::new(device, elements, offset, &self.late)
     }
 
     fn take(&self, name: &str) -> &'a mut [u8] {

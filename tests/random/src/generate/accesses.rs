@@ -85,6 +85,10 @@ impl Generator {
                 (input, index)
             }
         };
+        if self.cuts && buffer.form != Form::Slice && self.chance(50) {
+            let text = format!("({{ let x = $; {} }})", self.place_in_parts(&buffer, false));
+            return (buffer.element, Node::new(Kind::Fixed, text, [index]));
+        }
         let Buffer {
             name,
             element,
@@ -248,10 +252,15 @@ impl Generator {
         let stores = (0..owned.cells).map(|cell| {
             let mut children = vec![self.own_index(owned, Some(cell))];
             children.extend(fields.iter().map(|&(ty, _)| value(self, ty)));
-            Node::statement(
-                format!("{name}[$] = {};", element.made_of(&vec!["$"; fields.len()])),
-                children,
-            )
+            let whole = element.made_of(&vec!["$"; fields.len()]);
+            let text = match self.cuts && self.chance(50) {
+                true => format!(
+                    "{{ let (x, y) = ($, {whole}); {} = y; }}",
+                    self.place_in_parts(&owned.buffer, true)
+                ),
+                false => format!("{name}[$] = {whole};"),
+            };
+            Node::statement(text, children)
         });
         match <[Node; 1]>::try_from(Vec::from_iter(stores)) {
             Ok([only]) => only,

@@ -76,6 +76,8 @@ pub struct Buffers {
     added: Vec<Buffer>,
     /// A buffer that all items update, and the method.
     pub tally: Option<(Buffer, &'static str)>,
+    /// Those of the reductions.
+    pub totals: Vec<Buffer>,
 }
 
 impl Buffers {
@@ -103,6 +105,7 @@ impl Buffers {
             .chain(owned)
             .chain(self.added)
             .chain(tally)
+            .chain(self.totals)
             .collect()
     }
 }

@@ -17,7 +17,9 @@ mod idioms;
 mod indices;
 mod iterators;
 mod nests;
+mod parts;
 mod placed;
+mod reductions;
 mod scope;
 mod statements;
 mod template;
@@ -96,6 +98,9 @@ struct Generator {
     usual: Type,
     /// Whether it may have barriers and collectives.
     cooperates: bool,
+    /// Whether it cuts parts of views, and is launched on parts of buffers.
+    cuts: bool,
+    reduces: bool,
     names: usize,
     statements_left: usize,
     /// Loads cost the most to build, above all at irregular indices, so both are rationed.
@@ -138,6 +143,8 @@ pub fn generate(seed: u64) -> Kernel {
         scope: Scope::default(),
         usual: Type::Usize,
         cooperates,
+        cuts: seed % 7 < 2,
+        reduces: seed % 10 >= 7,
         names: 0,
         statements_left: 0,
         loads_left: 0,
@@ -162,13 +169,19 @@ impl Generator {
         self.usual = self.type_from(Self::weighted);
         self.choose_groups();
         self.choose_buffers();
+        if self.reduces {
+            self.choose_reductions();
+        }
 
         let first = self.load(self.want(self.usual));
         let first = self.converted(first, self.usual);
         let mut body = Vec::from_iter(self.chance(10).then(|| self.entry_guard()));
         body.push(Node::statement("let mut sum = $;", [first]));
         self.declare_as("sum", self.usual, Level::Item, Use::Mutable);
-        let rest = match self.theme {
+        if self.reduces && self.theme != Theme::Nest && self.chance(30) {
+            body.extend(self.combine());
+        }
+        let mut rest = match self.theme {
             Theme::Anything => self.any_statements(),
             Theme::Light | Theme::Masked => self.few_statements(),
             Theme::Workload => self.workloads(),
@@ -180,10 +193,22 @@ impl Generator {
                 }
             },
         };
+        if self.reduces {
+            // Many kernels write nothing else.
+            if self.theme != Theme::Nest && self.chance(35) {
+                rest.pop();
+            }
+            rest.extend(match body.is_empty() {
+                true => self.combine_everywhere("i", Type::Usize),
+                false => self.combine_everywhere("sum", self.usual),
+            });
+        }
         body.extend(rest);
+        let buffers = std::mem::take(&mut self.buffers).all().into_iter();
+        let parameter = |mut buffer| (self.choose_passing(&mut buffer), buffer);
         Kernel {
             body: Node::block(body),
-            buffers: self.buffers.all(),
+            buffers: buffers.map(parameter).collect(),
             most_items: (MOST_WORK / self.work).clamp(150, 6000),
             ..self.kernel
         }

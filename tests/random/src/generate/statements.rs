@@ -55,10 +55,14 @@ impl Generator {
     pub fn statements(&mut self, most: usize) -> Vec<Node> {
         let (mut statements, outer) = (Vec::new(), self.scope.variables.len());
         while statements.is_empty() || statements.len() < most && self.statements_left > 0 {
+            if self.reduces && self.chance(30) {
+                statements.extend(self.combine());
+            }
             let has_room = self.statements_left > 0;
             let sharing = self.scope.sharing;
             let maker = match sharing {
                 Sharing::Updating(_) if self.chance(50) => Self::update_atomically,
+                _ if self.cuts && has_room && self.chance(10) => Self::fold_part,
                 _ if !has_room => {
                     self.one_of::<Maker>(&[Self::assign, Self::assign, Self::assign, Self::store])
                 }
