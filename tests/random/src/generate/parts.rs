@@ -66,14 +66,14 @@ impl Generator {
 
     /// Makes a parameter larger than what the body sees of it, and a part of a buffer, or neither.
     pub fn choose_passing(&mut self, buffer: &mut Buffer) -> Passing {
-        if !self.cuts || matches!(buffer.form, Form::Value | Form::Local(_)) {
-            return Passing::default();
-        }
-        let is_view = !matches!(buffer.form, Form::Total(_));
-        Passing {
-            offset: self.chance(40).then(|| self.one_of(&[1, 1, 2, 3, 5, 17])),
-            cut: (is_view && self.chance(50)).then(|| self.enlarge(buffer)),
-        }
+        let cut = match buffer.form {
+            Form::Value | Form::Local(_) => return Passing::default(),
+            // Only with one lifetime are two reductions of one type, between which an item can choose.
+            Form::Total(_) => Some(format!("let mut {0} = {0};", buffer.name)),
+            _ => (self.cuts && self.chance(50)).then(|| self.enlarge(buffer)),
+        };
+        let offset = (self.cuts && self.chance(40)).then(|| self.one_of(&[1, 1, 2, 3, 5, 17]));
+        Passing { offset, cut }
     }
 
     /// Returns the statement that cuts it back. All items cut alike, so their cells stay their own.
