@@ -8,7 +8,7 @@ use std::path::Path;
 /// What few kernels have in their source, and how many with it are sought out.
 const KINDS: [(&str, usize); 20] = [
     ("barrier", 13),
-    ("may_diverge: true", 14),
+    ("may_diverge: true", 21),
     ("round_up", 1),
     ("- 1 { w0[i] = (sum", 3),
     ("lane() == 0 { w0[", 2),
