@@ -63,16 +63,16 @@ impl Digits {
             counters[0][self.of(key, 0)] += 1;
             counters[1][self.of(key, 1)] += 1;
         }
-        let (mut places, mut squares) = ([0; 2], [0; 2]);
-        for value in 0..self.values() {
-            for which in 0..2 {
-                let count = std::mem::replace(&mut counters[which][value], places[which]);
-                places[which] += count;
-                squares[which] += u64::from(count) * u64::from(count.wrapping_sub(1));
+        let agreeing = |own: &mut [u32; _]| {
+            let (mut place, mut pairs) = (0, 0);
+            for counter in &mut own[..self.values()] {
+                let count = std::mem::replace(counter, place);
+                place += count;
+                pairs += u64::from(count) * u64::from(count.wrapping_sub(1));
             }
-        }
-        let pairs = (keys.len() as f32).powi(2);
-        squares[0] as f32 / pairs * (squares[1] as f32 / pairs)
+            pairs as f32 / (keys.len() as f32).powi(2)
+        };
+        counters.iter_mut().map(agreeing).product()
     }
 
     fn pass<B: Bits, const V: usize>(
@@ -118,24 +118,28 @@ fn distribute<B: Bits, const V: usize>(
         },
         width,
     };
-    let (mut digits, mut lowest) = (upper, upper.lower);
-    while bits > 0 {
-        let agreeing = digits.count(own.keys.view(), counters);
-        let is_first = lowest.shift == upper.lower.shift;
-        if is_first && lowest.shift > 0 && agreeing * len as f32 > 0.75 {
-            // The keys crowd together, so two lower digits go first.
-            lowest.shift = lowest.shift.saturating_sub(2 * width);
-            digits.lower = lowest;
-            continue;
+    if bits == 0 {
+        return upper.lower;
+    }
+    // Where the keys crowd together, two lower digits go first.
+    let is_crowded =
+        upper.count(own.keys.view(), counters) * len as f32 > 0.75 && upper.lower.shift > 0;
+    let mut digits = upper;
+    if is_crowded {
+        digits.lower.shift = upper.lower.shift.saturating_sub(2 * width);
+    }
+    let lowest = digits.lower;
+    loop {
+        if is_crowded {
+            digits.count(own.keys.view(), counters);
         }
         digits.pass(0, counters, &own, &mut spare);
         digits.pass(1, counters, &spare, &mut own);
         if digits.lower.shift == upper.lower.shift {
-            break;
+            return lowest;
         }
         digits = upper;
     }
-    lowest
 }
 
 /// Inserts each pair from `next` on among those before it. Returns where it has stopped: at the end, or at a key that would move too far.

@@ -1,5 +1,10 @@
 //! Indices whose checks the split launch tries to prove. Each goes out of bounds for some input.
 
+#![allow(
+    clippy::manual_is_multiple_of,
+    reason = "the spelling is what is tested"
+)]
+
 use crate::digest;
 
 fn sum(x: &[u32], indices: impl Iterator<Item = usize>) -> u64 {

@@ -23,7 +23,7 @@ pub fn ragged(
     mut least: Min<i16>,
 ) {
     let [i] = it.global_id();
-    if x[i] % 7 == 0 {
+    if x[i].is_multiple_of(7) {
         return;
     }
     for k in 0..x[i] % 5 {

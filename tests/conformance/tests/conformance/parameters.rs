@@ -13,7 +13,7 @@ fn padded(i: usize) -> Padded {
         large: i as f64 / 4.0,
         letter: ['a', 'é', '🦀'][i % 3],
         pair: (i as u16 * 3, (i % 5 > 1).then_some(i as u32)),
-        flags: [i % 2 > 0, i % 7 > 3, true],
+        flags: [i % 2 == 1, i % 7 > 3, true],
         inner: steps.get(i % 4).copied(),
     }
 }

@@ -141,7 +141,11 @@ fn a_launch_finds_the_instances_of_any_crate() {
     assert_eq!(workspace.run(), OUTPUT);
 
     // Nothing refers to the instances, so an optimiser that sees the whole program might drop them.
-    let mut release = workspace.command(&["run", "--release"]);
-    release.env("CARGO_PROFILE_RELEASE_LTO", "true");
-    assert_eq!(Ran::of(&mut release).succeeded().stdout, OUTPUT);
+    // In this profile, the compiler is built already.
+    let mut optimised = workspace.command(&["run"]);
+    optimised.envs([
+        ("CARGO_PROFILE_DEV_LTO", "true"),
+        ("CARGO_PROFILE_DEV_OPT_LEVEL", "2"),
+    ]);
+    assert_eq!(Ran::of(&mut optimised).succeeded().stdout, OUTPUT);
 }
