@@ -35,6 +35,9 @@ done(total: i32):
     v1: i64 = mul v2, 2
     v3: i64 = mul lane_count, 4
     v4: i64 = mul lane, 4
+    v5: i64 = mul v6, 2
+    v7: i64 = mul lane_count, 4
+    v8: i64 = mul lane, 4
 // packed
     v0: i64 = mul global_id(0), 512
     v1: i64 = mul v2, 2

@@ -10,6 +10,7 @@ use crate::compiler::ir::{
     self, Builder, Function, Leaf, Map, Op, Owner, Signature, Slot, Type, Value,
 };
 use crate::compiler::opt::close_loops;
+use crate::compiler::speculate::unroll_walks;
 
 /// A longer panel is not used. Only the pages that are written take memory.
 pub const PANEL_BYTES: usize = precast_abi::threshold(4 << 20, 8 << 10);
@@ -54,7 +55,8 @@ pub fn pack(f: &Function, signature: &Signature) -> Option<Packing> {
         close_loops(&b.finish(None))
     };
     Some(Packing {
-        packer: version(true),
+        // It transposes an operand whose columns are rows in memory.
+        packer: unroll_walks(&version(true), signature),
         f: version(false),
         cursor,
     })

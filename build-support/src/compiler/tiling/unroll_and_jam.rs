@@ -8,6 +8,7 @@
 use std::collections::HashMap;
 
 use super::Rows;
+use super::reroll_sums::reroll_sums;
 use crate::compiler::analysis::{Cfg, Divergence, Reuse, reuses};
 use crate::compiler::ir::{
     self, Block, Builder, Function, Leaf, Map, Op, Parts, Retype, Signature, Value,
@@ -32,6 +33,12 @@ const MOST_INSTRUCTIONS: usize = 120;
 const MOST_CARRIED: usize = 2;
 
 pub fn unroll_and_jam(f: &Function, signature: &Signature) -> Option<Rows> {
+    signature.last_axis().checked_sub(1)?;
+    // A sum that LLVM has unrolled may be all that makes the body too long.
+    jam(f, signature).or_else(|| jam(&reroll_sums(f, signature), signature))
+}
+
+fn jam(f: &Function, signature: &Signature) -> Option<Rows> {
     let row_axis = signature.last_axis().checked_sub(1)?;
     let size = f.instructions().count();
     if size > 2 * MOST_INSTRUCTIONS
