@@ -81,40 +81,30 @@ where
         if let Some(token) = tokens.iter().find(|&&token| token as usize >= known) {
             return Err(format!("token {token} is not among the model's {known}").into());
         }
+        let Model {
+            embeddings, layers, ..
+        } = model;
         for batch in tokens.chunks(BATCH) {
-            let count = batch.len();
-            kernels::embed(
-                device,
-                [count, config.hidden_size],
-                batch,
-                &model.embeddings,
-                &mut self.state,
-            )?;
-            for layer in 0..model.layers.len() {
-                self.attend(layer, count)?;
-                self.feed_forward(layer, count)?;
+            let x = self.state.slice_mut(..batch.len());
+            kernels::embed(device, x.shape(), batch, embeddings, x)?;
+            for layer in 0..layers.len() {
+                self.attend(layer, batch.len())?;
+                self.feed_forward(layer, batch.len())?;
             }
-            self.len += count;
+            self.len += batch.len();
         }
-        let (last, x) = ((tokens.len() - 1) % BATCH, &mut self.spares[0]);
-        kernels::normalise(
-            device,
-            1,
-            config.rms_norm_eps,
-            self.state.slice(last..),
-            &model.final_gains,
-            &mut *x,
-        )?;
-        model.project(&model.embeddings, x.slice(..1), self.logits.slice_mut(..))?;
+        let (last, x) = (
+            self.state.slice((tokens.len() - 1) % BATCH..),
+            &mut self.spares[0],
+        );
+        model.normalise(&model.final_gains, last, x.slice_mut(..1))?;
+        model.project(embeddings, x.slice(..1), self.logits.slice_mut(..))?;
         let mut best = Likeliest::NEUTRAL;
         kernels::choose(device, known, self.logits.flat(), &mut best)?;
-        match best.logit.is_finite() {
-            true => Ok(best.token),
-            false => Err(
-                "the logits are not finite: the weights are damaged, or too large for 16 bits"
-                    .into(),
-            ),
+        if !best.logit.is_finite() {
+            return Err("the logits are not finite: a weight is damaged or too large".into());
         }
+        Ok(best.token)
     }
 
     /// For each token, how likely it is to follow those that were read.
@@ -124,119 +114,67 @@ where
 
     fn attend(&mut self, index: usize, count: usize) -> Result<()> {
         let model @ Model { device, config, .. } = self.model;
-        let (layer, [x, y]) = (&model.layers[index], &mut self.spares);
-        let (mut x, mut y) = (x.slice_mut(..count), y.slice_mut(..count));
-        let (start, end) = (self.len, self.len + count);
-        let (heads, shared, size) = (
-            config.num_attention_heads,
-            config.num_key_value_heads,
-            config.head_size(),
-        );
+        let (layer, state) = (&model.layers[index], self.state.slice(..));
+        let [mut x, mut y] = self.spares.each_mut().map(|own| own.slice_mut(..count));
+        let (heads, shared) = (config.num_attention_heads, config.num_key_value_heads);
+        let (size, start, end) = (config.head_size(), self.len, self.len + count);
         let (mut keys, mut values) = (self.keys.row_mut(index), self.values.row_mut(index));
 
-        kernels::normalise(
-            device,
-            count,
-            config.rms_norm_eps,
-            &self.state,
-            &layer.attention_gains,
-            x.slice_mut(..),
-        )?;
+        model.normalise(&layer.attention_gains, state, x.slice_mut(..))?;
         model.project(&layer.query, x.slice(..), y.slice_mut(..))?;
         for (matrix, cache) in [(&layer.key, &mut keys), (&layer.value, &mut values)] {
             let mut new = cache.slice_mut(start..end);
-            model.project(
-                matrix,
-                x.slice(..),
-                new.reshape_mut([count, shared * size])?,
-            )?;
+            let rows = new.reshape_mut([count, shared * size])?;
+            model.project(matrix, x.slice(..), rows)?;
         }
-        let (mut queries, turns) = (
-            y.reshape_mut([count, heads, size])?,
-            self.turns.slice(start..),
-        );
-        kernels::rotate(
-            device,
-            [count, heads, size / 2],
-            turns,
-            queries.slice_mut(..),
-        )?;
-        kernels::rotate(
-            device,
-            [count, shared, size / 2],
-            turns,
-            keys.slice_mut(start..),
-        )?;
+        let mut queries = y.reshape_mut([count, heads, size])?;
+        for new in [queries.slice_mut(..), keys.slice_mut(start..end)] {
+            let pairs = [count, new.shape()[1], size / 2];
+            kernels::rotate(device, pairs, self.turns.slice(start..), new)?;
+        }
 
+        let (queries, keys, values) = (queries.slice(..), keys.slice(..end), values.slice(..end));
         let (shape, sharing) = ([heads, count, end], heads / shared);
-        let [mut scores, mut shares] = self
-            .scores
-            .each_mut()
-            .map(|own| own.slice_mut(..heads * count * end));
-        let (mut scores, mut shares) = (scores.reshape_mut(shape)?, shares.reshape_mut(shape)?);
-        kernels::score(
-            device,
-            shape,
-            sharing,
-            queries.slice(..),
-            keys.slice(..end),
-            scores.slice_mut(..),
-        )?;
-        kernels::softmax(
-            device,
-            [heads, count],
-            (size as f32).sqrt().recip(),
-            scores.slice(..),
-            shares.slice_mut(..),
-        )?;
-        let mixed = x.reshape_mut([count, heads, size])?;
-        kernels::mix(
-            device,
-            [heads, count, size],
-            sharing,
-            shares.slice(..),
-            values.slice(..end),
-            mixed,
-        )?;
+        let len = heads * count * end;
+        let [mut scores, mut shares] = self.scores.each_mut().map(|own| own.slice_mut(..len));
+        let to = scores.reshape_mut(shape)?;
+        kernels::score(device, shape, sharing, queries, keys, to)?;
+        let (scores, to) = (scores.reshape(shape)?, shares.reshape_mut(shape)?);
+        let scale = (size as f32).sqrt().recip();
+        kernels::softmax(device, [heads, count], scale, scores, to)?;
+        let (shares, to) = (shares.reshape(shape)?, x.reshape_mut([count, heads, size])?);
+        kernels::mix(device, [heads, count, size], sharing, shares, values, to)?;
 
         model.project(&layer.output, x.slice(..), y.slice_mut(..))?;
-        Ok(kernels::add(
-            device,
-            y.len(),
-            y.flat(),
-            self.state.flat_mut(),
-        )?)
+        kernels::add(device, y.len(), y.flat(), self.state.flat_mut())?;
+        Ok(())
     }
 
     fn feed_forward(&mut self, index: usize, count: usize) -> Result<()> {
-        let model @ Model { device, config, .. } = self.model;
+        let model @ Model { device, .. } = self.model;
         let (layer, mut x) = (&model.layers[index], self.spares[0].slice_mut(..count));
         let [mut gates, mut inner] = self.inner.each_mut().map(|own| own.slice_mut(..count));
-        kernels::normalise(
-            device,
-            count,
-            config.rms_norm_eps,
-            &self.state,
-            &layer.mlp_gains,
-            x.slice_mut(..),
-        )?;
+        model.normalise(&layer.mlp_gains, self.state.slice(..), x.slice_mut(..))?;
         model.project(&layer.gate, x.slice(..), gates.slice_mut(..))?;
         model.project(&layer.up, x.slice(..), inner.slice_mut(..))?;
         kernels::gate(device, inner.len(), gates.flat(), inner.flat_mut())?;
         model.project(&layer.down, inner.slice(..), x.slice_mut(..))?;
-        Ok(kernels::add(
-            device,
-            x.len(),
-            x.flat(),
-            self.state.flat_mut(),
-        )?)
+        kernels::add(device, x.len(), x.flat(), self.state.flat_mut())?;
+        Ok(())
     }
 }
 
+/// Each of these fills `y`, from as many rows of `x`.
 impl<W: Weights> Model<W>
 where
     ProjectInstance<W>: Compiled,
 {
+    fn normalise(&self, gains: &Buffer<f32>, x: Part<f32, 2>, y: PartMut<f32, 2>) -> Result<()> {
+        let ([rows, _], epsilon) = (y.shape(), self.config.rms_norm_eps);
+        kernels::normalise(&self.device, rows, epsilon, x, gains, y)?;
+        Ok(())
+    }
+
     fn project(&self, matrix: &Buffer<W, 2>, x: Part<f32, 2>, y: PartMut<f32, 2>) -> Result<()> {
         Ok(kernels::project(&self.device, y.shape(), matrix, x, y)?)
     }
