@@ -13,7 +13,8 @@ const LANES: usize = 32;
 const CHUNK_ON_THE_HOST: usize = 1 << 13;
 const CHUNK_ON_A_GPU: usize = 1 << 10;
 
-/// Below this, a second pass costs more than threads gain.
+/// Below these, a second pass costs more than threads gain.
+const FEWEST_THREADS: usize = 3;
 const FEWEST_BYTES_FOR_THREADS: usize = 1 << 20;
 
 /// Replaces each element with the combination of all up to and including it.
@@ -71,7 +72,9 @@ fn in_place<T: Pod, Op: Operator<T>>(
         CHUNK_ON_A_GPU
     };
     if len <= chunk
-        || on_host && (device.threads() == 1 || len * size_of::<T>() < FEWEST_BYTES_FOR_THREADS)
+        || on_host
+            && (device.threads() < FEWEST_THREADS
+                || len * size_of::<T>() < FEWEST_BYTES_FOR_THREADS)
     {
         return in_one_pass::<T, Op>(device, output, chunk, x);
     }
