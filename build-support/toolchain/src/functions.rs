@@ -120,6 +120,7 @@ forward! {
     LLVMGetNextInstruction LLVMGetNextParam LLVMGetNextUse LLVMGetNumArgOperands LLVMGetNumIndices
     LLVMGetNumMaskElements LLVMGetNumOperands LLVMGetNumSuccessors LLVMGetOperand LLVMGetOrdering
     LLVMGetPreviousInstruction LLVMGetSuccessor LLVMGetTarget LLVMGetTargetFromTriple
+    LLVMGetStringAttributeAtIndex
     LLVMGetTargetMachineTriple LLVMGetTypeContext LLVMGetTypeKind LLVMGetUser LLVMGetValueName2
     LLVMGetVectorSize LLVMGetVersion LLVMGetVolatile LLVMGlobalGetValueType
     LLVMInitializeAArch64AsmParser LLVMInitializeAArch64AsmPrinter LLVMInitializeAArch64Target

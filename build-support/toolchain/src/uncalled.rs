@@ -99,7 +99,7 @@ define! {
     LLVMGetRelocationType LLVMGetRelocationTypeName LLVMGetRelocationValueString LLVMGetRelocations
     LLVMGetReturnType LLVMGetSection LLVMGetSectionAddress LLVMGetSectionContainsSymbol
     LLVMGetSectionContents LLVMGetSectionName LLVMGetSectionSize LLVMGetSourceFileName
-    LLVMGetStringAttributeAtIndex LLVMGetStringAttributeKind LLVMGetStringAttributeValue
+    LLVMGetStringAttributeKind LLVMGetStringAttributeValue
     LLVMGetStructElementTypes LLVMGetStructName LLVMGetSubprogram LLVMGetSymbolAddress
     LLVMGetSymbolName LLVMGetSymbolSize LLVMGetTailCallKind LLVMGetTargetDescription
     LLVMGetTargetFromName LLVMGetTargetMachineCPU LLVMGetTargetMachineFeatureString

@@ -52,13 +52,14 @@ impl<'a> Linked<'a> {
     /// Gives each entry a function with a parameter for each argument, of which LLVM can be told what doesn't alias.
     /// The declarations are no longer needed after that.
     pub fn add_entries(&mut self, entries: &mut [Entry]) -> Result<(), String> {
-        let (mut declared, mut text) = (BTreeSet::new(), String::new());
+        let (mut callees, mut text) = (Vec::new(), String::new());
         for (index, entry) in entries.iter_mut().enumerate() {
             entry.function(&self.program).export();
             let name = format!("{}entry.{index}", self.input.symbol_prefix);
             text += &entry_text(&name, &entry.function, entry.signature.params.len());
-            declared.insert(std::mem::replace(&mut entry.function, name));
+            callees.push(std::mem::replace(&mut entry.function, name));
         }
+        let declared = BTreeSet::from_iter(&callees);
         text.extend(
             declared
                 .iter()
@@ -71,10 +72,11 @@ impl<'a> Linked<'a> {
             .globals()
             .filter(is_declaration)
             .for_each(Node::make_internal);
-        declared
-            .iter()
-            .filter_map(|name| self.program.function(name))
-            .for_each(Node::make_internal);
+        for (entry, callee) in entries.iter().zip(&callees) {
+            let callee = self.program.function(callee).expect("its entry calls it");
+            entry.function(&self.program).take_target_of(callee);
+            callee.make_internal();
+        }
         Ok(())
     }
 

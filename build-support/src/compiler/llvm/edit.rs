@@ -51,6 +51,19 @@ impl Node<'_> {
         checked!(self.is_function() => LLVMAddAttributeAtIndex(self.0, place, attribute));
     }
 
+    /// Gives it the processor of another function, which LLVM 23 would otherwise refuse to inline into it.
+    pub fn take_target_of(self, other: Self) {
+        for key in ["target-cpu", "target-features"] {
+            let (place, len) = (LLVMAttributeFunctionIndex, key.len() as u32);
+            checked!(self.is_function() && other.is_function() => {
+                let attribute = LLVMGetStringAttributeAtIndex(other.0, place, key.as_ptr().cast(), len);
+                if !attribute.is_null() {
+                    LLVMAddAttributeAtIndex(self.0, place, attribute);
+                }
+            });
+        }
+    }
+
     /// Says that the function's result depends on its arguments alone.
     pub fn declare_pure(self) {
         PURE.into_iter()
