@@ -42,7 +42,6 @@ pub trait Float:
         + Not<Output = Self::Bits>
         + Shl<usize, Output = Self::Bits>
         + Shr<usize, Output = Self::Bits>;
-    type Fusing: MulAdd;
 
     const IS_DOUBLE: bool;
     const SIGN_BIT: usize;
@@ -53,6 +52,8 @@ pub trait Float:
 
     fn to_bits(self) -> Self::Bits;
     fn from_bits(bits: Self::Bits) -> Self;
+    fn to_f32(self) -> f32;
+    fn from_f32(value: f32) -> Self;
     fn to_f64(self) -> f64;
     fn abs(self) -> Self;
     fn sqrt(self) -> Self;
@@ -60,11 +61,6 @@ pub trait Float:
     fn is_sign_negative(self) -> bool;
     /// `self * factor + addend`, with one rounding or two.
     fn mul_add(self, factor: impl Into<Self>, addend: impl Into<Self>) -> Self;
-
-    #[inline]
-    fn widen(self) -> Double<Self::Fusing> {
-        self.to_f64().into()
-    }
 
     #[inline]
     fn is_finite(self) -> bool {
@@ -173,7 +169,6 @@ macro_rules! float {
 
         impl<M: MulAdd> Float for $name<M> {
             type Bits = Wrapping<$bits>;
-            type Fusing = M;
 
             const IS_DOUBLE: bool = $bits::BITS == 64;
             const SIGN_BIT: usize = $bits::BITS as usize - 1;
@@ -189,6 +184,16 @@ macro_rules! float {
             #[inline]
             fn from_bits(bits: Self::Bits) -> Self {
                 Self::new($float::from_bits(bits.0))
+            }
+
+            #[inline]
+            fn to_f32(self) -> f32 {
+                self.0 as f32
+            }
+
+            #[inline]
+            fn from_f32(value: f32) -> Self {
+                Self::new(value.into())
             }
 
             #[inline]

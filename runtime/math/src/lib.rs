@@ -36,6 +36,7 @@ mod power;
 mod rare;
 mod remainder;
 mod root;
+pub mod software;
 mod trigonometric;
 
 use float::{Double, Single};

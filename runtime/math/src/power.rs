@@ -1,28 +1,17 @@
 //! `pow` and `log_base`, which need a logarithm that is more precise than their result. They
-//! get it from pairs, except that `log_base` of singles uses double precision.
+//! get it from pairs.
 
-use std::f64::consts::{FRAC_1_SQRT_2, LOG2_E};
+use std::f64::consts::FRAC_1_SQRT_2;
 
 use crate::coefficients::{
     LN_2_HEAD, LN_2_TAIL, TWO_THIRDS_HEAD, TWO_THIRDS_TAIL, precise_log_series,
 };
 use crate::exponential::Reduced;
-use crate::float::{Double, Float, MIN_NORMAL};
+use crate::float::{Float, MIN_NORMAL};
 use crate::integer::is_whole;
 use crate::logarithm::Decomposed;
 use crate::pair::Pair;
 use crate::rare::rare_path;
-
-/// The base-2 logarithm of a single-precision number, to about 35 bits.
-#[inline]
-fn widened_log2<F: Float>(x: Decomposed<F>) -> Double<F::Fusing> {
-    let f = x.fraction.widen();
-    let s = f / (f + 2.0);
-    let square = s * s;
-    let series = precise_log_series(F::from(square.0)).widen();
-    let series = square.mul_add(square.mul_add(series, 2.0 / 3.0), 2.0);
-    (s * LOG2_E).mul_add(series, x.exponent.widen())
-}
 
 /// The natural logarithm of a positive, finite double-precision number, to about 64 bits, with
 /// half of the significant bits in its head.
@@ -80,14 +69,23 @@ fn paired_single_log<F: Float>(x: Decomposed<F>) -> Pair<F> {
     Pair::new(linear.head, (s * square).mul_add(series, tail)).shortened()
 }
 
+/// A number's parts, and its natural logarithm if it is positive and finite.
+#[inline]
+fn precise_log<F: Float>(
+    x: F,
+    decompose: impl Fn(F, f64) -> Decomposed<F>,
+) -> (Decomposed<F>, Pair<F>) {
+    let parts = decompose(x, if F::IS_DOUBLE { FRAC_1_SQRT_2 } else { LOWEST_SINGLE });
+    match F::IS_DOUBLE {
+        true => (parts, paired_log(parts)),
+        false => (parts, paired_single_log(parts)),
+    }
+}
+
 /// `x^y` for a positive, finite `x` and a finite `y`.
 #[inline]
 fn ordinary_pow<F: Float>(x: F, y: F, decompose: impl Fn(F, f64) -> Decomposed<F>) -> Reduced<F> {
-    let log = match F::IS_DOUBLE {
-        true => paired_log(decompose(x, FRAC_1_SQRT_2)),
-        false => paired_single_log(decompose(x, LOWEST_SINGLE)),
-    };
-    Reduced::from_pair(log.short_times(y))
+    Reduced::from_pair(precise_log(x, decompose).1.short_times(y))
 }
 
 /// `x^y` for a `y` of 2, 1, 1/2 or -1.
@@ -150,11 +148,9 @@ pub fn pow<F: Float>(x: F, y: F) -> F {
 /// The special values are those of `ln(x) / ln(base)`.
 #[inline]
 pub fn log_base<F: Float>(x: F, base: F) -> F {
-    let (x, base) = (Decomposed::new(x), Decomposed::new(base));
-    if !F::IS_DOUBLE {
-        return F::from((widened_log2(x) / widened_log2(base)).0);
-    }
-    let quotient = paired_log(x).divided_by(paired_log(base)).value();
+    let (x, log) = precise_log(x, Decomposed::above);
+    let (base, log_of_base) = precise_log(base, Decomposed::above);
+    let quotient = log.divided_by(log_of_base).value();
     if quotient.abs() > 0.0 {
         quotient
     } else {

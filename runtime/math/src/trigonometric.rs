@@ -7,6 +7,7 @@ use crate::coefficients::{
     sin_series, tan_series,
 };
 use crate::float::Float;
+use crate::huge_angle;
 use crate::integer::Integer;
 use crate::pair::Pair;
 use crate::rare::{precast_math_rare_cos, precast_math_rare_sin, precast_math_rare_tan, rare_path};
@@ -56,10 +57,12 @@ pub trait Periodic {
         let ordinary = Self::of_reduced(Angle::new(x));
         if x >= QUARTER_TURN_LIMIT {
             rare_path();
-            if !F::IS_DOUBLE && x.widen() < QUARTER_TURN_LIMIT {
-                Self::of_reduced(Angle::new(x.widen())).0.into()
-            } else {
+            if F::IS_DOUBLE {
                 Self::of_huge(x.to_f64()).into()
+            } else if x.is_finite() {
+                Self::of_reduced(huge_angle::reduce_single(x.to_f32()))
+            } else {
+                f64::NAN.into()
             }
         } else {
             ordinary
