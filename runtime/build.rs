@@ -7,9 +7,13 @@ fn main() -> Result<(), env::VarError> {
     let root = env::var("CARGO_MANIFEST_DIR")?;
     println!("cargo::rerun-if-changed={root}/build.rs");
     println!("cargo::rustc-check-cfg=cfg(precast_device, offload)");
-    if ["CARGO_FEATURE_OPENCL", "CARGO_FEATURE_CUDA"]
-        .into_iter()
-        .any(|name| env::var_os(name).is_some())
+    if [
+        "CARGO_FEATURE_OPENCL",
+        "CARGO_FEATURE_VULKAN",
+        "CARGO_FEATURE_CUDA",
+    ]
+    .into_iter()
+    .any(|name| env::var_os(name).is_some())
     {
         println!("cargo::rustc-cfg=offload");
     }

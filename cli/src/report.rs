@@ -66,7 +66,7 @@ fn device_text(built: &Built, device: &str) -> Result<String> {
         writeln!(out, "  uses the device's sub-groups of {width}")?;
     }
     match module.meeting {
-        Meeting::Direct => {}
+        Meeting::Direct | Meeting::Leaving => {}
         Meeting::Following => {
             writeln!(out, "  items that have ended follow the others to barriers")?
         }

@@ -8,7 +8,7 @@ use crate::{Buffer, DeviceInfo, Error, PerAxis, profile, settings};
 use bytemuck::Pod;
 use std::fmt;
 
-const KINDS: [&str; 5] = ["cpu", "rayon", "checked", "opencl", "cuda"];
+const KINDS: [&str; 6] = ["cpu", "rayon", "checked", "opencl", "vulkan", "cuda"];
 
 /// Runs kernels and holds [`Buffer`]s. Many threads can use one at once.
 ///
@@ -109,6 +109,19 @@ impl Device {
         Self::open("opencl", None)
     }
 
+    /// The best GPU that Vulkan has, which runs the kernels' SPIR-V.
+    ///
+    /// A discrete GPU comes before an integrated one, and that before a CPU. `PRECAST_VULKAN` narrows
+    /// the choice to those with that text in their name.
+    ///
+    /// # Errors
+    ///
+    /// If there is no driver or no such device, or it lacks Vulkan 1.3 or integers of 64 bits.
+    #[cfg(feature = "vulkan")]
+    pub fn vulkan() -> Result<Self, Error> {
+        Self::open("vulkan", None)
+    }
+
     /// The NVIDIA GPU with this number, which runs the kernels' PTX.
     ///
     /// # Errors
@@ -120,7 +133,7 @@ impl Device {
     }
 
     /// The device that `PRECAST_DEVICE` names: `cpu`, which is the default, `rayon`, `checked`,
-    /// `opencl` or `cuda`.
+    /// `opencl`, `vulkan` or `cuda`.
     ///
     /// # Errors
     ///
@@ -158,11 +171,14 @@ impl Device {
             #[cfg(feature = "checked")]
             "checked" => Self::checked(),
             #[cfg(offload)]
-            "opencl" | "cuda" => {
-                let name = settings::read("PRECAST_OPENCL", |name| Ok(name.to_owned()))?;
-                let name = name.filter(|_| kind == "opencl" && ordinal.is_none());
-                let device = Offload::open(kind, ordinal, &name.unwrap_or_default())?;
-                Self::new(device.info().kind, Backend::Offload(device))
+            "opencl" | "vulkan" | "cuda" => {
+                let name_in = |variable| settings::read(variable, |name| Ok(name.to_owned()));
+                let name = match (kind, ordinal) {
+                    ("opencl", None) => name_in("PRECAST_OPENCL")?,
+                    ("vulkan", None) => name_in("PRECAST_VULKAN")?,
+                    _ => None,
+                };
+                Self::of_offload(Offload::open(kind, ordinal, &name.unwrap_or_default())?)
             }
             _ if KINDS.contains(&kind) => return Err(not_built_in(kind)),
             _ => {
@@ -173,6 +189,11 @@ impl Device {
             }
         };
         device.check_usable().map(|()| device)
+    }
+
+    #[cfg(offload)]
+    pub(crate) fn of_offload(device: Offload) -> Self {
+        Self::new(device.info().kind, Backend::Offload(device))
     }
 
     fn new(kind: &'static str, backend: Backend) -> Self {

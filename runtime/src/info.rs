@@ -24,12 +24,18 @@ pub struct DeviceInfo {
     pub has_f64: bool,
     /// Whether kernels can use atomics of 64 bits.
     pub has_64_bit_atomics: bool,
+    /// Whether arithmetic on `f32` is sure to keep denormals. Otherwise it may take them for zero.
+    pub keeps_f32_denormals: bool,
     /// Sub-groups of these widths work in registers. Others go through local memory.
     pub sub_group_widths: Vec<usize>,
     /// Whether kernels use host memory where it is, and not a copy.
     pub shares_host_memory: bool,
     /// Why it can't run kernels, if it can't.
     pub problem: Option<String>,
+}
+
+pub(crate) fn widths_up_to(widest: usize) -> Vec<usize> {
+    Vec::from_iter((0..=widest.ilog2()).map(|power| 1 << power))
 }
 
 impl DeviceInfo {
@@ -43,9 +49,8 @@ impl DeviceInfo {
             max_buffer_bytes: None,
             has_f64: true,
             has_64_bit_atomics: true,
-            sub_group_widths: Vec::from_iter(
-                (0..=crate::SubGroup::MAX_WIDTH.ilog2()).map(|power| 1 << power),
-            ),
+            keeps_f32_denormals: true,
+            sub_group_widths: widths_up_to(crate::SubGroup::MAX_WIDTH),
             shares_host_memory: true,
             problem: problem.map(|error| error.to_string()),
         }
@@ -79,6 +84,7 @@ impl fmt::Display for DeviceInfo {
         let abilities = [
             (self.has_f64, "f64"),
             (self.has_64_bit_atomics, "64-bit atomics"),
+            (self.keeps_f32_denormals, "f32 denormals"),
             (self.shares_host_memory, "shared host memory"),
         ];
         for (_, ability) in abilities.iter().filter(|(has, _)| *has) {

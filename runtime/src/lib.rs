@@ -41,6 +41,8 @@ mod float_mode;
 #[cfg(not(precast_device))]
 mod host_build;
 mod info;
+#[cfg(all(feature = "cuda", not(precast_device)))]
+mod interop;
 mod item;
 mod local;
 #[cfg(offload)]

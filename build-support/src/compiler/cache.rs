@@ -63,6 +63,7 @@ impl<'a> Cache<'a> {
             body: f,
             lines,
             sites: _,
+            library: _,
         } = kernel;
         // The text gives all but the order of the leaves.
         let names = [&signature.name, &signature.symbol];

@@ -21,7 +21,9 @@ pub use switches::Switches;
 
 use super::analysis::Form;
 use super::backend::cpu;
-use super::backend::device::{self, Entry, atomics, floats, ids, inputs, integers, local_memory};
+use super::backend::device::{
+    self, Entry, atomics, floats, ids, inputs, integers, local_memory, software,
+};
 use super::{barriers, opt, speculate, split, tiling};
 use manager::{Kind, Pass, table};
 
@@ -135,24 +137,31 @@ pub const VARIANT: Table<Body> = table! {
 
 pub const DEVICE: Table<Entry> = table! {
     "shape-groups"        Optional any      Scalar     |e| e.row_items = device::row_items(&e.f, e.signature.rank);
-    "apply-float-mode"    Required any      Scalar     |e| e.f = floats::apply_mode(&e.f, &mut e.signature.float);
+    "find-overwritten"    Optional any      Scalar     |e| e.overwritten = device::overwritten(&e.f, &e.signature);
+    "inline-estimated"    Required SPIRV    Scalar     |e| e.f = software::inline_estimated(&e.f, &e.library);
+    "apply-float-mode"    Required any      Scalar     floats::apply_mode;
     "freeze-loads"        Required any      Scalar     |e| e.f = opt::freeze_loads(&e.f, &e.signature);
     "trim-zeroing"        Optional UNPADDED Scalar     |e| local_memory::trim_zeroing(&mut e.zeroed, &e.f, &e.signature);
     "name-items"          Required any      Scalar     |e| e.f = opt::name_failing_items(&e.f, &e.signature);
     "skip-padding"        Required PADDED   Scalar     |e| e.f = ids::without_padding(e);
     "legalise-barriers"   Required any      Scalar     device::barriers::legalise;
     "lower-prints"        Required any      Converged  |e| e.f = device::reports::lower_prints(&e.f);
-    "pocl-branches"       Required SPIRV    Converged  |e| e.flavour.avoids.flatten(&mut e.f);
-    "native-lanes"        Optional SPIRV    Converged  ids::use_native_lanes;
+    "pocl-branches"       Required OPENCL   Converged  |e| e.flavour.avoids.flatten(&mut e.f);
+    "native-lanes"        Optional OPENCL   Converged  ids::use_native_lanes;
     "keep-sum-order"      Required ORDERED  Converged  |e| e.f = floats::keep_order_in_loops(&e.f);
     "driver-ids"          Required any      Converged  |e| e.f = ids::by_dimension(e);
-    "expand-floats"       Required any      Converged  |e| e.f = floats::expand(&e.f, e.flavour.divides_in_f64);
+    "round-in-software"   Required INEXACT  Converged  |e| e.f = software::round_correctly(e);
+    "expand-floats"       Required any      Converged  |e| e.f = floats::expand(&e.f);
+    "expand-signs"        Required any      Converged  |e| e.f = floats::expand_signs(&e.f);
     "expand-integers"     Required any      Converged  |e| e.f = integers::expand(&e.f);
-    "resolve-pointers"    Required any      Converged  |e| e.f = device::pointers::resolve(&e.f, &e.signature, SPIRV(e));
+    "resolve-pointers"    Required any      Converged  |e| e.f = device::pointers::resolve(&e.f, &e.signature, OPENCL(e));
     "lower-atomics"       Required any      Converged  |e| e.f = atomics::lower(&e.f, e.flavour.language);
     "legalise-integers"   Required any      Converged  |e| e.f = integers::legalise(&e.f);
-    "pocl-loads"          Required SPIRV    Converged  |e| e.flavour.avoids.pin_loads(&mut e.f, &e.signature);
-    "pocl-loops"          Required SPIRV    Converged  |e| e.flavour.avoids.disguise_loops(&mut e.f);
+    "count-in-words"      Required VULKAN   Converged  |e| e.f = integers::count_in_words(&e.f);
+    "split-accesses"      Required VULKAN   Converged  |e| e.f = device::split_accesses(&e.f, &e.signature);
+    "narrow-addresses"    Optional GPU      Converged  |e| e.f = device::narrow_addresses(e);
+    "pocl-loads"          Required OPENCL   Converged  |e| e.flavour.avoids.pin_loads(&mut e.f, &e.signature);
+    "pocl-loops"          Required OPENCL   Converged  |e| e.flavour.avoids.disguise_loops(&mut e.f);
     "bind-inputs"         Required any      Converged  |e| (e.f, e.inputs, e.places) = inputs::bind(&e.f, &e.signature);
     => Device
 };
@@ -180,5 +189,9 @@ const CPU: fn(&Body) -> bool = |b| b.is_for_cpu;
 const NEON: fn(&Body) -> bool = |b| b.variant == Variant::Neon;
 const PADDED: fn(&Entry) -> bool = |e| e.pads;
 const UNPADDED: fn(&Entry) -> bool = |e| !e.pads;
-const SPIRV: fn(&Entry) -> bool = |e| e.flavour.language == Language::Spirv;
-const ORDERED: fn(&Entry) -> bool = |e| SPIRV(e) && e.float != FloatMode::Fast;
+const OPENCL: fn(&Entry) -> bool = |e| e.flavour.language == Language::OpenCl;
+const VULKAN: fn(&Entry) -> bool = |e| e.flavour.language == Language::Vulkan;
+const SPIRV: fn(&Entry) -> bool = |e| e.flavour.language != Language::Ptx;
+const GPU: fn(&Entry) -> bool = |e| e.flavour.language.is_for_gpus();
+const INEXACT: fn(&Entry) -> bool = |e| VULKAN(e) || e.flavour.divides_in_software;
+const ORDERED: fn(&Entry) -> bool = |e| OPENCL(e) && e.float != FloatMode::Fast;

@@ -52,7 +52,7 @@ pub struct Offload {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Module {
-    /// `opencl` or `cuda`.
+    /// `opencl`, `vulkan` or `cuda`.
     pub device: String,
     pub is_interior: bool,
     /// Its name, beside the manifest.
@@ -71,6 +71,8 @@ pub struct Module {
 pub enum Meeting {
     /// All get there by themselves.
     Direct,
+    /// Items that are no longer live leave, and the device waits only for the others.
+    Leaving,
     /// Items that are no longer live follow the branches that all take alike.
     Following,
     /// Items compare where they wait.
@@ -144,7 +146,7 @@ pub struct Location {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Summary {
     pub name: String,
-    /// Each variant's name and bytes of code, and then the same for `opencl` and `cuda`.
+    /// Each variant's name and bytes of code, and then the same for each device.
     pub variants: Vec<(String, usize)>,
 }
 

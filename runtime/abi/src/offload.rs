@@ -34,17 +34,21 @@ pub fn fold(extents: &[usize], dimensions: usize) -> [usize; DIMENSIONS] {
 #[repr(usize)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
-    Spirv,
+    /// SPIR-V for kernels.
+    OpenCl,
+    /// SPIR-V for compute shaders.
+    Vulkan,
     Ptx,
 }
 
 impl Language {
-    pub const ALL: [Self; 2] = [Self::Spirv, Self::Ptx];
+    pub const ALL: [Self; 3] = [Self::OpenCl, Self::Vulkan, Self::Ptx];
 
     /// The feature of `precast` that asks for it.
     pub const fn feature(self) -> &'static str {
         match self {
-            Self::Spirv => "opencl",
+            Self::OpenCl => "opencl",
+            Self::Vulkan => "vulkan",
             Self::Ptx => "cuda",
         }
     }
@@ -52,8 +56,44 @@ impl Language {
     /// That of its files.
     pub const fn extension(self) -> &'static str {
         match self {
-            Self::Spirv => "spv",
+            Self::OpenCl | Self::Vulkan => "spv",
             Self::Ptx => "ptx",
+        }
+    }
+
+    /// Whether its code is made for GPUs alone. It then gets its memories as addresses, and an
+    /// interior body takes them for [compact](is_compact).
+    pub const fn is_for_gpus(self) -> bool {
+        !matches!(self, Self::OpenCl)
+    }
+}
+
+/// A compact memory has at most so many units of its element's alignment, so its indices fit 32 bits.
+pub const COMPACT_UNITS: usize = 1 << 30;
+
+/// It starts at a multiple of this, so that neighbouring elements can be accessed as a vector.
+pub const COMPACT_ALIGN: usize = 16;
+
+/// Whether so many `bytes` at an `address` are compact, for elements with this alignment.
+pub const fn is_compact(address: usize, bytes: usize, align: usize) -> bool {
+    address.is_multiple_of(COMPACT_ALIGN) && bytes / align <= COMPACT_UNITS
+}
+
+/// How a Vulkan module takes its [`Input`]s.
+pub mod vulkan {
+    /// The inputs that are not local are push constants, of which every device has room for this many.
+    /// If there are more, the last push constant is the address of the rest.
+    pub const PUSHED_WORDS: usize = 16;
+
+    /// Specialisation constants give the extents of a group, and from this one on the bytes of each local input.
+    pub const FIRST_LOCAL_CONSTANT: usize = super::DIMENSIONS;
+
+    /// How many of so many words are pushed themselves.
+    pub const fn pushed(words: usize) -> usize {
+        if words > PUSHED_WORDS {
+            PUSHED_WORDS - 1
+        } else {
+            words
         }
     }
 }
@@ -65,13 +105,19 @@ pub struct Abilities(pub usize);
 
 impl Abilities {
     pub const F64: Self = Self(1);
-    pub const ATOMICS_64: Self = Self(2);
-    pub const F32_DENORMALS: Self = Self(4);
+    pub const GLOBAL_ATOMICS_64: Self = Self(2);
+    pub const LOCAL_ATOMICS_64: Self = Self(4);
     /// Division and square root are correctly rounded.
     pub const EXACT_F32: Self = Self(8);
     /// The driver has none of the faults with loops and barriers that PoCL has.
     pub const ANY_PROGRAM: Self = Self(16);
-    pub const ALL: Self = Self(31);
+    /// A fence can order accesses across groups.
+    pub const DEVICE_FENCES: Self = Self(32);
+    /// A sub-group's barrier waits for no other sub-group.
+    pub const SUB_GROUP_BARRIERS: Self = Self(64);
+    /// Integers of 8 and 16 bits, also in memory.
+    pub const SMALL_INTEGERS: Self = Self(128);
+    pub const ALL: Self = Self(255);
 
     #[must_use]
     pub const fn with_if(self, more: Self, condition: bool) -> Self {
@@ -110,7 +156,7 @@ pub enum Input {
     Units(usize),
     /// The extent of an argument along an axis.
     Shape(usize, usize),
-    /// Where an argument starts in its [`Self::Memory`], in bytes. PTX gets addresses, and needs none.
+    /// Where an argument starts in its [`Self::Memory`], in bytes. Only OpenCL needs it.
     Offset(usize),
     /// The bytes of a value from an offset on, as far as it has any.
     Field(usize, usize),
@@ -180,7 +226,7 @@ pub struct Module {
     /// The best length for the rows of a group that the runtime chooses, or 0 for the longest.
     pub row_items: usize,
     pub needs: Abilities,
-    /// The width of the sub-groups that the device must have, or 0.
+    /// The width of the sub-groups that the device must have, or 0. For Vulkan, they may be wider.
     pub sub_group: usize,
     /// The dimensions over which a group that the kernel observes is laid out.
     pub group_dimensions: usize,
@@ -188,6 +234,8 @@ pub struct Module {
     pub local_bytes: usize,
     /// What each item keeps in memory.
     pub private_bytes: usize,
+    /// A bit for each of the first arguments that it only writes, at each item's global id, and without fail.
+    pub overwritten: usize,
     pub inputs: List<Input>,
     /// The name of the entry, with a zero byte at its end.
     pub entry: Text,

@@ -55,7 +55,9 @@ fn turns_of_single(x: f32) -> u64 {
     let (first, second, third) = (pick(a, b, c), pick(b, c, d), pick(c, d, e));
     let join = |high: u64, low: u64| high << (skipped % 64) | low >> 1 >> (!skipped % 64);
     let low = significand.wrapping_mul(join(second, third) >> 32) >> 32;
-    significand.wrapping_mul(join(first, second)).wrapping_add(low)
+    significand
+        .wrapping_mul(join(first, second))
+        .wrapping_add(low)
 }
 
 /// Reduces a finite `x` of at least 1.
@@ -67,9 +69,15 @@ pub fn reduce_single<F: Float>(x: f32) -> Angle<F> {
     let fraction = (turns << 2) as i64;
     let piece = |bits: i64, unit: f64| F::from_f32(bits as i32 as f32) * unit;
     let high = piece(fraction >> 40, const { 1.0 / (1_u64 << 23) as f64 });
-    let middle = piece(fraction >> 16 & 0xff_ffff, const { 1.0 / (1_u64 << 47) as f64 });
+    let middle = piece(
+        fraction >> 16 & 0xff_ffff,
+        const { 1.0 / (1_u64 << 47) as f64 },
+    );
     let low = piece(fraction & 0xffff, const { 1.0 / (1_u64 << 63) as f64 });
-    angle(F::from_f32(quarter_turns as f32), Pair::sum(high, middle).plus(low))
+    angle(
+        F::from_f32(quarter_turns as f32),
+        Pair::sum(high, middle).plus(low),
+    )
 }
 
 #[inline]

@@ -75,7 +75,14 @@ fn precise_log<F: Float>(
     x: F,
     decompose: impl Fn(F, f64) -> Decomposed<F>,
 ) -> (Decomposed<F>, Pair<F>) {
-    let parts = decompose(x, if F::IS_DOUBLE { FRAC_1_SQRT_2 } else { LOWEST_SINGLE });
+    let parts = decompose(
+        x,
+        if F::IS_DOUBLE {
+            FRAC_1_SQRT_2
+        } else {
+            LOWEST_SINGLE
+        },
+    );
     match F::IS_DOUBLE {
         true => (parts, paired_log(parts)),
         false => (parts, paired_single_log(parts)),

@@ -73,10 +73,16 @@ impl<T, const N: usize> Buffer<T, N> {
         count: usize,
     ) -> Result<Self, Error> {
         let memory = Resident::new(device, count.saturating_mul(size_of::<T>()))?;
-        Ok(Self {
+        Ok(Self::of_resident(memory, shape))
+    }
+
+    /// The memory has room for the shape.
+    #[cfg(offload)]
+    pub(crate) fn of_resident(memory: Resident, shape: [usize; N]) -> Self {
+        Self {
             raw: Raw::new(std::ptr::null(), shape, Origin::PLAIN),
             storage: Storage::Device(memory),
-        })
+        }
     }
 
     /// A copy on the same device.

@@ -1,11 +1,11 @@
-//! What OpenCL and CUDA have in common.
+//! What OpenCL, Vulkan and CUDA have in common.
 
 use crate::{DeviceInfo, Error};
 use precast_abi::offload::{Abilities, DIMENSIONS, Language, Module};
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
-/// A driver's name for memory or code on its device. Memory of no bytes is [`Handle::NULL`].
+/// A driver's name for memory or code on its device. On a GPU, that of memory is its address. Memory of no bytes is [`Handle::NULL`].
 #[derive(Clone, Copy, PartialEq)]
 pub struct Handle(pub usize);
 
@@ -20,11 +20,22 @@ pub struct Place {
     pub offset: usize,
 }
 
+impl Place {
+    /// On a GPU.
+    pub fn address(self) -> usize {
+        self.memory.0 + self.offset
+    }
+}
+
 impl From<Handle> for Place {
     fn from(memory: Handle) -> Self {
         Self { memory, offset: 0 }
     }
 }
+
+/// CUDA's limits on the groups of a dispatch. OpenCL has none, but its drivers count in 32 bits.
+pub const MOST_GROUPS: [usize; DIMENSIONS] =
+    [i32::MAX as usize, u16::MAX as usize, u16::MAX as usize];
 
 /// What the runtime has to know of a device.
 pub struct Facts {
@@ -34,9 +45,12 @@ pub struct Facts {
     pub is_cpu: bool,
     pub compute_units: usize,
     pub max_group_extents: [usize; DIMENSIONS],
+    /// Of one dispatch.
+    pub max_groups: [usize; DIMENSIONS],
     pub max_params: usize,
-    /// What all items of a group may keep in memory together.
-    pub max_private_bytes: usize,
+    /// What an item may keep in memory, and all of a group together.
+    pub max_item_private_bytes: usize,
+    pub max_group_private_bytes: usize,
 }
 
 /// One piece of hardware. It lasts as long as the process, and so do the programs built for it.
@@ -62,6 +76,19 @@ pub enum Param {
     Host(NonNull<u8>),
     /// So many bytes of local memory.
     Local(usize),
+}
+
+#[cfg(all(any(feature = "cuda", feature = "vulkan"), not(precast_device)))]
+impl Param {
+    /// What a GPU gets, unless it is local memory.
+    pub fn word(self) -> Option<MaybeUninit<u64>> {
+        match self {
+            Self::Word(word) => Some(word),
+            Self::Buffer(memory) => Some(MaybeUninit::new(memory.0 as u64)),
+            Self::Local(_) => None,
+            Self::Host(_) => unreachable!("its queue shares no memory"),
+        }
+    }
 }
 
 /// Commands run in order. Those that take host memory have finished with it when they return.
@@ -110,8 +137,10 @@ pub trait Queue: Send {
     /// See the trait. The two ranges must be apart.
     unsafe fn copy(&self, from: Place, to: Place, bytes: usize) -> Result<(), Error>;
 
-    /// `kernel` is its name. The entry lasts as long as the queue.
-    fn load(&mut self, kernel: &str, module: &'static Module) -> Result<Entry, Error>;
+    /// `kernel` is its name. The entry lasts as long as the queue. If the driver can, it makes do
+    /// with so few registers that a group may have this many `items`.
+    fn load(&mut self, kernel: &str, module: &'static Module, items: usize)
+    -> Result<Entry, Error>;
 
     /// Runs so many `groups` of the shape `group`.
     ///
@@ -126,10 +155,16 @@ pub trait Queue: Send {
         group: [usize; DIMENSIONS],
     ) -> Result<(), Error>;
 
-    /// Makes sure that the commands so far get started.
+    /// Ends a launch. Its commands get started, unless the device is busy and others may join them.
     fn flush(&self) -> Result<(), Error> {
         Ok(())
     }
 
     fn finish(&self) -> Result<(), Error>;
+
+    /// CUDA's name for it.
+    #[cfg(feature = "cuda")]
+    fn cuda_stream(&self) -> Option<Handle> {
+        None
+    }
 }

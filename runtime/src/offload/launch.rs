@@ -1,6 +1,6 @@
 //! One launch: its limits, its host memory and its dispatches.
 
-use super::driver::{Entry, Facts, Handle, Param};
+use super::driver::{Entry, Facts, Handle, Param, Place};
 use super::modules::{self, Modules};
 use super::queue::{Launched, Queued};
 use super::{Offload, plan};
@@ -10,7 +10,7 @@ use crate::tiles::chunks::Chunks;
 use crate::tiles::{Tiles, interior, tile};
 use crate::{Error, local};
 use precast_abi::offload::{
-    self as abi, DIMENSIONS, Input, LOCAL_ALIGN, Language, Module, SLOT_MULTIPLE, fold,
+    self as abi, DIMENSIONS, Input, LOCAL_ALIGN, Module, SLOT_MULTIPLE, fold,
 };
 use precast_abi::{Arg, Axes, MAX_RANK, ParamKind, Tile};
 use std::mem::MaybeUninit;
@@ -38,6 +38,8 @@ struct Loan {
     memory: NonNull<[u8]>,
     param: Param,
     is_written: bool,
+    /// Whether the copy got none of the contents, since the launch overwrites them.
+    is_blank: bool,
 }
 
 struct Running<'a> {
@@ -51,6 +53,8 @@ struct Running<'a> {
     overflows: Vec<Vec<MaybeUninit<u64>>>,
     /// What the interior body has been given.
     interior: Option<Tile>,
+    /// See [`Module::overwritten`]. It is 0 unless one module runs all items.
+    overwritten: usize,
 }
 
 impl Offload {
@@ -95,6 +99,7 @@ impl Offload {
             loans: Vec::new(),
             overflows: Vec::new(),
             interior: None,
+            overwritten: 0,
         };
         let dispatched = running.run(&modules).map_err(refuse);
         if !waits && running.loans.is_empty() {
@@ -102,7 +107,9 @@ impl Offload {
         }
         // The memory is borrowed only until this returns, whatever has gone wrong.
         let (finished, interior) = (running.queued.sync(), running.interior);
-        let result = dispatched.and(finished).and(running.take_back());
+        let ran = dispatched.and(finished);
+        let taken = running.take_back(ran.is_ok());
+        let result = ran.and(taken);
         if let Some(began) = began {
             profile::add(name, &launch.tiles, interior.as_ref(), began.elapsed());
         }
@@ -114,7 +121,7 @@ impl Running<'_> {
     fn run(&mut self, modules: &Modules) -> Result<(), Error> {
         let tiles = &self.launch.tiles;
         let whole = &tiles.units.whole;
-        let inner = match modules.interior {
+        let inner = match modules.interior.filter(|module| self.suits(module)) {
             Some(module) => self
                 .interior(module)?
                 .map(|(tile, group)| (module, tile, group)),
@@ -125,11 +132,34 @@ impl Running<'_> {
             self.entry(modules.edge)?;
         }
         let Some((module, inner, group)) = inner else {
+            self.overwritten = modules.edge.overwritten;
             return self.run_edge(modules.edge, whole);
+        };
+        self.overwritten = if inner == *whole {
+            module.overwritten
+        } else {
+            0
         };
         self.interior = Some(inner);
         self.dispatch(module, &inner, &group)?;
         tile::for_each_slab(whole, &inner, |slab| self.run_edge(modules.edge, slab))
+    }
+
+    /// Whether the arguments are as compact as an interior body takes them to be.
+    fn suits(&self, module: &Module) -> bool {
+        let is_compact = |input: &Input| {
+            let &Input::Memory(index) = input else {
+                return true;
+            };
+            // A copy of host memory is aligned.
+            let address = place_of(&self.launch.args[index]).map_or(0, Place::address);
+            abi::is_compact(
+                address,
+                self.bytes_of(index),
+                self.launch.params[index].align,
+            )
+        };
+        !module.language.is_for_gpus() || module.inputs.as_slice().iter().all(is_compact)
     }
 
     /// The tile that the interior body runs, and the shape of its groups.
@@ -170,7 +200,7 @@ impl Running<'_> {
         let (tiles, entry) = (&self.launch.tiles, self.entry(module)?);
         let most_items = entry
             .max_group_items
-            .min(self.facts.max_private_bytes / module.private_bytes.max(1));
+            .min(self.facts.max_group_private_bytes / module.private_bytes.max(1));
         Ok(match self.observes_groups() {
             true => tiles.launch.group_size,
             false => plan::free_group(tile, tiles.rank, module, most_items, self.facts),
@@ -204,12 +234,17 @@ impl Running<'_> {
         let local = local.fold(module.local_bytes, usize::saturating_add);
         check("bytes of local memory", local, facts.info.max_local_bytes)?;
         check(
+            "bytes of private memory in an item",
+            module.private_bytes,
+            facts.max_item_private_bytes,
+        )?;
+        check(
             "bytes of private memory in a group",
             items * module.private_bytes,
-            facts.max_private_bytes,
+            facts.max_group_private_bytes,
         )?;
         check("parameters", params_of(module).0.len(), facts.max_params)?;
-        let entry = self.queued.entry(self.launch.kernel, module)?;
+        let entry = self.queued.entry(self.launch.kernel, module, items)?;
         check(
             "items in a group, with as many registers as it needs",
             items,
@@ -251,10 +286,10 @@ impl Running<'_> {
         tile: &Tile,
         group: &Axes,
     ) -> Result<(), Error> {
-        let (rank, entry) = (
-            self.launch.tiles.rank,
-            self.queued.entry(self.launch.kernel, module)?,
-        );
+        let (rank, max_groups) = (self.launch.tiles.rank, self.facts.max_groups);
+        let entry =
+            self.queued
+                .entry(self.launch.kernel, module, group[..rank].iter().product())?;
         let (step, dimensions) = match self.observes_groups() {
             true => ([1; MAX_RANK], module.group_dimensions),
             false => (*group, rank.min(DIMENSIONS)),
@@ -276,19 +311,22 @@ impl Running<'_> {
         };
         (0..waves.count())
             .filter_map(|wave| tile::intersection(&waves.get(wave), tile))
-            .try_for_each(|part| plan::for_each_dispatch(&part, rank, &step, &mut dispatch))
+            .try_for_each(|part| {
+                plan::for_each_dispatch(&part, rank, &step, max_groups, &mut dispatch)
+            })
     }
 
     fn param(&mut self, module: &Module, input: Input, tile: &Tile) -> Result<Param, Error> {
         Ok(match input {
-            Input::Memory(index) => match self.launch.args[index] {
-                arg if arg.is_resident() => Param::Buffer(Handle(match module.language {
-                    Language::Ptx => arg.memory + arg.data.addr(),
-                    Language::Spirv => arg.memory,
-                })),
-                Arg { data, .. } => {
+            Input::Memory(index) => match place_of(&self.launch.args[index]) {
+                Some(place) if module.language.is_for_gpus() => {
+                    Param::Buffer(Handle(place.address()))
+                }
+                Some(place) => Param::Buffer(place.memory),
+                None => {
                     let is_written = self.launch.params[index].kind == ParamKind::Write;
-                    self.lend(data, self.bytes_of(index), is_written)?
+                    let (data, bytes) = (self.launch.args[index].data, self.bytes_of(index));
+                    self.lend(data, bytes, is_written, self.overwrites(index))?
                 }
             },
             Input::Tables => Param::Buffer(self.tables),
@@ -302,12 +340,20 @@ impl Running<'_> {
                     .collect();
                 let (data, bytes) = (words.as_mut_ptr().cast(), size_of_val(&words[..]));
                 self.overflows.push(words);
-                self.lend(data, bytes, false)?
+                self.lend(data, bytes, false, false)?
             }
             _ => self
                 .local_bytes(input)
                 .map_or_else(|| Param::Word(self.word(input, tile)), Param::Local),
         })
+    }
+
+    /// Whether the launch writes every element of an argument, and reads none.
+    fn overwrites(&self, index: usize) -> bool {
+        let (tiles, shape) = (&self.launch.tiles, &self.launch.args[index].shape);
+        let spans =
+            |axis: usize| tiles.launch.start[axis] == 0 && tiles.launch.extent[axis] == shape[axis];
+        self.overwritten.unbounded_shr(index as u32) & 1 != 0 && (0..tiles.rank).all(spans)
     }
 
     fn word(&self, input: Input, tile: &Tile) -> MaybeUninit<u64> {
@@ -345,7 +391,13 @@ impl Running<'_> {
     }
 
     /// The memory is borrowed for the whole launch, and exclusively if it `is_written`.
-    fn lend(&mut self, data: *mut u8, bytes: usize, is_written: bool) -> Result<Param, Error> {
+    fn lend(
+        &mut self,
+        data: *mut u8,
+        bytes: usize,
+        is_written: bool,
+        is_overwritten: bool,
+    ) -> Result<Param, Error> {
         let Some(start) = NonNull::new(data).filter(|_| bytes > 0) else {
             return Ok(Param::Buffer(Handle::NULL));
         };
@@ -367,30 +419,38 @@ impl Running<'_> {
                 .queue
                 .share(memory, is_written, self.loans.iter().any(overlaps))?
         };
+        let is_blank = is_overwritten && shared.is_none();
+        let contents = NonNull::slice_from_raw_parts(start, if is_blank { 0 } else { bytes });
         // SAFETY: no dispatch has used the memory yet, or it would have a loan.
-        let copy = || unsafe { self.queued.allocate_with(bytes, memory).map(Param::Buffer) };
+        let copy = || unsafe {
+            self.queued
+                .allocate_with(bytes, contents)
+                .map(Param::Buffer)
+        };
         let param = shared.map_or_else(copy, Ok)?;
         self.loans.push(Loan {
             memory,
             param,
             is_written,
+            is_blank,
         });
         Ok(param)
     }
 
     /// Copies out what kernels have written, once the queue has finished.
-    fn take_back(&mut self) -> Result<(), Error> {
+    fn take_back(&mut self, has_run: bool) -> Result<(), Error> {
         let mut outcome = Ok(());
         for Loan {
             memory,
             param,
             is_written,
+            is_blank,
         } in self.loans.drain(..)
         {
             if let Param::Buffer(handle) = param {
                 // SAFETY: the buffer was made of this memory, and nothing else has it.
                 unsafe {
-                    if is_written {
+                    if is_written && (has_run || !is_blank) {
                         outcome = outcome.and(self.queued.queue.read(handle.into(), memory));
                     }
                     self.queued.free(handle);
@@ -399,6 +459,12 @@ impl Running<'_> {
         }
         outcome
     }
+}
+
+/// Where an argument lies, unless that is on the host.
+fn place_of(arg: &Arg) -> Option<Place> {
+    let (memory, offset) = (Handle(arg.memory), arg.data.addr());
+    arg.is_resident().then_some(Place { memory, offset })
 }
 
 /// The inputs that are parameters, and those that lie in the overflow.

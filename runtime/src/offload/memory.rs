@@ -8,7 +8,9 @@ use std::ptr::NonNull;
 /// Each unsafe method asks that its offsets and lengths lie within their memories, and that nothing else uses what it writes.
 pub(crate) struct Resident {
     pub device: Offload,
-    handle: Handle,
+    pub(super) handle: Handle,
+    /// Whether another library frees it.
+    pub(super) is_borrowed: bool,
 }
 
 impl Resident {
@@ -16,7 +18,11 @@ impl Resident {
     pub fn new(device: &Offload, bytes: usize) -> Result<Self, Error> {
         let handle = device.lock().allocate(bytes, &[])?;
         let device = device.clone();
-        Ok(Self { device, handle })
+        Ok(Self {
+            device,
+            handle,
+            is_borrowed: false,
+        })
     }
 
     /// What stands for it in an [`Arg`](precast_abi::Arg).
@@ -120,7 +126,13 @@ impl Resident {
 
 impl Drop for Resident {
     fn drop(&mut self) {
-        // SAFETY: it is from this queue, and only this value has it.
-        unsafe { self.device.lock().free(self.handle) }
+        let queued = self.device.lock();
+        if self.is_borrowed {
+            // An error here is one that the next `sync` gives too.
+            let _ = queued.queue.finish();
+        } else {
+            // SAFETY: it is from this queue, and only this value has it.
+            unsafe { queued.free(self.handle) }
+        }
     }
 }

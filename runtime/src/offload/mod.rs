@@ -2,8 +2,10 @@
 //!
 //! A `launch` picks the kernel's `modules` that the device can run, cuts the range into the
 //! dispatches of a `plan`, and puts those in the `queue`, which also collects failures and printed
-//! lines. `driver` is what the rest needs from `opencl` and `cuda`.
+//! lines. `driver` is what the rest needs from `opencl`, `vulkan` and `cuda`.
 
+#[cfg(all(any(feature = "opencl", feature = "vulkan"), not(precast_device)))]
+mod cache;
 #[cfg(all(feature = "cuda", not(precast_device)))]
 mod cuda;
 mod driver;
@@ -13,7 +15,11 @@ mod modules;
 #[cfg(all(feature = "opencl", not(precast_device)))]
 mod opencl;
 mod plan;
+#[cfg(all(any(feature = "cuda", feature = "vulkan"), not(precast_device)))]
+mod pool;
 mod queue;
+#[cfg(all(feature = "vulkan", not(precast_device)))]
+mod vulkan;
 
 pub(crate) use launch::Launch;
 pub(crate) use memory::Resident;
@@ -48,13 +54,18 @@ fn adapters(kind: &str) -> Adapters {
         "opencl" => opencl::adapters(),
         #[cfg(all(feature = "cuda", not(precast_device)))]
         "cuda" => cuda::adapters(),
+        #[cfg(all(feature = "vulkan", not(precast_device)))]
+        "vulkan" => vulkan::adapters(),
         _ => Err(crate::device::not_built_in(kind)),
     }
 }
 
 /// The devices of all drivers that load.
 pub(crate) fn all() -> impl Iterator<Item = DeviceInfo> {
-    let adapters = ["opencl", "cuda"].into_iter().flat_map(adapters).flatten();
+    let adapters = ["opencl", "vulkan", "cuda"]
+        .into_iter()
+        .flat_map(adapters)
+        .flatten();
     adapters.map(|adapter| adapter.facts().info.clone())
 }
 
@@ -97,8 +108,12 @@ impl Offload {
                 facts.info.name
             )));
         }
-        let queued = Arc::new(Mutex::new(Queued::new(facts, adapter.new_queue()?)));
-        Ok(Self { facts, queued })
+        Ok(Self::with_queue(facts, adapter.new_queue()?))
+    }
+
+    fn with_queue(facts: &'static Facts, queue: Box<dyn driver::Queue>) -> Self {
+        let queued = Arc::new(Mutex::new(Queued::new(facts, queue)));
+        Self { facts, queued }
     }
 
     pub fn info(&self) -> &'static DeviceInfo {

@@ -4,17 +4,16 @@ use super::driver::Facts;
 use crate::Error;
 use precast_abi::offload::{Abilities, Code, Module};
 
-const ABILITY_NAMES: [(Abilities, &str); 4] = [
+/// For the other abilities, every kernel has a module that does without.
+const ABILITY_NAMES: [(Abilities, &str); 5] = [
+    (Abilities::F64, "`f64`"),
+    (Abilities::GLOBAL_ATOMICS_64, "atomics of 64 bits"),
     (
-        Abilities::F64,
-        "`f64`, which `sin`, `cos`, `tan`, `powf` and `log` of `f32` use too",
+        Abilities::LOCAL_ATOMICS_64,
+        "atomics of 64 bits in local memory",
     ),
-    (Abilities::ATOMICS_64, "atomics of 64 bits"),
-    (Abilities::F32_DENORMALS, "denormal `f32`"),
-    (
-        Abilities::EXACT_F32,
-        "correctly rounded division and square root of `f32`, or `f64` to do them in",
-    ),
+    (Abilities::DEVICE_FENCES, "fences that reach across groups"),
+    (Abilities::SMALL_INTEGERS, "integers of 8 and 16 bits"),
 ];
 
 pub struct Modules {

@@ -6,8 +6,7 @@ use crate::tiles::tile;
 use precast_abi::offload::{DIMENSIONS, Module, fold};
 use precast_abi::{Axes, MAX_RANK, Tile};
 
-/// CUDA's limits on the groups of a dispatch. OpenCL has none, but its drivers count in 32 bits.
-const MOST_GROUPS: [usize; DIMENSIONS] = [i32::MAX as usize, u16::MAX as usize, u16::MAX as usize];
+/// Drivers count the groups of a dispatch in 32 bits.
 const MOST_IN_ALL: usize = i32::MAX as usize;
 
 /// The items of a group that the runtime chooses, on a GPU and on a CPU.
@@ -80,13 +79,14 @@ pub fn for_each_dispatch(
     tile: &Tile,
     rank: usize,
     step: &Axes,
+    max_groups: [usize; DIMENSIONS],
     visit: &mut impl FnMut(&Tile, [usize; DIMENSIONS]) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let along: Axes = std::array::from_fn(|axis| tile::extent(tile, axis).div_ceil(step[axis]));
     let groups = fold(&along[..rank], rank.min(DIMENSIONS));
     let is_long = |&axis: &usize| {
         let dimension = (rank - 1 - axis).min(DIMENSIONS - 1);
-        let is_too_much = groups[dimension] > MOST_GROUPS[dimension]
+        let is_too_much = groups[dimension] > max_groups[dimension]
             || groups.iter().product::<usize>() > MOST_IN_ALL;
         along[axis] > 1 && (is_too_much || along[axis] * step[axis] > u32::MAX as usize)
     };
@@ -96,14 +96,15 @@ pub fn for_each_dispatch(
     let (mut first, mut second) = (*tile, *tile);
     first.end[axis] = tile.start[axis] + along[axis] / 2 * step[axis];
     second.start[axis] = first.end[axis];
-    for_each_dispatch(&first, rank, step, visit)?;
-    for_each_dispatch(&second, rank, step, visit)
+    for_each_dispatch(&first, rank, step, max_groups, visit)?;
+    for_each_dispatch(&second, rank, step, max_groups, visit)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::axes::widen;
+    use crate::offload::driver::MOST_GROUPS;
 
     #[test]
     fn dispatches_keep_to_the_limits_and_cover_the_tile_once() {
@@ -115,25 +116,31 @@ mod tests {
             let (start, step) = (widen([5, 0, 1 << 40], 0), widen(step, 1));
             let end = std::array::from_fn(|axis| start[axis] + widen(extent, 1)[axis]);
             let mut parts: Vec<Tile> = Vec::new();
-            let covered = for_each_dispatch(&Tile { start, end }, 3, &step, &mut |part, groups| {
-                assert!(
-                    groups
-                        .iter()
-                        .zip(MOST_GROUPS)
-                        .all(|(&count, most)| count <= most)
-                );
-                assert!(groups.iter().product::<usize>() <= MOST_IN_ALL);
-                assert!((0..3).all(|axis| (part.start[axis] - start[axis]) % step[axis] == 0));
-                assert!(
-                    parts
-                        .iter()
-                        .rev()
-                        .take(9)
-                        .all(|other| tile::intersection(other, part).is_none())
-                );
-                parts.push(*part);
-                Ok(())
-            });
+            let covered = for_each_dispatch(
+                &Tile { start, end },
+                3,
+                &step,
+                MOST_GROUPS,
+                &mut |part, groups| {
+                    assert!(
+                        groups
+                            .iter()
+                            .zip(MOST_GROUPS)
+                            .all(|(&count, most)| count <= most)
+                    );
+                    assert!(groups.iter().product::<usize>() <= MOST_IN_ALL);
+                    assert!((0..3).all(|axis| (part.start[axis] - start[axis]) % step[axis] == 0));
+                    assert!(
+                        parts
+                            .iter()
+                            .rev()
+                            .take(9)
+                            .all(|other| tile::intersection(other, part).is_none())
+                    );
+                    parts.push(*part);
+                    Ok(())
+                },
+            );
             let volume = |part: &Tile| {
                 (0..3)
                     .map(|axis| tile::extent(part, axis))

@@ -28,9 +28,9 @@ pub struct Queued {
     pub queue: Box<dyn Queue>,
     /// Each with its tables. A ticket is a position here, counted from 1.
     kernels: Vec<(Launched, Handle)>,
-    /// These two go by addresses.
+    /// These two go by addresses, and an entry also by the items that it was made for.
     tickets: HashMap<usize, usize>,
-    entries: HashMap<usize, Entry>,
+    entries: HashMap<(usize, usize), Entry>,
     report: Mailbox,
     printed: Mailbox,
 }
@@ -121,12 +121,27 @@ impl Queued {
         Ok((ticket, self.kernels[ticket - 1].1))
     }
 
-    pub fn entry(&mut self, kernel: &str, module: &'static Module) -> Result<Entry, Error> {
-        let key = ptr::from_ref(module).addr();
-        if !self.entries.contains_key(&key) {
-            self.entries.insert(key, self.queue.load(kernel, module)?);
+    /// The driver's own choice of code, unless that can't run groups of so many `items`.
+    pub fn entry(
+        &mut self,
+        kernel: &str,
+        module: &'static Module,
+        items: usize,
+    ) -> Result<Entry, Error> {
+        let mut made_for = |items| -> Result<Entry, Error> {
+            let key = (ptr::from_ref(module).addr(), items);
+            if !self.entries.contains_key(&key) {
+                self.entries
+                    .insert(key, self.queue.load(kernel, module, items)?);
+            }
+            Ok(self.entries[&key])
+        };
+        let usual = made_for(1)?;
+        if items <= usual.max_group_items {
+            Ok(usual)
+        } else {
+            made_for(items)
         }
-        Ok(self.entries[&key])
     }
 
     /// For a kernel that is about to run.

@@ -164,7 +164,8 @@ fn split_triples(program: &Program, entries: &[Entry]) {
 
 /// Links what the roots turn out to need, and sets aside those that have settled.
 fn end_round(linked: &mut Linked, roots: &mut HashMap<String, Progress>) -> Result<(), String> {
-    let (mut math, mut needs_core) = (Vec::new(), false);
+    let mut math = Vec::from_iter(math::needed_by_all(linked.schedule));
+    let mut needs_core = false;
     for (name, root) in roots.iter_mut().filter(|(_, root)| !root.is_done) {
         let function = linked.program.function(name).into_iter();
         let code: Vec<Node> = function.flat_map(Node::instructions).collect();

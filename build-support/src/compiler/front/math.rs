@@ -4,11 +4,9 @@
 //! LLVM must not know the functions. It would fold and rewrite them with other roundings than the
 //! library's, and a literal would give another result than an argument.
 
-use std::collections::HashMap;
-
 use super::flatten::LEFT_ALONE;
 use super::import;
-use crate::compiler::ir::{self, Arith, Builder, Function, Op, Schedule, Type, Value};
+use crate::compiler::ir::{self, Arith, Builder, Function, Library, Op, Schedule, Type, Value};
 use crate::compiler::llvm::{Node, Opcode, Program, TyKind};
 
 /// What `precast-math` puts before the C name of each function.
@@ -148,6 +146,14 @@ pub fn needed_by(inst: Node, schedule: Schedule) -> Option<String> {
     }
 }
 
+/// Those that any kernel may turn out to need, once it is lowered for a device.
+pub fn needed_by_all(schedule: Schedule) -> impl Iterator<Item = String> {
+    let names = precast_math::software::NAMES
+        .iter()
+        .map(|&name| name.into());
+    names.filter(move |_| schedule == Schedule::Concurrent)
+}
+
 /// A call without the library's branches, which LLVM could not move out of the loops, if it wraps a
 /// constant index.
 pub fn shortcut(name: &str, b: &mut Builder, args: &[Value]) -> Option<Value> {
@@ -173,10 +179,7 @@ pub fn without_the_host(f: &Function, library: &Library) -> Function {
     })
 }
 
-/// The functions of the library that are linked, by their C names. Each takes its arguments as
-/// [`Leaf::Carried`](crate::compiler::ir::Leaf::Carried).
-pub type Library = HashMap<String, Function>;
-
+/// The functions of the library that are linked.
 pub fn read<'m>(
     program: &'m Program<'m>,
     shared: &mut import::Shared<'m, '_>,

@@ -15,6 +15,8 @@ mod sources;
 mod stand_ins;
 mod unrolling;
 
+use std::sync::Arc;
+
 use super::error::{Error, Offence, Refusal};
 use super::ir::{Kernel, Schedule, Unit};
 use super::llvm::{Context, Frame};
@@ -49,9 +51,10 @@ pub fn read(input: &Input, dumps: &Dumps, schedule: Schedule) -> Result<Unit, Er
     let mut shared = import::Shared {
         sources: &sources,
         tables: Tables::default(),
-        library: math::Library::new(),
+        library: Arc::default(),
+        schedule,
     };
-    shared.library = math::read(program, &mut shared).map_err(Error::internal("math"))?;
+    shared.library = Arc::new(math::read(program, &mut shared).map_err(Error::internal("math"))?);
     let (mut kernels, mut refusals) = (Vec::new(), Vec::new());
     let mut interfaces = Vec::new();
     for mut entry in entries {
@@ -69,6 +72,7 @@ pub fn read(input: &Input, dumps: &Dumps, schedule: Schedule) -> Result<Unit, Er
                     Schedule::Concurrent => math::without_the_host(&body, &shared.library),
                 },
                 sites: entry.sites,
+                library: shared.library.clone(),
             }),
             Err((offence, frames)) => refusals.push(refusal(&entry, offence, &frames, &sources)),
         }

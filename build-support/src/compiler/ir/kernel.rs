@@ -1,5 +1,8 @@
 //! What the front end hands to the other stages.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use precast_abi::layouts::Layout;
 use precast_abi::offload::Input;
 use precast_abi::{FloatMode, ParamKind, SiteKind};
@@ -42,7 +45,15 @@ pub struct Kernel {
     pub body: Function,
     pub sites: Vec<Site>,
     pub lines: Lines,
+    /// What a device may need in place of an operation that it lacks.
+    pub library: Arc<Library>,
 }
+
+/// Functions of the math library, by their C names. Each takes its arguments as [`Leaf::Carried`].
+pub type Library = HashMap<String, Function>;
+
+/// The functions that stay calls in a device's fast kernels, since a GPU has instructions for them.
+pub const ESTIMATED: [&str; 7] = ["expf", "exp2f", "logf", "log2f", "log10f", "sinf", "cosf"];
 
 impl Kernel {
     pub fn observes_groups(&self) -> bool {
@@ -172,6 +183,15 @@ impl Signature {
             Memory::Table(_) => true,
             Memory::Private(_) => false,
             Memory::Provided(input) => input == Input::Overflow,
+        }
+    }
+
+    /// Whether it is neither local nor private.
+    pub fn is_global(&self, memory: Memory) -> bool {
+        match memory {
+            Memory::Arg(index) => !self.params[index].kind.is_local(),
+            Memory::Table(_) | Memory::Provided(_) => true,
+            Memory::Private(_) => false,
         }
     }
 

@@ -28,7 +28,10 @@ pub use blocks::{CopyRules, copy_blocks};
 pub use builder::Builder;
 pub use copy::{Copier, copy_into, inline, is_same, only_where, replace_leaves, rewrite, simplify};
 pub use function::{Block, Edge, Exit, Function, Inst, Line, Owner, Slot, Value};
-pub use kernel::{Interface, Kernel, Param, Schedule, Signature, Site, Table, TablePointer, Unit};
+pub use kernel::{
+    ESTIMATED, Interface, Kernel, Library, Param, Schedule, Signature, Site, Table, TablePointer,
+    Unit,
+};
 pub use lines::{Lines, Numbering, SourceFile};
 pub use map::Map;
 pub use op::{Arith, Atomic, Cast, Leaf, Memory, Op, Overflow, Predicate, SubGroupOp};

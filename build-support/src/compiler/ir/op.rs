@@ -287,7 +287,7 @@ pub enum Op {
     Select,
     /// `[pointer, bytes]`.
     PtrAdd,
-    /// A pure scalar function of the host.
+    /// A pure scalar function of the host, or one that a device may [estimate](super::ESTIMATED).
     Call(Box<str>),
     /// `[pointer]` or `[pointer, mask]`. A vector of pointers makes it a gather.
     /// Lanes that the mask leaves out are zero.
@@ -327,6 +327,8 @@ pub enum Op {
     Census {
         site: usize,
     },
+    /// A barrier that tells how many items have not yet returned. Only for PTX.
+    Headcount,
     SubGroup {
         op: SubGroupOp,
         width: usize,
@@ -391,7 +393,10 @@ impl Op {
     }
 
     pub fn waits_for_group(&self) -> bool {
-        matches!(self, Self::Barrier { .. } | Self::Census { .. })
+        matches!(
+            self,
+            Self::Barrier { .. } | Self::Census { .. } | Self::Headcount
+        )
     }
 
     /// Whether the result depends on which items run together, and is the same for all of them.

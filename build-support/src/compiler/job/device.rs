@@ -23,15 +23,11 @@ pub fn compile(job: &Job, languages: &[Language]) -> Result<Compiled<manifest::O
     ) = (job.kernel, job.split(Schedule::Concurrent)?);
     let (mut programs, mut modules, refusal) = (Vec::new(), Vec::new(), device::refusal(&edge.f));
     for &language in languages.iter().filter(|_| refusal.is_none()) {
-        // Even a body that assumes nothing gains from a module without padding.
-        let interior = interior
-            .as_ref()
-            .or((!device::pads(kernel, true, language)).then_some(&edge));
-        for (body, name) in interior
-            .map(|own| (own, "interior"))
-            .into_iter()
-            .chain([(&edge, "edge")])
-        {
+        // Even a body that assumes nothing gains from a module without padding, or for compact memories.
+        for (body, name) in [
+            (interior.as_ref().unwrap_or(&edge), "interior"),
+            (&edge, "edge"),
+        ] {
             let is_interior = name == "interior";
             let mut flavours = Flavour::all(language, &body.f, kernel.signature.float);
             flavours.reverse();
@@ -39,9 +35,7 @@ pub fn compile(job: &Job, languages: &[Language]) -> Result<Compiled<manifest::O
                 let mut entry = Entry::new(kernel, &body.f, is_interior, flavour);
                 job.run(&pipeline::DEVICE, &mut entry)?;
                 // The next flavour would be the same.
-                if language == Language::Spirv
-                    && flavour.has_sub_groups
-                    && entry.sub_group.is_none()
+                if language != Language::Ptx && flavour.has_sub_groups && entry.sub_group.is_none()
                 {
                     continue;
                 }
@@ -50,7 +44,8 @@ pub fn compile(job: &Job, languages: &[Language]) -> Result<Compiled<manifest::O
                 job.show(&name, &entry.f)?;
                 let file = format!("{}.{name}.{}", job.stem, language.extension());
                 let code = job.stage("code generation", || match language {
-                    Language::Spirv => Ok(spirv::module(&entry)),
+                    Language::OpenCl => Ok(spirv::opencl::module(&entry)),
+                    Language::Vulkan => Ok(spirv::vulkan::module(&entry)),
                     Language::Ptx => ptx::module(&entry, job.backend, &file),
                 })?;
                 modules.push(manifest::Module {

@@ -52,7 +52,11 @@ macro_rules! arithmetic {
             /// Shifts right, and sets the last bit if any that are lost were set.
             #[inline]
             fn shrink(bits: $wide, by: i32) -> $wide {
-                let by = if by < $wide::BITS as i32 { by as u32 } else { $wide::BITS - 1 };
+                let by = if by < $wide::BITS as i32 {
+                    by as u32
+                } else {
+                    $wide::BITS - 1
+                };
                 let kept = bits.wrapping_shr(by);
                 kept | (kept.wrapping_shl(by) != bits) as $wide
             }
@@ -88,7 +92,11 @@ macro_rules! arithmetic {
                     rare_path();
                     let size = if a > b { INFINITY } else { 0 };
                     let is_nan = (a == b) | (a > INFINITY) | (b > INFINITY);
-                    return if is_nan { $float::NAN } else { $float::from_bits(sign | size) };
+                    return if is_nan {
+                        $float::NAN
+                    } else {
+                        $float::from_bits(sign | size)
+                    };
                 }
                 let ((dividend, high), (divisor, low)) = (unpack(a), unpack(b));
                 let doublings = (dividend < divisor) as u32;
@@ -113,7 +121,11 @@ macro_rules! arithmetic {
                 step(1);
                 // No quotient lies half way between two significands.
                 let last_bits = 2 * (2 * rest > divisor) as $bits + (rest != 0) as $bits;
-                pack(sign, 4 * quotient + last_bits, high - low + BIAS - doublings as i32)
+                pack(
+                    sign,
+                    4 * quotient + last_bits,
+                    high - low + BIAS - doublings as i32,
+                )
             }
 
             /// The square root.
@@ -135,9 +147,8 @@ macro_rules! arithmetic {
                 let doublings = (exponent + BIAS) as u32 % 2;
                 let x = scaled(square, doublings);
                 let close = if IS_DOUBLE {
-                    let refine = |inverse: $float| {
-                        inverse + 0.5 * inverse * (1.0 - x * inverse * inverse)
-                    };
+                    let refine =
+                        |inverse: $float| inverse + 0.5 * inverse * (1.0 - x * inverse * inverse);
                     x * refine(refine(1.0 / estimate(x)))
                 } else {
                     estimate(x)
@@ -176,11 +187,19 @@ macro_rules! arithmetic {
                 }
                 let ((x, first), (y, second)) = (unpack(size(a)), unpack(size(b)));
                 let ((z, of_addend), of_product) = (unpack(size(c)), first + second - BIAS);
-                let exponent = if of_product > of_addend { of_product } else { of_addend };
+                let exponent = if of_product > of_addend {
+                    of_product
+                } else {
+                    of_addend
+                };
                 let product = (x as $wide * y as $wide) << (POINT - 2 * FRACTION_BITS);
                 let product = shrink(product, exponent - of_product);
-                let addend = shrink((z as $wide) << (POINT - FRACTION_BITS), exponent - of_addend);
-                let (own_sign, other_sign) = ((a.to_bits() ^ b.to_bits()) & SIGN, c.to_bits() & SIGN);
+                let addend = shrink(
+                    (z as $wide) << (POINT - FRACTION_BITS),
+                    exponent - of_addend,
+                );
+                let (own_sign, other_sign) =
+                    ((a.to_bits() ^ b.to_bits()) & SIGN, c.to_bits() & SIGN);
                 let (sign, sum) = if own_sign == other_sign {
                     (own_sign, product + addend)
                 } else if product > addend {
@@ -192,7 +211,10 @@ macro_rules! arithmetic {
                     return 0.0;
                 }
                 let zeros = sum.leading_zeros();
-                let extended = shrink(sum.wrapping_shl(zeros), ($wide::BITS - 3 - FRACTION_BITS) as i32);
+                let extended = shrink(
+                    sum.wrapping_shl(zeros),
+                    ($wide::BITS - 3 - FRACTION_BITS) as i32,
+                );
                 pack(sign, extended as $bits, exponent + 3 - zeros as i32)
             }
         }

@@ -35,7 +35,11 @@ pub fn float_to_half(x: f32) -> u16 {
     } else {
         let nudge = (1 << (DROPPED_BITS - 1)) - 1 + (size >> DROPPED_BITS & 1);
         let rounded = (size - REBIAS + nudge) >> DROPPED_BITS;
-        if rounded < HALF_INFINITY { rounded } else { HALF_INFINITY }
+        if rounded < HALF_INFINITY {
+            rounded
+        } else {
+            HALF_INFINITY
+        }
     };
     (sign | narrow) as u16
 }

@@ -6,7 +6,11 @@ const SAMPLES: usize = 2_000_000;
 fn bits(random: &mut fastrand::Rng) -> u64 {
     (0..random.u32(..4)).fold(random.u64(..), |bits, _| {
         let run = u64::MAX >> random.u32(..64) << random.u32(..64);
-        if random.bool() { bits | run } else { bits & !run }
+        if random.bool() {
+            bits | run
+        } else {
+            bits & !run
+        }
     })
 }
 
@@ -15,7 +19,16 @@ macro_rules! agrees_with_the_host {
         #[test]
         fn $test() {
             let mut random = fastrand::Rng::with_seed(1);
-            let edges = [0.0, 1.0, 3.0, $float::MAX, $float::MIN_POSITIVE, $float::from_bits(1), $float::INFINITY, $float::NAN];
+            let edges = [
+                0.0,
+                1.0,
+                3.0,
+                $float::MAX,
+                $float::MIN_POSITIVE,
+                $float::from_bits(1),
+                $float::INFINITY,
+                $float::NAN,
+            ];
             for _ in 0..SAMPLES {
                 let [a, b, mut c] = [(); 3].map(|()| match random.usize(..64) {
                     edge @ 0..8 => edges[edge],
@@ -37,8 +50,12 @@ macro_rules! agrees_with_the_host {
                     ("sqrt", root, a.sqrt()),
                     ("mul_add", $module::mul_add(a, b, c), a.mul_add(b, c)),
                 ] {
-                    let is_same = found.to_bits() == expected.to_bits() || found.is_nan() && expected.is_nan();
-                    assert!(is_same, "{name} of {a:e}, {b:e}, {c:e} is {found:e}, not {expected:e}");
+                    let is_same = found.to_bits() == expected.to_bits()
+                        || found.is_nan() && expected.is_nan();
+                    assert!(
+                        is_same,
+                        "{name} of {a:e}, {b:e}, {c:e} is {found:e}, not {expected:e}"
+                    );
                 }
             }
         }

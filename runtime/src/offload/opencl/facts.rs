@@ -2,7 +2,7 @@
 
 use super::Device;
 use super::status::Question;
-use crate::offload::driver::Facts;
+use crate::offload::driver::{Facts, MOST_GROUPS};
 use crate::{DeviceInfo, Error};
 use pocl_sys::*;
 use precast_abi::offload::{Abilities, DIMENSIONS, Language};
@@ -13,6 +13,9 @@ const ASK: &str = "clGetDeviceInfo";
 /// It makes sub-groups of a group's barriers, so they gain nothing and can't take different paths.
 /// It also gets some loops and branches wrong.
 const POCL: &str = "Portable Computing Language";
+
+/// On a CPU, it makes the whole group wait at a sub-group's barrier.
+const INTEL: &str = "Intel";
 
 const SUB_GROUP_EXTENSIONS: [&str; 3] = [
     "cl_intel_required_subgroup_size",
@@ -92,16 +95,28 @@ pub(super) fn describe(
     }
     let has_wide_atomics = has_extension("cl_khr_int64_base_atomics")
         && has_extension("cl_khr_int64_extended_atomics");
+    // OpenCL 1 has no such fence, and 3 makes it optional. Relaxed atomics reach across groups in all.
+    let version = ask(CL_DEVICE_VERSION).text(ASK)?;
+    let has_device_fences = version.starts_with("OpenCL 2.")
+        || [
+            CL_DEVICE_ATOMIC_ORDER_SEQ_CST,
+            CL_DEVICE_ATOMIC_SCOPE_DEVICE,
+        ]
+        .into_iter()
+        .all(|flag| has(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, flag));
     let abilities = Abilities::default()
         .with_if(
             Abilities::F64,
             has(CL_DEVICE_DOUBLE_FP_CONFIG, CL_FP_ROUND_TO_NEAREST),
         )
         .with_if(Abilities::ANY_PROGRAM, platform_name != POCL)
-        .with_if(Abilities::ATOMICS_64, has_wide_atomics)
+        .with_if(Abilities::GLOBAL_ATOMICS_64, has_wide_atomics)
+        .with_if(Abilities::LOCAL_ATOMICS_64, has_wide_atomics)
+        .with_if(Abilities::SMALL_INTEGERS, true)
+        .with_if(Abilities::DEVICE_FENCES, has_device_fences)
         .with_if(
-            Abilities::F32_DENORMALS,
-            has(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_DENORM),
+            Abilities::SUB_GROUP_BARRIERS,
+            !(is_cpu && platform_name.starts_with(INTEL)),
         )
         .with_if(
             Abilities::EXACT_F32,
@@ -126,17 +141,20 @@ pub(super) fn describe(
             max_buffer_bytes: Some(bytes(CL_DEVICE_MAX_MEM_ALLOC_SIZE)?),
             has_f64: abilities.contains(Abilities::F64),
             has_64_bit_atomics: has_wide_atomics,
+            keeps_f32_denormals: has(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_DENORM),
             shares_host_memory: sharing != Sharing::None,
             sub_group_widths,
             problem,
         },
-        language: Language::Spirv,
+        language: Language::OpenCl,
         compute_units: count(CL_DEVICE_MAX_COMPUTE_UNITS)?.max(1),
         max_group_extents: std::array::from_fn::<_, DIMENSIONS, _>(|k| {
             extents.get(k).copied().unwrap_or(1)
         }),
         max_params: ask(CL_DEVICE_MAX_PARAMETER_SIZE).number::<usize>(ASK)? / size_of::<u64>(),
-        max_private_bytes: if is_cpu {
+        max_groups: MOST_GROUPS,
+        max_item_private_bytes: MAX_PRIVATE_BYTES,
+        max_group_private_bytes: if is_cpu {
             CPU_PRIVATE_BYTES
         } else {
             MAX_PRIVATE_BYTES

@@ -1,6 +1,5 @@
 //! OpenCL, through the ICD loader.
 
-mod cache;
 mod facts;
 mod programs;
 mod queue;

@@ -1,9 +1,9 @@
 //! Builds each module once for a device: from the cache's binary, or else from its SPIR-V.
 
 use super::Device;
-use super::cache::Slot;
 use super::status::{Question, check, made};
 use crate::Error;
+use crate::offload::cache::Slot;
 use pocl_sys::*;
 use precast_abi::offload::{Abilities, Module};
 use std::collections::HashMap;
@@ -45,7 +45,11 @@ impl Device {
             code,
         ]
         .concat();
-        let slot = Slot::new((&self.facts.info.name, kernel, module.is_interior), key);
+        let slot = Slot::new(
+            "opencl",
+            (&self.facts.info.name, kernel, module.is_interior),
+            key,
+        );
         let from_binary = |binary: Vec<u8>| {
             // SAFETY: there is one device, and one binary of this length, which this driver made.
             let create = |status| unsafe {

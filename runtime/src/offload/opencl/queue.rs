@@ -150,7 +150,7 @@ impl Queue for CommandQueue {
         check("clEnqueueCopyBuffer", status)
     }
 
-    fn load(&mut self, kernel: &str, module: &'static Module) -> Result<Entry, Error> {
+    fn load(&mut self, kernel: &str, module: &'static Module, _: usize) -> Result<Entry, Error> {
         let (cl, program, name) = (
             self.cl,
             self.device.program(kernel, module)?,

@@ -53,7 +53,7 @@ fn main() -> ExitCode {
             memory::shared_by_address, memory::shared_by_buffer, memory::copied,
             memory::a_dropped_device_tells_of_its_failure;
         Need::Cuda => memory::on_cuda;
-        Need::Program("spirv-val") => modules::spirv_is_valid;
+        Need::Program("spirv-val") => modules::spirv_is_valid, modules::shaders_are_valid;
         Need::Program("ptxas") => modules::ptx_assembles;
     };
     if let Some(name) = child::test_to_run() {

@@ -10,6 +10,10 @@ pub fn spirv_is_valid() {
     check_all("opencl", "spirv-val", &["--target-env", "spv1.3"]);
 }
 
+pub fn shaders_are_valid() {
+    check_all("vulkan", "spirv-val", &["--target-env", "vulkan1.3"]);
+}
+
 pub fn ptx_assembles() {
     check_all(
         "cuda",

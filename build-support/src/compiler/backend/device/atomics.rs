@@ -32,22 +32,35 @@ pub fn lower(f: &Function, language: Language) -> Function {
 
 /// An operation on a float, as one on the integer with its bits.
 fn on_bits(b: &mut Builder, op: Atomic, ty: Type, args: &[Value]) -> Value {
-    let seen = b.push(Op::Atomic(Atomic::Load), ty.as_int(), &args[..1]);
+    let old = update(b, args[0], ty.as_int(), |b, old| {
+        let old = b.bits_as(old, ty);
+        let new = b.updated(op, old, &args[1..]);
+        b.as_bits(new)
+    });
+    b.bits_as(old, ty)
+}
+
+/// Changes an integer atomically, by comparing and exchanging. Gives the old one.
+pub fn update(
+    b: &mut Builder,
+    address: Value,
+    ty: Type,
+    change: impl FnOnce(&mut Builder, Value) -> Value,
+) -> Value {
+    let seen = b.push(Op::Atomic(Atomic::Load), ty, &[address]);
     let (target, expected) = b.enter(&[seen]);
-    let (old, done) = (b.bits_as(expected[0], ty), b.f.new_block());
-    let new = b.updated(op, old, &args[1..]);
-    let new = b.as_bits(new);
+    let (new, done) = (change(b, expected[0]), b.f.new_block());
     let changes = b.ne(new, expected[0]);
     b.continue_if(changes, done);
     let found = b.push(
         Op::Atomic(Atomic::CompareExchange),
-        ty.as_int(),
-        &[args[0], expected[0], new],
+        ty,
+        &[address, expected[0], new],
     );
     let (succeeded, args) = (b.eq(found, expected[0]), vec![found]);
     b.branch(succeeded, done, Edge { target, args });
     b.switch_to(done);
-    old
+    expected[0]
 }
 
 fn add_on_a_gpu(b: &mut Builder, op: Atomic, address: Value, mut addend: Value) -> Value {

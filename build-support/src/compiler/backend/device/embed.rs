@@ -81,6 +81,7 @@ fn describe(module: &mut Module, words: &mut Words, index: usize, program: &Prog
     let [local_bytes, private_bytes] = entry.places.bytes();
     words.number(at!(local_bytes), local_bytes);
     words.number(at!(private_bytes), private_bytes);
+    words.number(at!(overwritten), entry.overwritten);
 
     let (mut inputs, count) = (Words::default(), entry.inputs.all.len());
     let numbers = entry.inputs.all.iter().flat_map(|input| input.words());

@@ -1,5 +1,7 @@
 //! One module in the making, and the kind of device that it is for.
 
+use std::sync::Arc;
+
 use precast_abi::FloatMode;
 use precast_abi::manifest::Meeting;
 use precast_abi::offload::{Abilities, DIMENSIONS, Language};
@@ -8,15 +10,15 @@ use super::inputs::{Inputs, Places};
 use super::pocl::Risks;
 use super::{floats, local_memory};
 use crate::compiler::analysis::PointsTo;
-use crate::compiler::ir::{Function, Kernel, Op, Signature, Type};
+use crate::compiler::ir::{ESTIMATED, Function, Kernel, Library, Op, Signature, SubGroupOp, Type};
 
-/// A block's third dimension has at most 64 threads, so no axis goes there.
-const PTX_GROUP_DIMENSIONS: usize = 2;
+/// A group's third dimension has at most 64 items on a GPU, so no axis goes there.
+const GPU_GROUP_DIMENSIONS: usize = 2;
 
 /// Whether a body tests that an item belongs to its tile. That costs a GPU next to nothing and
 /// spares it a dispatch, but OpenCL also runs on CPUs.
-pub fn pads(kernel: &Kernel, is_interior: bool, language: Language) -> bool {
-    !is_interior || language == Language::Ptx && !kernel.is_cooperative()
+fn pads(kernel: &Kernel, is_interior: bool, language: Language) -> bool {
+    !is_interior || language.is_for_gpus() && !kernel.is_cooperative()
 }
 
 /// The kind of device that a module is for.
@@ -25,8 +27,11 @@ pub struct Flavour {
     pub language: Language,
     /// Whether it has sub-groups that suit the kernel.
     pub has_sub_groups: bool,
-    /// Whether its `f32` division and square root may be inexact, so that `f64` has to do them.
-    pub divides_in_f64: bool,
+    /// Whether its `f32` division and square root may be inexact, though OpenCL's need not be.
+    pub divides_in_software: bool,
+    /// Whether a sub-group's barrier would hold the whole group, as on Intel's CPU runtime. A
+    /// sub-group is one vector there, so its items are in step, and a fence does.
+    pub fences_sub_groups: bool,
     pub avoids: Risks,
 }
 
@@ -36,17 +41,18 @@ impl Flavour {
         let plain = Self {
             language,
             has_sub_groups: language == Language::Ptx,
-            divides_in_f64: false,
+            divides_in_software: false,
+            fences_sub_groups: false,
             avoids: Risks::default(),
         };
         let mut flavours = vec![plain];
-        if language == Language::Spirv && floats::needs_exact_f32(f, mode) {
+        if language == Language::OpenCl && floats::needs_exact_f32(f, mode) {
             flavours.push(Self {
-                divides_in_f64: true,
+                divides_in_software: true,
                 ..plain
             });
         }
-        if language == Language::Spirv && f.has(|op| matches!(op, Op::SubGroup { .. })) {
+        if language != Language::Ptx && f.has(|op| matches!(op, Op::SubGroup { .. })) {
             let with_sub_groups = flavours.iter().map(|&other| Self {
                 has_sub_groups: true,
                 ..other
@@ -57,10 +63,11 @@ impl Flavour {
     }
 
     pub fn name(self) -> String {
-        let has_sub_groups = self.has_sub_groups && self.language == Language::Spirv;
+        let has_sub_groups = self.has_sub_groups && self.language != Language::Ptx;
         let marks = [
             (has_sub_groups, "-sub-groups"),
-            (self.divides_in_f64, "-f64-division"),
+            (self.divides_in_software, "-soft-division"),
+            (self.fences_sub_groups, "-fences"),
             (self.avoids.any(), "-pocl"),
         ];
         let marks = marks
@@ -80,6 +87,7 @@ pub struct Entry {
     pub signature: Signature,
     /// The kernel's own, which outlasts the signature's.
     pub float: FloatMode,
+    pub library: Arc<Library>,
     pub flavour: Flavour,
     pub is_interior: bool,
     pub observes_groups: bool,
@@ -87,6 +95,7 @@ pub struct Entry {
     /// The local parameters that start as zeros.
     pub zeroed: Vec<usize>,
     pub row_items: Option<usize>,
+    pub overwritten: usize,
     pub meeting: Meeting,
     pub sub_group: Option<usize>,
     pub group_dimensions: usize,
@@ -102,17 +111,19 @@ impl Entry {
             name: format!("precast_{}_{body}", signature.short_name()),
             f: f.clone(),
             float: signature.float,
+            library: kernel.library.clone(),
             flavour,
             is_interior,
             observes_groups: kernel.observes_groups(),
             pads: pads(kernel, is_interior, flavour.language),
             zeroed: local_memory::used(f, &signature),
             row_items: None,
+            overwritten: 0,
             meeting: Meeting::Direct,
             sub_group: None,
             group_dimensions: signature.rank.min(match flavour.language {
-                Language::Ptx => PTX_GROUP_DIMENSIONS,
-                Language::Spirv => DIMENSIONS,
+                Language::Vulkan | Language::Ptx => GPU_GROUP_DIMENSIONS,
+                Language::OpenCl => DIMENSIONS,
             }),
             inputs: Inputs::default(),
             places: Places::default(),
@@ -135,35 +146,57 @@ impl Entry {
             self.flavour.language,
             self.flavour.has_sub_groups || self.flavour.avoids.any(),
         ) {
-            (Language::Spirv, false) => Risks::of(&self.f, &self.signature),
+            (Language::OpenCl, false) => Risks::of(&self.f, &self.signature),
             _ => Risks::default(),
         }
     }
 
     /// The flavour for devices that can't run this one, if only lowering could show the need for it.
     pub fn fallback(&self) -> Option<Flavour> {
-        let avoids = self.risks();
-        avoids.any().then_some(Flavour {
-            avoids,
+        let flavour = Flavour {
+            avoids: self.risks(),
+            fences_sub_groups: self.has_sub_group_barriers(),
             ..self.flavour
-        })
+        };
+        (flavour.avoids.any() || flavour.fences_sub_groups).then_some(flavour)
+    }
+
+    fn has_sub_group_barriers(&self) -> bool {
+        let is_one = |op: &Op| matches!(op, Op::SubGroup { op, .. } if *op == SubGroupOp::Barrier);
+        self.flavour.language == Language::OpenCl
+            && !self.flavour.fences_sub_groups
+            && self.f.has(is_one)
     }
 
     pub fn needs(&self) -> Abilities {
-        let f = &self.f;
+        let (f, points_to) = (&self.f, PointsTo::new(&self.f));
+        let has_type = |types: &[Type]| f.values().any(|value| types.contains(&f.ty(value)));
+        let has_wide_atomics = |is_global: bool| {
+            let wide = f
+                .accesses()
+                .filter(|own| own.is_atomic() && own.ty.bits() == 64);
+            let mut memories = wide.filter_map(|own| points_to.memory(own.pointer));
+            memories.any(|memory| self.signature.is_global(memory) == is_global)
+        };
+        let trusts_division =
+            self.flavour.language == Language::OpenCl && !self.flavour.divides_in_software;
         Abilities::default()
             .with_if(Abilities::ANY_PROGRAM, self.risks().any())
+            .with_if(Abilities::F64, has_type(&[Type::F64]))
+            .with_if(Abilities::SMALL_INTEGERS, has_type(&[8, 16].map(Type::int)))
+            .with_if(Abilities::GLOBAL_ATOMICS_64, has_wide_atomics(true))
+            .with_if(Abilities::LOCAL_ATOMICS_64, has_wide_atomics(false))
+            .with_if(Abilities::DEVICE_FENCES, f.has(|op| *op == Op::Fence))
+            .with_if(Abilities::SUB_GROUP_BARRIERS, self.has_sub_group_barriers())
             .with_if(
-                Abilities::F64,
-                f.values().any(|value| f.ty(value) == Type::F64),
+                Abilities::EXACT_F32,
+                trusts_division && floats::needs_exact_f32(f, self.float),
             )
-            .with_if(
-                Abilities::ATOMICS_64,
-                f.accesses()
-                    .any(|own| own.is_atomic() && own.ty.bits() == 64),
-            )
-            .with_if(Abilities::F32_DENORMALS, floats::computes_with_f32(f))
-            .with_if(Abilities::EXACT_F32, floats::needs_exact_f32(f, self.float))
+    }
+
+    /// Whether the arguments are [compact](precast_abi::offload::is_compact).
+    pub fn has_compact_arguments(&self) -> bool {
+        self.is_interior && self.flavour.language.is_for_gpus()
     }
 
     /// Whether a parameter is the only way to memory that changes, and whether it is only read.
@@ -184,7 +217,7 @@ impl Entry {
 /// What keeps a kernel from all devices but the CPU, if anything does.
 pub fn refusal(f: &Function) -> Option<String> {
     f.instructions().find_map(|value| match &f[value].op {
-        Op::Call(name) => Some(format!(
+        Op::Call(name) if !ESTIMATED.contains(&&**name) => Some(format!(
             "it calls `{name}` of the C library, which only the CPU has"
         )),
         Op::Atomic(_) if f.access(value)?.ty.bits() < 32 => {

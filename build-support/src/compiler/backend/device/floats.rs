@@ -1,21 +1,29 @@
 //! Spells every float operation so that no driver has a choice of how to round it.
 
 use precast_abi::FloatMode;
-use precast_abi::offload::Input;
+use precast_abi::offload::{Input, Language};
 
+use super::Entry;
 use crate::compiler::analysis::Cfg;
-use crate::compiler::ir::{self, Arith, Builder, Cast, Function, Leaf, Op, Predicate, Type, Value};
+use crate::compiler::ir::{
+    self, Arith, Builder, Cast, Function, Leaf, Map, Op, Predicate, Type, Value,
+};
 
 /// Fuses what the mode allows. The result means the same in every mode, so that becomes strict.
-pub fn apply_mode(f: &Function, mode: &mut FloatMode) -> Function {
-    let mode = std::mem::replace(mode, FloatMode::Strict);
-    let uses = f.use_counts();
+pub fn apply_mode(entry: &mut Entry) {
+    let mode = std::mem::replace(&mut entry.signature.float, FloatMode::Strict);
+    let (f, uses) = (&entry.f, entry.f.use_counts());
+    // Vulkan need not fuse, and to make sure that it does costs more.
+    let fused = match entry.flavour.language {
+        Language::Vulkan => Arith::MulAdd,
+        Language::OpenCl | Language::Ptx => Arith::Fma,
+    };
     let may_fuse = mode != FloatMode::Strict;
     let factors = |value: Value| {
         f.as_binary(value, Arith::FMul)
             .filter(|_| may_fuse && uses[value] == 1)
     };
-    ir::rewrite(f, |copy, value| {
+    entry.f = ir::rewrite(f, |copy, value| {
         let (Op::Arith(op), sources) = (&f[value].op, &f[value].args) else {
             return None;
         };
@@ -29,54 +37,81 @@ pub fn apply_mode(f: &Function, mode: &mut FloatMode) -> Function {
                     let subtracted = if side == 0 { 2 } else { 0 };
                     operands[subtracted] = copy.b.arith(Arith::FNeg, &[operands[subtracted]]);
                 }
-                copy.b.arith(Arith::Fma, &operands)
+                copy.b.arith(fused, &operands)
             }
-            Arith::MulAdd if may_fuse => copy.b.arith(Arith::Fma, &args),
+            Arith::MulAdd if may_fuse => copy.b.arith(fused, &args),
             Arith::MulAdd => {
                 let product = copy.b.arith(Arith::ExactMul, &args[..2]);
                 copy.b.arith(Arith::ExactAdd, &[product, args[2]])
             }
             _ => return None,
         })
-    })
+    });
 }
 
-fn is_f32_division(f: &Function, value: Value) -> bool {
-    f.ty(value) == Type::F32
-        && matches!(
-            f[value].op,
-            Op::Arith(Arith::FDiv | Arith::ExactDiv | Arith::Sqrt)
-        )
+/// Whether it is a division or root that has to be rounded correctly. In the fast mode, those of
+/// `f32` need not be, but for the math library's divisions.
+pub fn is_exact_division(f: &Function, value: Value, mode: FloatMode) -> bool {
+    match f[value].op {
+        Op::Arith(Arith::ExactDiv) => true,
+        Op::Arith(Arith::FDiv | Arith::Sqrt) => mode != FloatMode::Fast || f.ty(value) == Type::F64,
+        _ => false,
+    }
 }
 
-/// In the fast mode, only the math library's divisions have to be rounded correctly.
 pub fn needs_exact_f32(f: &Function, mode: FloatMode) -> bool {
-    let counts =
-        |value: Value| mode != FloatMode::Fast || f[value].op == Op::Arith(Arith::ExactDiv);
-    f.instructions()
-        .any(|value| is_f32_division(f, value) && counts(value))
+    let counts = |value: Value| match f[value].op {
+        // Its code may divide.
+        Op::Call(_) => true,
+        _ => f.ty(value) == Type::F32 && is_exact_division(f, value, mode),
+    };
+    f.instructions().any(counts)
 }
 
-pub fn computes_with_f32(f: &Function) -> bool {
-    f.instructions().any(|value| {
-        matches!(f[value].op, Op::Arith(_) | Op::Compare(_)) && f.ty(f[value].args[0]) == Type::F32
+/// Changes signs as bits, unless only arithmetic sees the result. A GPU's own negation and absolute
+/// value are additions, which need not keep a NaN's sign or a denormal.
+pub fn expand_signs(f: &Function) -> Function {
+    let mut hidden: Map<Value, usize> = Map::default();
+    for value in f.instructions() {
+        let shows_bits = match f[value].op {
+            Op::Arith(op) => matches!(op, Arith::FNeg | Arith::FAbs | Arith::CopySign),
+            Op::Compare(_) | Op::Cast(Cast::FloatToSigned | Cast::FloatToUnsigned) => false,
+            _ => true,
+        };
+        f[value]
+            .args
+            .iter()
+            .for_each(|&arg| hidden[arg] += usize::from(!shows_bits));
+    }
+    let uses = f.use_counts();
+    ir::rewrite(f, |copy, value| {
+        let Op::Arith(op @ (Arith::FNeg | Arith::FAbs | Arith::CopySign)) = f[value].op else {
+            return None;
+        };
+        if op != Arith::CopySign && hidden[value] == uses[value] {
+            return None;
+        }
+        let (args, ty, b) = (copy.args(value), f.ty(value), &mut *copy.b);
+        let (bits, sign) = (b.as_bits(args[0]), 1 << (ty.bits() - 1));
+        let mut changed = if op == Arith::FNeg {
+            b.xor(bits, sign)
+        } else {
+            b.and(bits, !sign)
+        };
+        if let Some(&other) = args.get(1) {
+            let other = b.as_bits(other);
+            let other = b.and(other, sign);
+            changed = b.or(changed, other);
+        }
+        Some(b.bits_as(changed, ty))
     })
 }
 
-/// Spells out the operations that a language lacks. A double has so many more digits that a
-/// quotient or root of singles is still rounded correctly if it `divides_in_f64`.
-pub fn expand(f: &Function, divides_in_f64: bool) -> Function {
+/// Spells out the operations that a language lacks.
+pub fn expand(f: &Function) -> Function {
     ir::rewrite(f, |copy, value| {
         let (args, ty, b) = (copy.args(value), f.ty(value), &mut *copy.b);
         Some(match f[value].op {
-            Op::Arith(op) if divides_in_f64 && is_f32_division(f, value) => {
-                let wide: Vec<_> = args
-                    .iter()
-                    .map(|&x| b.cast(Cast::FloatExt, x, Type::F64))
-                    .collect();
-                let result = b.arith(op, &wide);
-                b.cast(Cast::FloatTrunc, result, ty)
-            }
             Op::Arith(Arith::Round) => {
                 let half = b.float(ty, 0.5);
                 let under_half = b.constant(ty, b.f.constant(half)? - 1);

@@ -39,6 +39,15 @@ pub fn as_on_the_device(f: &Function, signature: &Signature) -> Function {
     })
 }
 
+/// The memory that a resolved address leads into, and the offset unless it is zero.
+pub fn split(f: &Function, address: Value) -> (Memory, Option<Value>) {
+    match (&f[address].op, &f[address].args[..]) {
+        (&Op::Leaf(Leaf::Address(memory)), _) => (memory, None),
+        (Op::PtrAdd, &[start, offset]) => (split(f, start).0, Some(offset)),
+        _ => unreachable!("an address is a start and an offset"),
+    }
+}
+
 /// With `has_offsets`, a view may start anywhere in the memory that the driver names.
 pub fn resolve(f: &Function, signature: &Signature, has_offsets: bool) -> Function {
     let mut pointers = Pointers {

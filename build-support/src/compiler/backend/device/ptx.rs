@@ -1,12 +1,13 @@
 //! PTX, through LLVM.
 
-use precast_abi::offload::{Input, LOCAL_ALIGN};
+use precast_abi::FloatMode;
+use precast_abi::offload::{COMPACT_ALIGN, Input, LOCAL_ALIGN};
 
 use super::Entry;
 use super::inputs::Place;
 use crate::compiler::backend::cpu::Backend;
 use crate::compiler::backend::writer::{Dialect, Module, Writer, emit};
-use crate::compiler::ir::{Arith, Exit, Leaf, Op, SubGroupOp, Type, Value};
+use crate::compiler::ir::{Arith, Cast, Exit, Leaf, Op, SubGroupOp, Type, Value};
 use crate::compiler::llvm::{Context, FileType, Machine, Program};
 
 const TRIPLE: &str = "nvptx64-nvidia-cuda";
@@ -20,8 +21,11 @@ const PTX_VERSION: &str = "+ptx70";
 /// The runtime refuses a larger group, of which the assembler would complain.
 const MOST_THREADS: usize = 1024;
 
-/// The driver aligns its memory to at least this.
-const BUFFER_ALIGN: usize = 256;
+/// Neighbouring accesses become vectors only if their address space is known from the start.
+const PASSES: &str = "function(infer-address-spaces),default<O2>";
+
+/// LLVM must neither copy such a call nor merge two.
+const TOGETHER: &str = " convergent noduplicate nomerge";
 
 const ALL_LANES: &str = "i32 -1";
 
@@ -32,7 +36,7 @@ pub fn module(entry: &Entry, backend: &Backend, file: &str) -> Result<Vec<u8>, S
         let context = Context::create();
         let machine = Machine::new(TRIPLE, OLDEST_PROCESSOR, PTX_VERSION)?;
         let mut program = Program::parse(&context, &text, &machine)?;
-        program.run_passes("default<O2>", &machine)?;
+        program.run_passes(PASSES, &machine)?;
         program.into_code(&machine, FileType::Assembly)
     };
     let outcome = compile();
@@ -56,7 +60,14 @@ fn llvm_text(entry: &Entry) -> String {
             .iter()
             .filter_map(|&(holds, word)| holds.then_some(word))
             .collect();
-        format!("ptr addrspace(1){promises} align {BUFFER_ALIGN} %p{position}")
+        let align = match input {
+            Input::Memory(param) if !entry.has_compact_arguments() => entry.signature.params[param]
+                .layout
+                .align
+                .min(COMPACT_ALIGN),
+            _ => COMPACT_ALIGN,
+        };
+        format!("ptr addrspace(1){promises} align {align} %p{position}")
     };
     let params: Vec<_> = entry
         .inputs
@@ -79,7 +90,7 @@ fn llvm_text(entry: &Entry) -> String {
     module.finish()
 }
 
-/// A special register, as 64 bits.
+/// A special register.
 fn register(w: &mut Writer, name: &str, dimension: usize) -> String {
     let call = w.call(
         "i32",
@@ -89,13 +100,44 @@ fn register(w: &mut Writer, name: &str, dimension: usize) -> String {
         ),
         &[],
     );
-    format!("zext i32 {} to i64", w.temporary(&call))
+    w.temporary(&call)
 }
 
-/// LLVM must neither copy such a call nor merge two.
+/// One of the [`ESTIMATED`](crate::compiler::ir::ESTIMATED) functions.
+fn estimate(w: &mut Writer, name: &str, typed: &str) -> String {
+    use std::f32::consts::{LN_2, LOG2_E, LOG10_2};
+    let (before, instruction, after) = match name {
+        "expf" => (LOG2_E, "ex2", 1.0),
+        "exp2f" => (1.0, "ex2", 1.0),
+        "logf" => (1.0, "lg2", LN_2),
+        "log2f" => (1.0, "lg2", 1.0),
+        "log10f" => (1.0, "lg2", LOG10_2),
+        "sinf" => (1.0, "sin", 1.0),
+        "cosf" => (1.0, "cos", 1.0),
+        _ => unreachable!("`{name}` is refused"),
+    };
+    let times = |typed: &str, factor: f32| {
+        format!("fmul {typed}, bitcast (i32 {} to float)", factor.to_bits())
+    };
+    let argument = format!("float {}", w.temporary(&times(typed, before)));
+    let result = w.temporary(&pure_assembly(
+        &format!("{instruction}.approx.f32 $0, $1;"),
+        "float",
+        "=f,f",
+        &argument,
+    ));
+    times(&format!("float {result}"), after)
+}
+
+fn pure_assembly(text: &str, result: &str, constraints: &str, typed: &str) -> String {
+    format!(
+        r#"call {result} asm "{text}", "{constraints}"({typed}) nounwind willreturn memory(none)"#
+    )
+}
+
 fn together(w: &mut Writer, result: &str, name: &str, args: &[&str]) -> String {
     let args: Vec<_> = args.iter().map(|&arg| arg.into()).collect();
-    w.call(result, &format!("llvm.nvvm.{name}"), &args) + " convergent noduplicate nomerge"
+    w.call(result, &format!("llvm.nvvm.{name}"), &args) + TOGETHER
 }
 
 fn shuffle(w: &mut Writer, word: &str, lane: &str) -> String {
@@ -111,16 +153,16 @@ impl Dialect for Entry {
     const SYNC_SCOPE: &str = r#"syncscope("device")"#;
 
     fn leaf(&self, w: &mut Writer, leaf: Leaf, _: Type) -> String {
+        let extended = |word: String| format!("zext i32 {word} to i64");
         let memory = match leaf {
-            Leaf::LocalId(dimension) => return register(w, "tid", dimension),
-            Leaf::GroupId(dimension) => return register(w, "ctaid", dimension),
+            Leaf::LocalId(dimension) => return extended(register(w, "tid", dimension)),
+            Leaf::GroupId(dimension) => return extended(register(w, "ctaid", dimension)),
+            // A dispatch has fewer than 2^32 items along a dimension.
             Leaf::GlobalId(dimension) => {
-                let [group, size, local] = ["ctaid", "ntid", "tid"].map(|name| {
-                    let read = register(w, name, dimension);
-                    w.temporary(&read)
-                });
-                let start = w.temporary(&format!("mul i64 {group}, {size}"));
-                return format!("add i64 {start}, {local}");
+                let [group, size, local] =
+                    ["ctaid", "ntid", "tid"].map(|name| register(w, name, dimension));
+                let start = w.temporary(&format!("mul nuw i32 {group}, {size}"));
+                return extended(w.temporary(&format!("add nuw i32 {start}, {local}")));
             }
             Leaf::Given(input) => return format!("add i64 %p{}, 0", self.inputs.position(input)),
             Leaf::Address(memory) => memory,
@@ -154,7 +196,34 @@ impl Dialect for Entry {
     }
 
     fn instruction(&self, w: &mut Writer, value: Value, typed: &[String]) -> Option<String> {
-        Some(match self.f[value].op {
+        let (inst, ty) = (&self.f[value], self.f.ty(value));
+        let is_estimated = ty == Type::F32 && self.float == FloatMode::Fast;
+        let is_logic = |bits: Value| {
+            matches!(
+                self.f[bits].op,
+                Op::Arith(Arith::And | Arith::Or | Arith::Xor)
+            )
+        };
+        Some(match inst.op {
+            Op::Call(ref name) => estimate(w, name, &typed[0]),
+            Op::Arith(Arith::FDiv) if is_estimated => w.call("float", "llvm.nvvm.div.full", typed),
+            Op::Arith(Arith::Sqrt) if is_estimated => {
+                w.call("float", "llvm.nvvm.sqrt.approx.f", typed)
+            }
+            // LLVM would turn a change of the sign bit back into a float's negation.
+            Op::Cast(Cast::Bits) if ty.is_float() && is_logic(inst.args[0]) => {
+                let constraints = if ty == Type::F32 { "=f,r" } else { "=d,l" };
+                pure_assembly(
+                    &format!("mov.b{} $0, $1;", ty.bits()),
+                    &ty.to_string(),
+                    constraints,
+                    &typed[0],
+                )
+            }
+            Op::Headcount => {
+                let text = "{ .reg .pred yes; setp.eq.u32 yes, 0, 0; barrier.red.popc.aligned.u32 $0, 0, yes; }";
+                format!(r#"call i32 asm sideeffect "{text}", "=r,~{{memory}}"(){TOGETHER}"#)
+            }
             Op::Arith(Arith::InverseSqrt) => w.call("float", "llvm.nvvm.rsqrt.approx.f", typed),
             Op::Barrier { .. } => together(w, "void", "barrier.cta.sync.aligned.all", &["i32 0"]),
             Op::SubGroup {

@@ -198,6 +198,7 @@ impl Writer<'_, '_> {
             | Op::Print
             | Op::Barrier { .. }
             | Op::Census { .. }
+            | Op::Headcount
             | Op::SubGroup { .. }
             | Op::Permute
             | Op::Unanimous

@@ -174,7 +174,12 @@ impl<'m> Importer<'_, 'm> {
 
     fn math(&mut self, call: Node<'m>) -> Imported {
         let name = math::c_name(call).ok_or_else(|| unsupported(call))?;
-        let code = self.library.get(&name);
+        let is_fast = self
+            .signature
+            .is_some_and(|own| own.float == precast_abi::FloatMode::Fast);
+        let may_be_estimated =
+            is_fast && self.schedule == ir::Schedule::Concurrent && ir::ESTIMATED.contains(&&*name);
+        let code = self.library.get(&name).filter(|_| !may_be_estimated);
         self.lanewise(call, &call.call_args(), |b, args, ty| match code {
             Some(code) => {
                 math::shortcut(&name, b, args).unwrap_or_else(|| ir::inline(code, b, args, ty))

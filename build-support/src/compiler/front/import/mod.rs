@@ -14,15 +14,15 @@ mod operations;
 mod x86;
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::constants::Tables;
 use super::declarations::Entry;
-use super::math::Library;
 use super::sources::Sources;
 use crate::compiler::error::Offence;
 use crate::compiler::ir::{
-    self, Block, Builder, Edge, Exit, Function, Leaf, Line, Lines, Memory, Op, Signature,
-    SourceFile, Type, Value,
+    self, Block, Builder, Edge, Exit, Function, Leaf, Library, Line, Lines, Memory, Op, Schedule,
+    Signature, SourceFile, Type, Value,
 };
 use crate::compiler::llvm::{BasicBlock, File, Node, Opcode, Program, Ty, TyKind};
 
@@ -32,7 +32,8 @@ type Imported<T = Vec<Value>> = Result<T, Offence>;
 pub struct Shared<'m, 'a> {
     pub sources: &'a Sources<'a>,
     pub tables: Tables<'m>,
-    pub library: Library,
+    pub library: Arc<Library>,
+    pub schedule: Schedule,
 }
 
 struct Importer<'a, 'm> {
@@ -42,6 +43,7 @@ struct Importer<'a, 'm> {
     sources: &'a Sources<'a>,
     tables: &'a mut Tables<'m>,
     library: &'a Library,
+    schedule: Schedule,
     b: Builder,
     lines: Lines,
     /// The index of each file that belongs to the user.
@@ -92,6 +94,7 @@ fn import<'m>(
         sources: shared.sources,
         tables: &mut shared.tables,
         library: &shared.library,
+        schedule: shared.schedule,
         b: Builder::default(),
         lines: Lines::default(),
         files: HashMap::new(),

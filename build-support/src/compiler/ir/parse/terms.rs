@@ -95,6 +95,7 @@ pub fn op(tokens: &mut Tokens) -> Parsed<Op> {
         ("print", []) => Op::Print,
         ("zero", []) => Op::Zero,
         ("barrier", &[site]) => Op::Barrier { site },
+        ("headcount", []) => Op::Headcount,
         ("census", &[site]) => Op::Census { site },
         ("region", &[index]) => Op::Region(index),
         ("freeze", []) => Op::Freeze,

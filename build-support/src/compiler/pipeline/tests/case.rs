@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use precast_abi::Variant;
+use std::sync::Arc;
+
 use precast_abi::offload::Language;
 
 use super::sections::{Section, Sections};
@@ -96,6 +98,7 @@ impl Case {
             body,
             sites: Vec::new(),
             lines: Lines::default(),
+            library: Arc::new(library_of_calls()),
         };
         let (mut body, mut language) = (Body::new(&kernel, Schedule::InOrder), None);
         body.variant = Variant::X86_64V3;
@@ -106,7 +109,7 @@ impl Case {
                 (_, Some(variant)) => body.variant = variant,
                 ("edge", _) => body.is_hot = false,
                 ("devices", _) => body.is_for_cpu = false,
-                ("sub-groups" | "f64-division" | "pocl", _) => marks.push(word),
+                ("sub-groups" | "soft-division" | "pocl", _) => marks.push(word),
                 _ => language = Some(named.ok_or(format!("`{word}` is nothing to run for"))?),
             }
         }
@@ -123,7 +126,7 @@ impl Case {
             .last()
             .unwrap();
         flavour.has_sub_groups = language == Language::Ptx || marks.contains(&"sub-groups");
-        flavour.divides_in_f64 = marks.contains(&"f64-division");
+        flavour.divides_in_software = marks.contains(&"soft-division");
         let entry = |flavour| Entry::new(&kernel, &kernel.body, body.is_hot, flavour);
         if marks.contains(&"pocl") {
             let mut usual = entry(flavour);
@@ -182,4 +185,28 @@ fn repeated(text: &str) -> Result<String, String> {
     });
     let (copies, after) = (String::from_iter(copies), repeated(after)?);
     Ok(format!("{before}\n{copies}{after}"))
+}
+
+/// Each function is only a call of `inlined_<name>`, which shows where its code would stand.
+fn library_of_calls() -> ir::Library {
+    use ir::{Builder, Leaf, Op, Type};
+    let half = Type::int(16);
+    let function = |(name, params, result): (&str, &[Type], Type)| {
+        let mut b = Builder::default();
+        let param = |(index, &ty)| b.push(Op::Leaf(Leaf::Carried(index)), ty, &[]);
+        let args = Vec::from_iter(params.iter().enumerate().map(param));
+        let result = b.push(Op::Call(format!("inlined_{name}").into()), result, &args);
+        (name.to_owned(), b.finish(Some(result)))
+    };
+    ir::Library::from(
+        [
+            ("expf", &[Type::F32][..], Type::F32),
+            ("soft_div", &[Type::F64; 2], Type::F64),
+            ("soft_divf", &[Type::F32; 2], Type::F32),
+            ("soft_sqrtf", &[Type::F32], Type::F32),
+            ("soft_fmaf", &[Type::F32; 3], Type::F32),
+            ("soft_from_half", &[half], Type::F32),
+        ]
+        .map(function),
+    )
 }

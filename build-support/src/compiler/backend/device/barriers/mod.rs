@@ -1,15 +1,16 @@
 //! Barrier legalisation: brings every item of a group to every barrier, as drivers demand, whether or not it is live.
 //!
-//! There are three ways, of which a kernel gets the first that the analysis allows:
+//! There are four ways, of which a kernel gets the first that the analysis allows:
 //!
 //! - All items are known to reach each barrier and operation together, and nothing changes.
-//! - The live ones are. The others [follow](skeleton) the branches that all take alike.
+//! - The live ones are, and the others just [leave](leaving), which only PTX allows.
+//! - The live ones are, and the others [follow](skeleton) the branches that all take alike.
 //! - Otherwise the items [compare](dispatch) where they wait, in a loop around one barrier.
 //!
 //! Operations of [`sub_groups`] are the device's own, or go through local memory and barriers.
 
 mod dispatch;
-
+mod leaving;
 mod skeleton;
 mod sub_groups;
 mod team;
@@ -45,25 +46,45 @@ pub fn legalise(entry: &mut Entry) {
         let widest = widths(f).max().filter(|_| flavour.has_sub_groups)?;
         match flavour.language {
             Language::Ptx => (widest <= WARP).then_some(WARP),
-            Language::Spirv => Some(widest),
+            Language::OpenCl | Language::Vulkan => Some(widest),
         }
     };
     // A reduction leaves its last steps to one sub-group only where that needs no help.
-    let hopeful = all_live(&answer_has_sub_groups(f, signature, true));
-    let is_free =
-        sub_group_for(&hopeful).is_some_and(|own| needs_no_help(&hopeful, signature, Some(own)));
-    let with_census = answer_has_sub_groups(f, signature, is_free);
+    let hopeful = answer_has_sub_groups(f, signature, true);
+    let lost_at_most =
+        |f: &Function| losses_without_help(&all_live(f), signature, sub_group_for(f));
+    let hoped = sub_group_for(&hopeful).map(|_| lost_at_most(&hopeful));
+    let is_bearable = |losses: &Losses| match flavour.language {
+        Language::Ptx => !losses.wait_elsewhere,
+        Language::OpenCl | Language::Vulkan => *losses == Losses::default(),
+    };
+    let (with_census, lost) = match hoped.filter(is_bearable) {
+        Some(lost) => (hopeful, lost),
+        None => {
+            let f = answer_has_sub_groups(f, signature, false);
+            let lost = lost_at_most(&f);
+            (f, lost)
+        }
+    };
     let (plain, sub_group) = (all_live(&with_census), sub_group_for(&with_census));
-    let is_direct = is_free || needs_no_help(&plain, signature, sub_group);
-    let has_returns =
-        !is_direct && losses(&Waits::new(&plain, Op::waits), signature, AT_ANY_WAIT).returns;
+    let is_direct = lost == Losses::default();
+    // Sub-groups that go through local memory need all their items.
+    let may_leave =
+        is_bearable(&lost) && (sub_group.is_some() || widths(&with_census).next().is_none());
+    let has_returns = match is_direct || may_leave {
+        true => lost.returns,
+        false => losses(&Waits::new(&plain, Op::waits), signature, AT_ANY_WAIT).returns,
+    };
     let mut f = if has_returns { with_census } else { plain };
 
     let own_slots = f.slots.len();
-    let team = Team::new(&mut f, signature, sub_group, !is_direct);
+    let mut team = Team::new(&mut f, signature, sub_group, !is_direct && !may_leave);
     let (body, meeting) = if is_direct {
         let f = reports::lower_checks(&f, |b| b.exit(Exit::Return(None)));
         (sub_groups::lower_directly(&f, &team), Meeting::Direct)
+    } else if may_leave {
+        team.has_absentees = has_returns;
+        (leaving::lower(f.clone(), &team), Meeting::Leaving)
     } else if let Some(body) = skeleton::follow(&f, &team, has_returns) {
         (body, Meeting::Following)
     } else {
@@ -129,26 +150,32 @@ fn all_live(f: &Function) -> Function {
     })
 }
 
-/// Whether all items reach each barrier together, and all of a sub-group each of its operations. Sub-groups
-/// may diverge only if they are the device's own.
-fn needs_no_help(f: &Function, signature: &Signature, sub_group: Option<usize>) -> bool {
+/// Why some items may be missing at a barrier, or some of a sub-group at one of its operations.
+/// Sub-groups may diverge only if they are the device's own.
+fn losses_without_help(f: &Function, signature: &Signature, sub_group: Option<usize>) -> Losses {
     if !f.has(Op::waits) {
-        return true;
+        return Losses::default();
     }
     let waits = Waits::new(f, Op::waits);
-    let stay_together = |scope| losses(&waits, signature, scope) == Losses::default();
+    let in_step = losses(&waits, signature, AT_ANY_WAIT);
+    if in_step == Losses::default() || widths(f).any(|width| Some(width) != sub_group) {
+        return in_step;
+    }
     let in_sub_groups = Scope {
         sub_group,
         meets_at: |op| matches!(op, Op::SubGroup { .. }),
     };
-    stay_together(AT_ANY_WAIT)
-        || widths(f).all(|width| Some(width) == sub_group)
-            && stay_together(Scope::AT_BARRIERS)
-            && stay_together(in_sub_groups)
+    let [of_group, own] =
+        [Scope::AT_BARRIERS, in_sub_groups].map(|scope| losses(&waits, signature, scope));
+    in_step.min(Losses {
+        wait_elsewhere: of_group.wait_elsewhere | own.wait_elsewhere,
+        returns: of_group.returns | own.returns,
+        failures: of_group.failures | own.failures,
+    })
 }
 
-/// Why some items may be missing at a meeting.
-#[derive(Default, PartialEq)]
+/// Why some items may be missing at a meeting. The worst reason comes first.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Losses {
     wait_elsewhere: bool,
     returns: bool,

@@ -80,7 +80,7 @@ impl SubGroup<'_> {
     }
 
     /// A bit for each lane that exists: the last sub-group of a group may be short.
-    fn present(self, b: &mut Builder) -> Value {
+    pub fn present(self, b: &mut Builder) -> Value {
         let all = b.constant(Type::I64, self.all_lanes());
         if self
             .team
@@ -100,7 +100,7 @@ impl SubGroup<'_> {
     /// A bit for each lane whose vote is true.
     pub fn ballot(self, b: &mut Builder, vote: Value) -> Value {
         let (start, present) = (self.start(b), self.present(b));
-        if b.f.constant(vote) == Some(1) {
+        if b.f.constant(vote) == Some(1) && !self.team.has_absentees {
             return present;
         }
         if let Some(width) = self.team.sub_group {

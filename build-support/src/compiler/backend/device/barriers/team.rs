@@ -22,11 +22,13 @@ pub struct Team<'a> {
     /// Whether items may pass data through the kernel's views, so that an operation of a sub-group has to
     /// order their accesses.
     pub shares_memory: bool,
+    /// Whether items may have returned, and take no part.
+    pub has_absentees: bool,
     /// Whether a failed item stays with the group, which then ends at its next barrier.
     may_fail: bool,
     round: Variable,
     /// The round in which an item has failed.
-    failure: Variable,
+    pub failure: Variable,
     /// Not 0 once a census has met an item that is not live.
     has_gaps: Variable,
     /// A stamped word for the even rounds, and one for the odd.
@@ -53,6 +55,7 @@ impl<'a> Team<'a> {
             signature,
             sub_group,
             shares_memory: writes_and_reads_a_view(f),
+            has_absentees: false,
             may_fail: lost,
             round: Variable::new(f, Owner::Lane, Type::I64),
             tables: f.add_slot(Slot::new(Owner::Item, 2 * entry_bytes, 8)),

@@ -3,11 +3,13 @@
 //! [`expand`] spells the rarer operations with the basic ones, at any width. Of the basic ones,
 //! [`widen`] takes odd widths to the next power of two, and [`halve`] cuts 128 bits in two.
 
+mod counts;
 mod expand;
 mod halve;
 mod widen;
 
 use crate::compiler::ir::{self, Function};
+pub use counts::count_in_words;
 pub use expand::expand;
 
 /// `f` is expanded.

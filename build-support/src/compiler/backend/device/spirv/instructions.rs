@@ -1,56 +1,36 @@
 //! Writes single instructions.
 
-use spirv::{Capability, MemorySemantics, Op as Spirv, OpenclStd100Op as Builtin, Scope, Word};
+use spirv::{Capability, Op as Spirv, Scope, StorageClass, Word};
 
-use super::Writer;
 use super::module::{Id, Section};
-use crate::compiler::ir::{Arith, Cast, Op, Predicate, SubGroupOp, Type, Value};
+use super::{Environment, Writer};
+use crate::compiler::ir::{Access, Arith, Atomic, Cast, Op, Predicate, SubGroupOp, Type, Value};
 
-enum Spelling {
-    Core(Spirv),
-    Library(Builtin),
-}
-
-fn arithmetic(op: Arith, ty: Type) -> Spelling {
-    use Spelling::{Core, Library};
-    match op {
-        Arith::And if ty.is_bool() => Core(Spirv::LogicalAnd),
-        Arith::Or if ty.is_bool() => Core(Spirv::LogicalOr),
-        Arith::Xor if ty.is_bool() => Core(Spirv::LogicalNotEqual),
-        Arith::And => Core(Spirv::BitwiseAnd),
-        Arith::Or => Core(Spirv::BitwiseOr),
-        Arith::Xor => Core(Spirv::BitwiseXor),
-        Arith::Add => Core(Spirv::IAdd),
-        Arith::Sub => Core(Spirv::ISub),
-        Arith::Mul => Core(Spirv::IMul),
-        Arith::UDiv => Core(Spirv::UDiv),
-        Arith::SDiv => Core(Spirv::SDiv),
-        Arith::URem => Core(Spirv::UMod),
-        Arith::SRem => Core(Spirv::SRem),
-        Arith::Shl => Core(Spirv::ShiftLeftLogical),
-        Arith::LShr => Core(Spirv::ShiftRightLogical),
-        Arith::AShr => Core(Spirv::ShiftRightArithmetic),
-        Arith::CountOnes => Library(Builtin::popcount),
-        Arith::LeadingZeros => Library(Builtin::clz),
-        Arith::TrailingZeros => Library(Builtin::ctz),
-        Arith::FAdd | Arith::ExactAdd => Core(Spirv::FAdd),
-        Arith::FSub | Arith::ExactSub => Core(Spirv::FSub),
-        Arith::FMul | Arith::ExactMul => Core(Spirv::FMul),
-        Arith::FDiv | Arith::ExactDiv => Core(Spirv::FDiv),
-        Arith::FNeg => Core(Spirv::FNegate),
-        Arith::Fma => Library(Builtin::fma),
-        Arith::Sqrt => Library(Builtin::sqrt),
-        Arith::InverseSqrt => Library(Builtin::rsqrt),
-        Arith::FAbs => Library(Builtin::fabs),
-        Arith::CopySign => Library(Builtin::copysign),
-        Arith::Floor => Library(Builtin::floor),
-        Arith::Ceil => Library(Builtin::ceil),
-        Arith::FTrunc => Library(Builtin::trunc),
-        Arith::RoundEven => Library(Builtin::rint),
-        Arith::FMin => Library(Builtin::fmin),
-        Arith::FMax => Library(Builtin::fmax),
-        _ => unreachable!("{op:?} is expanded"),
-    }
+fn arithmetic(op: Arith, ty: Type) -> Option<Spirv> {
+    Some(match op {
+        Arith::And if ty.is_bool() => Spirv::LogicalAnd,
+        Arith::Or if ty.is_bool() => Spirv::LogicalOr,
+        Arith::Xor if ty.is_bool() => Spirv::LogicalNotEqual,
+        Arith::And => Spirv::BitwiseAnd,
+        Arith::Or => Spirv::BitwiseOr,
+        Arith::Xor => Spirv::BitwiseXor,
+        Arith::Add => Spirv::IAdd,
+        Arith::Sub => Spirv::ISub,
+        Arith::Mul => Spirv::IMul,
+        Arith::UDiv => Spirv::UDiv,
+        Arith::SDiv => Spirv::SDiv,
+        Arith::URem => Spirv::UMod,
+        Arith::SRem => Spirv::SRem,
+        Arith::Shl => Spirv::ShiftLeftLogical,
+        Arith::LShr => Spirv::ShiftRightLogical,
+        Arith::AShr => Spirv::ShiftRightArithmetic,
+        Arith::FAdd | Arith::ExactAdd => Spirv::FAdd,
+        Arith::FSub | Arith::ExactSub => Spirv::FSub,
+        Arith::FMul | Arith::ExactMul => Spirv::FMul,
+        Arith::FDiv | Arith::ExactDiv => Spirv::FDiv,
+        Arith::FNeg => Spirv::FNegate,
+        _ => return None,
+    })
 }
 
 fn comparison(predicate: Predicate, operands: Type) -> Spirv {
@@ -76,14 +56,35 @@ fn comparison(predicate: Predicate, operands: Type) -> Spirv {
     }
 }
 
+fn atomic(op: Atomic) -> Spirv {
+    match op {
+        Atomic::Load => Spirv::AtomicLoad,
+        Atomic::Store => Spirv::AtomicStore,
+        Atomic::CompareExchange => Spirv::AtomicCompareExchange,
+        Atomic::Swap => Spirv::AtomicExchange,
+        Atomic::Add => Spirv::AtomicIAdd,
+        Atomic::Sub => Spirv::AtomicISub,
+        Atomic::And => Spirv::AtomicAnd,
+        Atomic::Or => Spirv::AtomicOr,
+        Atomic::Xor => Spirv::AtomicXor,
+        Atomic::SMin => Spirv::AtomicSMin,
+        Atomic::SMax => Spirv::AtomicSMax,
+        Atomic::UMin => Spirv::AtomicUMin,
+        Atomic::UMax => Spirv::AtomicUMax,
+        Atomic::FAdd | Atomic::FSub | Atomic::FMin | Atomic::FMax => {
+            unreachable!("floats are updated as bits")
+        }
+    }
+}
+
 impl Writer<'_> {
-    pub(super) fn instruction(&mut self, value: Value) {
+    pub(super) fn instruction<E: Environment>(&mut self, environment: &mut E, value: Value) {
         let (inst, ty) = (&self.f[value], self.f.ty(value));
-        match inst.op {
-            Op::PtrAdd | Op::Freeze => return,
-            Op::Load { align } | Op::Store { align } => return self.access(value, align),
-            Op::Atomic(op) => return self.atomic(value, op),
-            _ => {}
+        if let Some(access) = self.f.access(value) {
+            return self.access(environment, access);
+        }
+        if matches!(inst.op, Op::PtrAdd | Op::Freeze) || environment.special(self, value) {
+            return;
         }
         let mut args: Vec<Id> = inst.args.iter().map(|&arg| self.id(arg)).collect();
         let from = inst.args.first().map_or(ty, |&arg| self.f.ty(arg));
@@ -100,29 +101,80 @@ impl Writer<'_> {
                     args[1] = self.temporary(Spirv::BitwiseAnd, ty, &[args[1], most]);
                 }
                 match arithmetic(op, ty) {
-                    Spelling::Core(op) => self.define(value, op, &args),
-                    Spelling::Library(function) => self.call(value, function, &args),
+                    Some(op) => self.define(value, op, &args),
+                    None => self.call(value, E::library_function(op), &args),
                 }
             }
             Op::Compare(predicate) => self.define(value, comparison(predicate, from), &args),
             Op::Cast(cast) => self.cast(value, cast, from, args[0]),
             Op::Select => self.define(value, Spirv::Select, &args),
-            Op::Fence => self.fence(Scope::Device),
-            Op::Barrier { .. } => {
-                let [scope, semantics] = self.ordering(Scope::Workgroup);
-                self.push(Spirv::ControlBarrier, &[scope, scope, semantics]);
+            Op::Fence => self.synchronise(environment, E::DEVICE, false),
+            Op::Barrier { .. } => self.synchronise(environment, Scope::Workgroup, true),
+            Op::SubGroup {
+                op: SubGroupOp::Barrier,
+                ..
+            } => {
+                let waits = !self.entry.flavour.fences_sub_groups;
+                self.synchronise(environment, Scope::Subgroup, waits);
             }
-            Op::SubGroup { op, .. } => self.in_sub_group(value, op, &args),
+            Op::SubGroup {
+                op: SubGroupOp::Shuffle,
+                ..
+            } => self.shuffle(value, args[0], args[1]),
+            Op::SubGroup {
+                op: SubGroupOp::Ballot,
+                ..
+            } => self.ballot(value, args[0]),
             ref op => unreachable!("{op:?} is lowered"),
         }
     }
 
-    pub(super) fn call(&mut self, value: Value, function: Builtin, args: &[Id]) {
+    pub(super) fn call(&mut self, value: Value, function: Word, args: &[Id]) {
         self.define(
             value,
             Spirv::ExtInst,
-            &[&[self.library, function as Word], args].concat(),
+            &[&[self.library, function], args].concat(),
         );
+    }
+
+    fn access<E: Environment>(&mut self, environment: &mut E, access: Access) {
+        let (value, inst) = (access.value, &self.f[access.value]);
+        let (pointer, class, held) = environment.pointer(self, access);
+        let mut operands = vec![pointer];
+        if let Op::Atomic(op) = inst.op {
+            if held.bits() == 64 {
+                self.module.require(Capability::Int64Atomics);
+            }
+            let scope = if class == StorageClass::Workgroup {
+                Scope::Workgroup
+            } else {
+                E::DEVICE
+            };
+            let relaxed = self.word(spirv::MemorySemantics::RELAXED.bits());
+            operands.extend([self.word(scope as Word), relaxed]);
+            operands.extend((op == Atomic::CompareExchange).then_some(relaxed));
+            // A comparison's new value comes before the expected one.
+            operands.extend(inst.args[1..].iter().rev().map(|&arg| self.id(arg)));
+            return self.define(value, atomic(op), &operands);
+        }
+        let converts = held != access.ty;
+        if let Some(data) = access.data {
+            let data = self.id(data);
+            operands.push(if converts {
+                self.temporary(Spirv::Bitcast, held, &[data])
+            } else {
+                data
+            });
+        }
+        operands.extend(environment.manner(self, access));
+        if access.writes() {
+            self.push(Spirv::Store, &operands);
+        } else if converts {
+            let loaded = self.temporary(Spirv::Load, held, &operands);
+            self.define(value, Spirv::Bitcast, &[loaded]);
+        } else {
+            self.define(value, Spirv::Load, &operands);
+        }
     }
 
     fn cast(&mut self, value: Value, cast: Cast, from: Type, operand: Id) {
@@ -138,9 +190,6 @@ impl Writer<'_> {
                 let lowest = self.temporary(Spirv::BitwiseAnd, from, &[operand, one]);
                 return self.define(value, Spirv::IEqual, &[lowest, one]);
             }
-            Cast::HalfToFloat | Cast::FloatToHalf => {
-                return self.convert_half(value, cast, operand);
-            }
             Cast::Trunc | Cast::ZExt => Spirv::UConvert,
             Cast::SExt => Spirv::SConvert,
             Cast::FloatToUnsigned => Spirv::ConvertFToU,
@@ -149,57 +198,54 @@ impl Writer<'_> {
             Cast::SignedToFloat => Spirv::ConvertSToF,
             Cast::FloatTrunc | Cast::FloatExt => Spirv::FConvert,
             Cast::Bits => Spirv::Bitcast,
-            Cast::PtrToInt | Cast::IntToPtr => unreachable!("pointers are numbers by now"),
+            _ => unreachable!("{cast:?} is lowered"),
         };
         self.define(value, op, &[operand]);
     }
 
-    /// The scope and the semantics that order all of local and global memory.
-    fn ordering(&mut self, scope: Scope) -> [Id; 2] {
-        let order = match scope {
-            Scope::Device => MemorySemantics::SEQUENTIALLY_CONSISTENT,
-            _ => MemorySemantics::ACQUIRE_RELEASE,
-        };
-        let memories = MemorySemantics::WORKGROUP_MEMORY | MemorySemantics::CROSS_WORKGROUP_MEMORY;
-        [
-            self.word(scope as Word),
-            self.word((order | memories).bits()),
-        ]
-    }
-
-    fn fence(&mut self, scope: Scope) {
-        let operands = self.ordering(scope);
-        self.push(Spirv::MemoryBarrier, &operands);
-    }
-
-    fn in_sub_group(&mut self, value: Value, op: SubGroupOp, args: &[Id]) {
-        let operands = [&[self.word(Scope::Subgroup as Word)], args].concat();
-        match op {
-            // A sub-group of a required width is one vector, so its items are in step. Intel's CPU
-            // runtime would make the whole group wait, though other sub-groups may never come.
-            SubGroupOp::Barrier => self.fence(Scope::Subgroup),
-            SubGroupOp::Shuffle => {
-                self.module.require(Capability::GroupNonUniformShuffle);
-                self.define(value, Spirv::GroupNonUniformShuffle, &operands);
-            }
-            SubGroupOp::Ballot => {
-                self.module.require(Capability::GroupNonUniformBallot);
-                let word = self.module.ty(Type::I32);
-                let words = self.module.compound(Spirv::TypeVector, &[word, 4]);
-                let votes = self.module.define(
-                    Section::Code,
-                    Spirv::GroupNonUniformBallot,
-                    words,
-                    &operands,
-                );
-                let [low, high] = [0, 1].map(|index| {
-                    let half = self.temporary(Spirv::CompositeExtract, Type::I32, &[votes, index]);
-                    self.temporary(Spirv::UConvert, Type::I64, &[half])
-                });
-                let shift = self.module.constant(Type::I64, 32);
-                let high = self.temporary(Spirv::ShiftLeftLogical, Type::I64, &[high, shift]);
-                self.define(value, Spirv::BitwiseOr, &[low, high]);
-            }
+    /// A barrier if it `waits`, and else a fence.
+    fn synchronise(&mut self, environment: &impl Environment, scope: Scope, waits: bool) {
+        let semantics = self.word(environment.ordering(scope).bits());
+        let scope = self.word(scope as Word);
+        match waits {
+            true => self.push(Spirv::ControlBarrier, &[scope, scope, semantics]),
+            false => self.push(Spirv::MemoryBarrier, &[scope, semantics]),
         }
+    }
+
+    fn shuffle(&mut self, value: Value, word: Id, mut lane: Id) {
+        self.module.require(Capability::GroupNonUniformShuffle);
+        if let Some(first) = self.first_lane {
+            lane = self.temporary(Spirv::IAdd, Type::I32, &[first, lane]);
+        }
+        let scope = self.word(Scope::Subgroup as Word);
+        self.define(value, Spirv::GroupNonUniformShuffle, &[scope, word, lane]);
+    }
+
+    /// The bits past the sub-group's own may be anything.
+    fn ballot(&mut self, value: Value, vote: Id) {
+        self.module.require(Capability::GroupNonUniformBallot);
+        let (scope, word) = (
+            self.word(Scope::Subgroup as Word),
+            self.module.ty(Type::I32),
+        );
+        let words = self.module.compound(Spirv::TypeVector, &[word, 4]);
+        let votes = self.module.define(
+            Section::Code,
+            Spirv::GroupNonUniformBallot,
+            words,
+            &[scope, vote],
+        );
+        let [low, high] = [0, 1].map(|index| {
+            let half = self.temporary(Spirv::CompositeExtract, Type::I32, &[votes, index]);
+            self.temporary(Spirv::UConvert, Type::I64, &[half])
+        });
+        let shift = self.module.constant(Type::I64, 32);
+        let high = self.temporary(Spirv::ShiftLeftLogical, Type::I64, &[high, shift]);
+        let Some(first) = self.first_lane else {
+            return self.define(value, Spirv::BitwiseOr, &[low, high]);
+        };
+        let all = self.temporary(Spirv::BitwiseOr, Type::I64, &[low, high]);
+        self.define(value, Spirv::ShiftRightLogical, &[all, first]);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use spirv::{Capability, Decoration, Op, StorageClass, Word};
+use spirv::{Capability, Decoration, ExecutionMode, Op, StorageClass, Word};
 
 use crate::compiler::ir::{Scalar, Type};
 
@@ -11,10 +11,15 @@ pub type Id = Word;
 /// In the order in which they stand in a module, after the capabilities.
 #[derive(Clone, Copy)]
 pub enum Section {
+    Extensions,
     Preamble,
     Modes,
     Annotations,
     Declarations,
+    /// The function up to its first label.
+    Head,
+    /// They come first in the first block.
+    Variables,
     Code,
 }
 
@@ -103,6 +108,22 @@ impl Module {
 
     pub fn pointer(&mut self, class: StorageClass, pointee: Id) -> Id {
         self.compound(Op::TypePointer, &[class as Word, pointee])
+    }
+
+    pub fn variable(&mut self, class: StorageClass, pointee: Id) -> Id {
+        let section = if class == StorageClass::Function {
+            Section::Variables
+        } else {
+            Section::Declarations
+        };
+        let ty = self.pointer(class, pointee);
+        self.define(section, Op::Variable, ty, &[class as Word])
+    }
+
+    pub fn set_mode(&mut self, function: Id, mode: ExecutionMode, numbers: &[usize]) {
+        let mut operands = vec![function, mode as Word];
+        operands.extend(numbers.iter().map(|&number| number as Word));
+        self.push(Section::Modes, Op::ExecutionMode, &operands);
     }
 
     pub fn constant(&mut self, ty: Type, bits: u128) -> Id {

@@ -24,14 +24,14 @@ fn digest(value: impl Hash) -> u64 {
 }
 
 impl Slot {
-    pub fn new(name: impl Hash, key: Vec<u8>) -> Self {
+    pub fn new(kind: &str, name: impl Hash, key: Vec<u8>) -> Self {
         let folder = match std::env::var_os(FOLDER_VARIABLE).filter(|value| !value.is_empty()) {
             Some(value) => (value != OFF).then(|| value.into()),
             None => dirs::cache_dir().map(|folder| folder.join("precast")),
         };
         Self {
             path: folder
-                .map(|folder: PathBuf| folder.join(format!("opencl-{:016x}", digest(name)))),
+                .map(|folder: PathBuf| folder.join(format!("{kind}-{:016x}", digest(name)))),
             key: [&key.len().to_le_bytes()[..], &key].concat(),
         }
     }
