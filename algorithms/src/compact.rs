@@ -1,14 +1,15 @@
 //! Counts what each chunk keeps, which gives each its place in the output. One thread with room for all needs no count.
 
 use crate::errors::{advise, check_same_length};
-use crate::{resident, scan};
+use crate::{is_for_cpu, is_for_gpus, resident, scan};
 use bytemuck::Pod;
 use precast::prelude::*;
 use precast::{AsView, AsViewMut, Error, ErrorKind, Part, PartMut, op};
 use std::any::type_name;
 
 const CHUNK_ON_THE_HOST: usize = 1 << 13;
-const CHUNK_ON_A_GPU: usize = 1 << 6;
+const CHUNK_ON_A_GPU: usize = 1 << 10;
+const LANES: usize = 32;
 const FEWEST_FOR_THREADS: usize = 1 << 15;
 
 /// Copies, in order, the elements of `x` whose `keep` is not 0 to the start of `out`, and gives their count.
@@ -29,11 +30,24 @@ pub fn compact<T: Pod>(
     check_same_length([("keep", keep.len()), ("x", x.len())])?;
     let room = out.len();
     let mut copy = |chunk, keep: Part<u8>, starts: PartMut<u64>| {
-        let outcome = copy_kept(device, starts.len(), chunk, starts, keep, x, &mut out);
+        let outcome = match device.runs_on_host() {
+            true => copy_kept(device, starts.len(), chunk, starts, keep, x, &mut out),
+            false => copy_kept_together(
+                device,
+                NdRange::groups(starts.len()),
+                &starts,
+                keep,
+                x,
+                &mut out,
+            ),
+        };
         outcome.map_err(|error| advise(error, "compact", &[type_name::<T>()]))
     };
     let is_alone = device.threads() == 1 || x.len() < FEWEST_FOR_THREADS;
-    if x.is_empty() || device.runs_on_host() && is_alone && room >= x.len() {
+    if x.is_empty() {
+        return Ok(0);
+    }
+    if device.runs_on_host() && is_alone && room >= x.len() {
         let mut place = [0];
         copy(x.len(), keep, ViewMut::new(&mut place, 1)?.into())?;
         return Ok(place[0] as usize);
@@ -46,7 +60,12 @@ pub fn compact<T: Pod>(
     let chunks = x.len().div_ceil(chunk);
     resident::reading(device, keep, |keep| {
         let mut starts = device.zeros(chunks + 1)?;
-        count_kept(device, chunks, chunk, keep, starts.slice_mut(1..))?;
+        match device.runs_on_host() {
+            true => count_kept(device, chunks, chunk, keep, starts.slice_mut(1..))?,
+            false => {
+                count_kept_together(device, NdRange::groups(chunks), keep, starts.slice_mut(1..))?
+            }
+        }
         scan(device, op::Add, &mut starts)?;
         let count = starts.slice(chunks..).to_vec()?[0] as usize;
         if count > room {
@@ -82,6 +101,9 @@ pub fn copy_kept<T: Pod>(
     mut out: ViewMut<T>,
 ) {
     const BLOCK: usize = 16;
+    if is_for_gpus() {
+        return;
+    }
     let [own] = it.group_id();
     let (mut from, mut to) = (own * chunk, places[own] as usize);
     let mut end = keep.len().min(from + chunk);
@@ -110,4 +132,50 @@ pub fn copy_kept<T: Pod>(
         to += usize::from(keep[from] != 0);
     }
     places[own] = to as u64;
+}
+
+/// On a GPU, a sub-group has a chunk, and each lane a column of it.
+fn column(it: Item<1>) -> impl Iterator<Item = usize> {
+    let first = it.group_id()[0] * CHUNK_ON_A_GPU + it.local_id()[0];
+    (0..CHUNK_ON_A_GPU / LANES).map(move |row| first + row * LANES)
+}
+
+fn is_kept(keep: &[u8], index: usize) -> bool {
+    keep.get(index).is_some_and(|&flag| flag != 0)
+}
+
+#[kernel(group = [LANES])]
+fn count_kept_together(it: Item<1>, keep: &[u8], mut counts: ViewMut<u64>) {
+    if is_for_cpu() {
+        return;
+    }
+    let count = it
+        .sub_group()
+        .sum(column(it).map(|i| u32::from(is_kept(keep, i))).sum::<u32>());
+    if it.local_id() == [0] {
+        counts[it.group_id()] = count.into();
+    }
+}
+
+#[doc(hidden)]
+#[kernel(group = [LANES], instances(T = [u32, i32, u64, i64, f32, f64]))]
+pub fn copy_kept_together<T: Pod>(
+    it: Item<1>,
+    starts: &[u64],
+    keep: &[u8],
+    x: &[T],
+    mut out: ViewMut<T>,
+) {
+    if is_for_cpu() {
+        return;
+    }
+    let (lanes, mut to) = (it.sub_group(), starts[it.group_id()[0]] as usize);
+    for from in column(it) {
+        let (is_kept, element) = (is_kept(keep, from), x.get(from).copied());
+        let kept = lanes.ballot(is_kept) as u32;
+        if let Some(element) = element.filter(|_| is_kept) {
+            out[to + (kept & !(u32::MAX << lanes.lane())).count_ones() as usize] = element;
+        }
+        to += kept.count_ones() as usize;
+    }
 }

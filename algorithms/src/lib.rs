@@ -32,12 +32,15 @@ pub use reduce::reduce;
 pub use scan::{scan, scan_exclusive};
 pub use sort::{Bits, Key, sort, sort_by_key};
 
+// A kernel for one kind of device returns at once on the other, which spares compiling it there. The checked device runs both.
+use precast::__macro_support::{is_for_cpu, is_for_gpus};
+
 /// What [`instantiate!`] names.
 #[doc(hidden)]
 pub mod kernels {
-    pub use crate::compact::copy_kept;
+    pub use crate::compact::{copy_kept, copy_kept_together};
     pub use crate::reduce::combine_all;
-    pub use crate::scan::scan_chunks;
+    pub use crate::scan::{chunks::scan_chunks, tiles::scan_tiles};
     pub use crate::sort::kernels::*;
     pub use precast::instantiate;
 }
@@ -58,15 +61,22 @@ macro_rules! instantiate {
         $crate::kernels::instantiate!($crate::kernels::combine_all<$element, $op>);
     };
     (@scan $element:ty, $op:ty) => {
-        $crate::kernels::instantiate!($crate::kernels::scan_chunks<$element, $op>);
+        $crate::kernels::instantiate!(
+            $crate::kernels::scan_chunks<$element, $op>,
+            $crate::kernels::scan_tiles<$element, $op>,
+        );
     };
     (@compact $element:ty) => {
-        $crate::kernels::instantiate!($crate::kernels::copy_kept<$element>);
+        $crate::kernels::instantiate!(
+            $crate::kernels::copy_kept<$element>,
+            $crate::kernels::copy_kept_together<$element>,
+        );
     };
     (@sort $key:ty) => {
         $crate::kernels::instantiate!(
             $crate::kernels::recode<$key>,
             $crate::kernels::count_buckets<<$key as $crate::Key>::Bits>,
+            $crate::kernels::count_digits<<$key as $crate::Key>::Bits>,
         );
         $crate::instantiate!(@pairs <$key as $crate::Key>::Bits, 0 4 8);
     };
@@ -74,6 +84,7 @@ macro_rules! instantiate {
         $crate::kernels::instantiate!(
             $crate::kernels::fill_buckets<$bits, $value_bytes>,
             $crate::kernels::sort_buckets<$bits, $value_bytes>,
+            $crate::kernels::scatter_digits<$bits, { $value_bytes / 4 }>,
         );
     )+};
     (@$($other:tt)*) => {

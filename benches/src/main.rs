@@ -8,8 +8,6 @@ mod compare;
 mod contest;
 mod first_result;
 mod fresh;
-#[cfg(feature = "cuda")]
-mod gpu;
 mod ispc;
 mod latency;
 mod measure;

@@ -18,10 +18,6 @@ use crate::{algorithms, cliffs, compare, latency, padding, programs, safety};
 
 /// A run that can't be compared with `baseline` is refused before it starts.
 pub fn run(options: &Options, threads: usize, baseline: Option<&Run>) -> Result<Run> {
-    #[cfg(feature = "cuda")]
-    if let Some(twins) = &options.cuda {
-        return crate::gpu::run(twins, options.sampling());
-    }
     let cliffs = options.matching_rows(&cliffs::SET);
     ensure!(
         cliffs.is_empty() || threads == 1,

@@ -43,11 +43,6 @@ pub struct Options {
     #[arg(long, conflicts_with_all = ["no_peers", "load"])]
     pub spirv: bool,
 
-    /// Time Precast's PTX on a GPU beside `twins.cu`, compiled to FILE. `benches/cuda` does this
-    #[cfg(feature = "cuda")]
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["selection", "no_peers", "load", "spirv"])]
-    pub cuda: Option<PathBuf>,
-
     /// Build the named rows under each plan that the compiler could choose, and compare its choice with the best
     #[arg(long, requires = "selection", conflicts_with_all = ["threads", "spirv", "save", "load", "compare", "chart"])]
     pub plans: bool,

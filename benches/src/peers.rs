@@ -15,9 +15,8 @@ pub const SUITE: &str = include_str!("../suite.cl");
 
 pub const POCL: &str = "PoCL";
 pub const INTEL: &str = "Intel";
-pub const CUDA_C: &str = "CUDA C";
 pub const ISPC: &str = "ISPC";
-pub const PEERS: [&str; 4] = [POCL, INTEL, CUDA_C, ISPC];
+pub const PEERS: [&str; 3] = [POCL, INTEL, ISPC];
 
 pub const HOW_TO_INSTALL: &str = "the peers are missing. To install them and point this shell \
     at them, run this in the repository's root (it needs micromamba):\n\n    \

@@ -53,7 +53,7 @@ pub enum Kind {
     Latency,
     Safety,
     Padding,
-    /// SPIR-V or PTX, beside twins on the same driver.
+    /// SPIR-V, beside twins on the same driver.
     Offload,
     /// Precast's time is that through slices, and the other interfaces have theirs.
     Interfaces,

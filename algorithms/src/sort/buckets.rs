@@ -174,6 +174,9 @@ pub fn sort_buckets<B: Bits, const V: usize>(
     mut own: Pairs<B, V>,
     mut spare: Pairs<B, V>,
 ) {
+    if crate::is_for_gpus() {
+        return;
+    }
     let [bucket] = it.group_id();
     let (start, end) = (starts[bucket] as usize, starts[bucket + 1] as usize);
     let (mut own, mut spare) = (own.slice(start, end), spare.slice(start, end));

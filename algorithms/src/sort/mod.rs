@@ -1,9 +1,10 @@
 //! A stable radix sort.
 //!
 //! On the host, one [`partition`] cuts the keys into buckets that fit the cache, and one item [sorts each](buckets).
-//! A GPU partitions by each digit in turn, from the lowest.
+//! A GPU goes by each of the [`digits`] in turn, from the lowest. A driver for CPUs partitions by each.
 
 mod buckets;
+mod digits;
 mod key;
 mod partition;
 
@@ -11,6 +12,7 @@ pub use key::{Bits, Key};
 
 pub mod kernels {
     pub use super::buckets::sort_buckets;
+    pub use super::digits::{count_digits, scatter_digits};
     pub use super::key::recode;
     pub use super::partition::{count_buckets, fill_buckets};
 }
@@ -158,6 +160,9 @@ fn sort_bits<B: Bits, const V: usize>(
     mut spare: Parts<B, V>,
 ) -> Result<(), Error> {
     let len = own.keys.len();
+    if digits::suits(device, len) {
+        return digits::sort(device, own, spare);
+    }
     if !device.runs_on_host() || len > buckets::LONGEST {
         let mut partition = Partition::by_digits(device, len)?;
         for byte in 0..size_of::<B>() {

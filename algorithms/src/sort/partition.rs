@@ -7,7 +7,7 @@ use precast::{Args, Buffer, Error, Plain, op};
 
 /// Those of [`Partition::by_digits`].
 const DIGIT_BITS: u32 = 4;
-const CHUNK_ON_A_GPU: usize = 1 << 7;
+const CHUNK_WITH_A_DRIVER: usize = 1 << 10;
 const CHUNKS_FOR_A_THREAD: usize = 2;
 
 /// With this many bytes of keys, a bucket is sorted within a core's own cache.
@@ -115,7 +115,7 @@ impl Partition {
     ) -> Result<Self, Error> {
         let chunk = match device.runs_on_host() {
             true => len.div_ceil(CHUNKS_FOR_A_THREAD * device.threads()),
-            false => CHUNK_ON_A_GPU,
+            false => CHUNK_WITH_A_DRIVER,
         };
         let shape = [buckets, len.div_ceil(chunk)];
         Ok(Self {

@@ -67,6 +67,12 @@ pub trait Float:
         self.abs() < f64::INFINITY
     }
 
+    /// Unlike a comparison, it tells a denormal from zero on any device.
+    #[inline]
+    fn is_zero(self) -> bool {
+        self.to_bits() << 1 == Self::NO_BITS
+    }
+
     /// Negates `self` if the sign bit of `sign` is set.
     #[inline]
     fn times_sign_of(self, sign: Self) -> Self {

@@ -1,7 +1,7 @@
 //! Integers kept in floats. Baseline x86-64 can't round a vector, and AVX2 can't convert one of
 //! 64-bit integers.
 
-use crate::float::{Float, MAX_EXPONENT, PerWidth, UNIT_SPACING};
+use crate::float::{Float, MAX_EXPONENT, MIN_NORMAL, PerWidth, UNIT_SPACING};
 use crate::rare::rare_path;
 
 /// Adding this rounds to an integer and leaves it in the low bits, in two's complement.
@@ -82,8 +82,24 @@ impl<F: Float> Integer<F> {
         } else if exponent < safe_exponent * -2.0 {
             0.0.into()
         } else {
-            x * half.add_to_exponent(1.0.into()) * rest.add_to_exponent(1.0.into())
+            product(
+                x * half.add_to_exponent(1.0.into()),
+                rest.add_to_exponent(1.0.into()),
+            )
         }
+    }
+}
+
+/// `x` times a power of two. A denormal result is made of bits, so that no device flushes it.
+#[inline]
+fn product<F: Float>(x: F, power: F) -> F {
+    let lift = F::from(UNIT_SPACING) * UNIT_SPACING;
+    let (lifted, least_normal) = (x.abs() * (power * lift), lift * MIN_NORMAL);
+    let denormal = F::from_bits((lifted + least_normal).to_bits() - least_normal.to_bits());
+    if lifted < least_normal {
+        denormal.times_sign_of(x)
+    } else {
+        x * power
     }
 }
 

@@ -33,13 +33,16 @@ impl<F: Float> Decomposed<F> {
             return Self::from_normal(x, lowest);
         }
         rare_path();
-        let scaled = Self::from_normal(x * UNIT_SPACING, lowest);
-        let exponent = if x == 0.0 {
+        // A device may take a denormal for zero, but not its bits.
+        let unit_spacing = F::from(UNIT_SPACING);
+        let units = F::from_bits(x.to_bits() | unit_spacing.to_bits()) - unit_spacing;
+        let scaled = Self::from_normal(units, lowest);
+        let exponent = if x.is_zero() {
             f64::NEG_INFINITY.into()
-        } else if x < 0.0 {
+        } else if x.is_sign_negative() {
             f64::NAN.into()
         } else if x < MIN_NORMAL {
-            scaled.exponent - const { F::FRACTION_BITS as f64 }
+            scaled.exponent - (F::from(MAX_EXPONENT) + const { F::FRACTION_BITS as f64 - 1.0 })
         } else {
             x
         };

@@ -131,7 +131,7 @@ pub fn pow<F: Float>(x: F, y: F) -> F {
     }
     let base = x.abs();
     let ordinary = ordinary_pow(base, y, Decomposed::above).exp();
-    let base_is_ordinary = (base > 0.0) & base.is_finite();
+    let base_is_ordinary = !base.is_zero() & base.is_finite();
     let size = if (y == 0.0) | (base == 1.0) {
         1.0.into()
     } else if x.is_nan() | y.is_nan() {
@@ -145,7 +145,7 @@ pub fn pow<F: Float>(x: F, y: F) -> F {
     };
     if is_whole(y) & !is_whole(y * 0.5) {
         size.times_sign_of(x)
-    } else if (x < 0.0) & base_is_ordinary & !is_whole(y) {
+    } else if x.is_sign_negative() & base_is_ordinary & !is_whole(y) {
         f64::NAN.into()
     } else {
         size

@@ -59,8 +59,14 @@ pub fn whole_referent<T>(start: *const T) -> *const T {
     precast_element(start as *mut u8, ALL_ELEMENTS, 1, pool::vacant_slot) as *const T
 }
 
-/// See [`precast_abi::ParamKind::Reduce`].
+/// Whether this form of the kernel is the CPU's machine code.
 #[inline(always)]
-pub fn compiler_places_totals() -> bool {
-    !intrinsics::precast_is_concurrent()
+pub fn is_for_cpu() -> bool {
+    !is_for_gpus()
+}
+
+/// Whether it is SPIR-V or PTX.
+#[inline(always)]
+pub fn is_for_gpus() -> bool {
+    intrinsics::precast_is_concurrent()
 }

@@ -26,7 +26,12 @@ pub fn referent<T>(element: *const T) -> *mut T {
     element.cast_mut()
 }
 
-/// See [`precast_abi::ParamKind::Reduce`].
-pub fn compiler_places_totals() -> bool {
+/// Whether this form of the kernel is the CPU's machine code.
+pub fn is_for_cpu() -> bool {
+    false
+}
+
+/// Whether it is SPIR-V or PTX.
+pub fn is_for_gpus() -> bool {
     false
 }

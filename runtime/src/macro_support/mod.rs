@@ -19,6 +19,7 @@ pub use precast_macros::encode_line;
 
 pub use crate::print::message as print;
 pub use crate::print::output::host_line;
+pub use crate::target::{is_for_cpu, is_for_gpus};
 
 use crate::axes::{assert_rank, widen};
 use crate::range::is_group_shape;

@@ -208,7 +208,8 @@ unsafe impl<T: describe::Writable, Op: Operator<T>> Param for Reduce<'_, T, Op> 
     #[inline(always)]
     unsafe fn take<'a, const N: usize>(it: Item<N>, args: &mut Arguments<'a>) -> Reduce<'a, T, Op> {
         let mut own = 0;
-        if !crate::target::compiler_places_totals() {
+        // For the CPU, the compiler places the totals.
+        if !crate::target::is_for_cpu() {
             let [groups, items] = args.shape();
             own = (it.group_linear_id() & (groups - 1)) * items + it.local_linear_id();
         }

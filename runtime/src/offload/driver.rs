@@ -34,6 +34,7 @@ impl From<Handle> for Place {
 }
 
 /// CUDA's limits on the groups of a dispatch. OpenCL has none, but its drivers count in 32 bits.
+#[cfg(any(test, feature = "opencl", feature = "cuda"))]
 pub const MOST_GROUPS: [usize; DIMENSIONS] =
     [i32::MAX as usize, u16::MAX as usize, u16::MAX as usize];
 
@@ -73,6 +74,7 @@ pub enum Param {
     Word(MaybeUninit<u64>),
     Buffer(Handle),
     /// Host memory that the device uses where it is.
+    #[cfg_attr(not(feature = "opencl"), expect(dead_code))]
     Host(NonNull<u8>),
     /// So many bytes of local memory.
     Local(usize),

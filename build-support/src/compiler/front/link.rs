@@ -161,6 +161,10 @@ impl<'a> Linked<'a> {
             }
             let name = function.name();
             let is_root = self.math.contains(name) || name.starts_with(self.input.symbol_prefix);
+            // LLVM would turn tests of bits into comparisons of floats, in which a device may flush denormals.
+            if is_concurrent && self.math.contains(name) {
+                function.add_attribute("noimplicitfloat");
+            }
             if !function.is_defined() || is_root {
                 continue;
             }

@@ -166,6 +166,30 @@ pub fn shortcut(name: &str, b: &mut Builder, args: &[Value]) -> Option<Value> {
     Some(b.arith(Arith::URem, &args))
 }
 
+/// Those that give a denormal back, as each of their derivatives at 0 is 1.
+const LINEAR_AT_ZERO: [&str; 10] = [
+    "sin", "tan", "asin", "atan", "sinh", "tanh", "asinh", "atanh", "expm1", "log1p",
+];
+
+/// The `result` of a function of `x`, also on a device whose arithmetic flushes denormals.
+pub fn keeping_denormals(name: &str, b: &mut Builder, x: Value, result: Value) -> Value {
+    let ty = b.ty(result);
+    if !LINEAR_AT_ZERO
+        .iter()
+        .any(|own| for_width(own, ty == Type::F32) == name)
+    {
+        return result;
+    }
+    let least = if ty == Type::F32 {
+        f32::MIN_POSITIVE.into()
+    } else {
+        f64::MIN_POSITIVE
+    };
+    let (size, least) = (b.arith(Arith::FAbs, &[x]), b.float(ty, least));
+    let is_denormal = b.compare(ir::Predicate::FLt, size, least);
+    b.select(is_denormal, x, result)
+}
+
 /// Inlines what the CPU leaves to functions of the host, so far as the library has it.
 pub fn without_the_host(f: &Function, library: &Library) -> Function {
     ir::rewrite(f, |copy, value| {

@@ -21,6 +21,8 @@ pub fn compile(job: &Job, languages: &[Language]) -> Result<Compiled<manifest::O
             proof,
         },
     ) = (job.kernel, job.split(Schedule::Concurrent)?);
+    // The host and a device may not agree on a denormal or a NaN.
+    let interior = interior.filter(|_| !device::floats::looks_at_floats(&proof));
     let (mut programs, mut modules, refusal) = (Vec::new(), Vec::new(), device::refusal(&edge.f));
     for &language in languages.iter().filter(|_| refusal.is_none()) {
         // Even a body that assumes nothing gains from a module without padding, or for compact memories.

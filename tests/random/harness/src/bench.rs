@@ -2,7 +2,7 @@
 
 use crate::ending::{Ending, describe};
 use crate::memory::Memory;
-use crate::{Case, Launch, Role, replay};
+use crate::{Case, Launch, Role, denormals, replay};
 use precast::{Device, Error, ErrorKind};
 
 const THREADS: [usize; 2] = [1, 3];
@@ -46,7 +46,16 @@ impl Bench {
     /// The error says how a device differs from the checked one.
     pub fn compare(&mut self, case: &Case, launch: &Launch) -> Result<(), String> {
         println!("launch {launch}");
-        let mut expected = contents_after(&mut self.memory, case, launch, &self.checked, true)?;
+        let (expected, has_denormals) = denormals::watch(|| {
+            contents_after(&mut self.memory, case, launch, &self.checked, true)
+        });
+        let mut expected = expected?;
+        let may_flush = has_denormals
+            && self
+                .compiled
+                .iter()
+                .any(|device| !device.info().keeps_f32_denormals);
+        let is_inexact = case.is_inexact || may_flush;
         if matches!(&expected, Err(error) if error.kind() == ErrorKind::Race) {
             println!("count were discarded for a race");
             return Ok(());
@@ -57,11 +66,11 @@ impl Bench {
         for device in &self.compiled {
             for at_end in [true, false] {
                 let found = contents_after(&mut self.memory, case, launch, device, at_end)?;
-                if !ending.allows(case, &found) {
+                if !(ending.allows(case, &found) || may_flush && Ending::of(&found).is_some()) {
                     let [expected, found] = [&expected, &found].map(describe);
                     return Err(format!("expected {expected}, but found {found}"));
                 }
-                if let (Ok(expected), Ok(found), false) = (&mut expected, &found, case.is_inexact) {
+                if let (Ok(expected), Ok(found), false) = (&mut expected, &found, is_inexact) {
                     if std::mem::take(&mut is_first) {
                         adopt_rounded_sums(case, expected, found);
                     }
@@ -71,7 +80,10 @@ impl Bench {
         }
         let contents = expected.unwrap_or_default();
         println!("record {}", replay::record(case, launch, ending, &contents));
-        match case.is_inexact {
+        match is_inexact {
+            true if !case.is_inexact => {
+                println!("count met denormals, and were only kept within their buffers")
+            }
             true => println!("count were only kept within their buffers"),
             false => println!("count {}", format!("{ending:?}").to_lowercase()),
         }

@@ -19,6 +19,7 @@
 mod bench;
 mod case;
 mod data;
+mod denormals;
 mod emulator;
 mod ending;
 mod launches;

@@ -158,7 +158,7 @@ impl Generator {
         let indices = Vec::from_iter((0..local.rank).map(along));
         Node::new(
             Kind::Fixed,
-            format!("[{}]", list(vec!["$".into(); local.rank])),
+            super::buffers::subscript(vec!["$".into(); local.rank]),
             indices,
         )
     }

@@ -68,6 +68,14 @@ pub fn needs_exact_f32(f: &Function, mode: FloatMode) -> bool {
     f.instructions().any(counts)
 }
 
+/// Whether it compares or converts any.
+pub fn looks_at_floats(f: &Function) -> bool {
+    let looks = |op: &Op| matches!(op, Op::Compare(_) | Op::Cast(_)) && *op != Op::Cast(Cast::Bits);
+    f.all(looks).any(|value| {
+        f.ty(f[value].args[0]).is_float() || f[value].op == Op::Cast(Cast::HalfToFloat)
+    })
+}
+
 /// Changes signs as bits, unless only arithmetic sees the result. A GPU's own negation and absolute
 /// value are additions, which need not keep a NaN's sign or a denormal.
 pub fn expand_signs(f: &Function) -> Function {

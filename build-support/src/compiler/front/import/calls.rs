@@ -177,12 +177,18 @@ impl<'m> Importer<'_, 'm> {
         let is_fast = self
             .signature
             .is_some_and(|own| own.float == precast_abi::FloatMode::Fast);
-        let may_be_estimated =
-            is_fast && self.schedule == ir::Schedule::Concurrent && ir::ESTIMATED.contains(&&*name);
+        let is_for_devices = self.schedule == ir::Schedule::Concurrent;
+        let may_be_estimated = is_fast && is_for_devices && ir::ESTIMATED.contains(&&*name);
         let code = self.library.get(&name).filter(|_| !may_be_estimated);
         self.lanewise(call, &call.call_args(), |b, args, ty| match code {
             Some(code) => {
-                math::shortcut(&name, b, args).unwrap_or_else(|| ir::inline(code, b, args, ty))
+                let result =
+                    math::shortcut(&name, b, args).unwrap_or_else(|| ir::inline(code, b, args, ty));
+                if is_for_devices {
+                    math::keeping_denormals(&name, b, args[0], result)
+                } else {
+                    result
+                }
             }
             None => b.push(Op::Call(name.as_str().into()), ty, args),
         })

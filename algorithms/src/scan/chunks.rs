@@ -1,102 +1,44 @@
-//! An element's result is the total of the chunks before its own, combined with the scan within that chunk.
-//!
-//! One group can do all that in one pass. Many need the chunks' totals first. Both ways give the same bits.
+//! The host's scan. One group can do it in one pass. Many need the chunks' totals first. Both ways give the same bits.
 
-use crate::errors::advise;
-use crate::resident;
+use super::Output;
+use crate::is_for_gpus;
 use bytemuck::Pod;
 use precast::prelude::*;
-use precast::{AsViewMut, Error, Operator, PartMut, Plain, SubGroup, op};
-use std::any::type_name;
+use precast::{Error, Operator, PartMut, SubGroup, op};
 
 const LANES: usize = 32;
-const CHUNK_ON_THE_HOST: usize = 1 << 13;
-const CHUNK_ON_A_GPU: usize = 1 << 10;
+const CHUNK: usize = 1 << 13;
 
 /// Below these, a second pass costs more than threads gain.
 const FEWEST_THREADS: usize = 3;
 const FEWEST_BYTES_FOR_THREADS: usize = 1 << 20;
 
-/// Replaces each element with the combination of all up to and including it.
-///
-/// # Errors
-///
-/// As for a launch.
 pub fn scan<T: Pod, Op: Operator<T>>(
     device: &Device,
-    _op: Op,
-    mut x: impl AsViewMut<T>,
-) -> Result<(), Error> {
-    lent::<T, Op>(device, Output::Inclusive, &mut x)
-}
-
-/// Replaces each element with the combination of all before it, and the first with the operator's neutral value.
-///
-/// # Errors
-///
-/// As for a launch.
-pub fn scan_exclusive<T: Pod, Op: Operator<T>>(
-    device: &Device,
-    _op: Op,
-    mut x: impl AsViewMut<T>,
-) -> Result<(), Error> {
-    lent::<T, Op>(device, Output::Exclusive, &mut x)
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Plain)]
-pub enum Output {
-    Inclusive,
-    Exclusive,
-    /// Only each group's total.
-    Totals,
-}
-
-fn lent<T: Pod, Op: Operator<T>>(
-    device: &Device,
     output: Output,
-    x: &mut impl AsViewMut<T>,
+    mut x: PartMut<T>,
 ) -> Result<(), Error> {
-    in_place::<T, Op>(device, output, x.lend_mut(device)?.part_mut())
-        .map_err(|error| advise(error, "scan", &[type_name::<T>(), type_name::<Op>()]))
-}
-
-fn in_place<T: Pod, Op: Operator<T>>(
-    device: &Device,
-    output: Output,
-    x: PartMut<T>,
-) -> Result<(), Error> {
-    let (len, on_host) = (x.len(), device.runs_on_host());
-    let chunk = if on_host {
-        CHUNK_ON_THE_HOST
-    } else {
-        CHUNK_ON_A_GPU
-    };
-    if len <= chunk
-        || on_host
-            && (device.threads() < FEWEST_THREADS
-                || len * size_of::<T>() < FEWEST_BYTES_FOR_THREADS)
+    let len = x.len();
+    if len <= CHUNK
+        || device.threads() < FEWEST_THREADS
+        || len * size_of::<T>() < FEWEST_BYTES_FOR_THREADS
     {
-        return in_one_pass::<T, Op>(device, output, chunk, x);
+        return in_one_pass::<T, Op>(device, output, CHUNK, x);
     }
-    resident::changing(device, x, |mut x| {
-        let mut totals = device.zeros(len.div_ceil(chunk))?;
-        let groups = NdRange::groups(totals.len());
-        scan_chunks::<T, Op>(
-            device,
-            groups,
-            Output::Totals,
-            chunk,
-            chunk,
-            &mut x,
-            &mut totals,
-        )?;
-        match on_host {
-            // Chunks of one element are combined in the order of a single pass.
-            true => in_one_pass::<T, Op>(device, Output::Exclusive, 1, totals.flat_mut())?,
-            false => in_place::<T, Op>(device, Output::Exclusive, totals.flat_mut())?,
-        }
-        scan_chunks::<T, Op>(device, groups, output, chunk, chunk, x, &mut totals)
-    })
+    let mut totals = device.zeros(len.div_ceil(CHUNK))?;
+    let groups = NdRange::groups(totals.len());
+    scan_chunks::<T, Op>(
+        device,
+        groups,
+        Output::Totals,
+        CHUNK,
+        CHUNK,
+        &mut x,
+        &mut totals,
+    )?;
+    // Chunks of one element are combined in the order of a single pass.
+    in_one_pass::<T, Op>(device, Output::Exclusive, 1, totals.flat_mut())?;
+    scan_chunks::<T, Op>(device, groups, output, CHUNK, CHUNK, x, &mut totals)
 }
 
 fn in_one_pass<T: Pod, Op: Operator<T>>(
@@ -119,6 +61,9 @@ pub fn scan_chunks<T: Pod, Op: Operator<T>>(
     mut x: ViewMut<T>,
     mut totals: ViewMut<T>,
 ) {
+    if is_for_gpus() {
+        return;
+    }
     let ([group], lanes) = (it.group_id(), it.sub_group());
     let lane = lanes.lane();
     let (mut start, end) = (group * share, x.len().min((group + 1) * share));
