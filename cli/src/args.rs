@@ -126,7 +126,7 @@ pub struct VariantChoice {
 }
 
 /// Those that get SPIR-V and PTX, where a feature of the same name asks for it.
-const DEVICES: [&str; 2] = ["opencl", "cuda"];
+const DEVICES: [&str; 3] = ["opencl", "vulkan", "cuda"];
 
 pub fn all_variants() -> impl Iterator<Item = &'static str> {
     Variant::ALL.map(Variant::name).into_iter().chain(DEVICES)

@@ -26,7 +26,11 @@ pub fn run() -> Result<String> {
         writeln!(out, "  {info}")?;
     }
     #[cfg(feature = "devices")]
-    for (kind, device) in [("opencl", Device::opencl()), ("cuda", Device::cuda(0))] {
+    for (kind, device) in [
+        ("opencl", Device::opencl()),
+        ("vulkan", Device::vulkan()),
+        ("cuda", Device::cuda(0)),
+    ] {
         if let Err(error) = device {
             writeln!(out, "  {kind}: {error}")?;
         }
@@ -34,7 +38,7 @@ pub fn run() -> Result<String> {
     #[cfg(not(feature = "devices"))]
     writeln!(
         out,
-        "  To see those of OpenCL and CUDA, install this program with `--features devices`."
+        "  To see those of OpenCL, Vulkan and CUDA, install this program with `--features devices`."
     )?;
     Ok(out)
 }

@@ -1,7 +1,8 @@
 //! Counts the instructions and registers of each row's machine code, beside its twin's.
 //!
-//! What is counted is one round of the hot loop, or else all that comes before the first unconditional exit.
+//! What is counted is one round of the hot loop, or else the shortest way to store a result and exit, which leaves out the rare paths of both.
 
+use std::collections::{HashSet, VecDeque};
 use std::path::Path;
 use std::process::Command;
 
@@ -46,32 +47,59 @@ fn disassemble(ptx: &Path, entry: &str, cubin: &Path) -> Result<(Vec<String>, us
     Ok((text.lines().filter_map(line).collect(), registers))
 }
 
-fn count(lines: &[String], marker: Option<&str>) -> Option<f64> {
-    let len = |lines: &[String]| {
-        lines
-            .iter()
-            .filter(|line| !line.ends_with(':') && !line.starts_with("NOP"))
-            .count()
-    };
-    let Some(marker) = marker else {
-        return Some(
-            len(&lines[..=lines.iter().position(|line| line.starts_with("EXIT"))?]) as f64,
-        );
-    };
-    let closed_loop = |end: usize| {
-        let label = lines[end]
-            .split_once("BRA")?
-            .1
-            .split_once('(')?
-            .1
-            .split_once(')')?
-            .0;
-        Some(
-            &lines[lines[..end]
+/// Where a branch leads.
+fn target(lines: &[String], line: &str) -> Option<usize> {
+    let label = line
+        .split_once("BRA")?
+        .1
+        .split_once('(')?
+        .1
+        .split_once(')')?
+        .0;
+    lines
+        .iter()
+        .position(|line| line.strip_suffix(':') == Some(label))
+}
+
+fn shortest_way(lines: &[String]) -> Option<usize> {
+    let (mut open, mut seen) = (VecDeque::from([(0, false, 0)]), HashSet::new());
+    while let Some((at, has_stored, steps)) = open.pop_front() {
+        // Only the report of a failure compares and exchanges.
+        let Some(line) = lines
+            .get(at)
+            .filter(|line| !line.contains(".CAS") && !line.contains("CALL"))
+        else {
+            continue;
+        };
+        if !seen.insert((at, has_stored)) {
+            continue;
+        }
+        let has_stored = has_stored
+            || ["STG", "RED", "ATOMG"]
                 .iter()
-                .position(|line| line.strip_suffix(':') == Some(label))?..=end],
-        )
+                .any(|store| line.contains(store));
+        if line.ends_with(':') {
+            open.push_front((at + 1, has_stored, steps));
+        } else if line.contains("EXIT") && has_stored {
+            return Some(steps + 1);
+        } else {
+            let goes_on = !line.starts_with("EXIT") && !line.starts_with("BRA `");
+            let next = goes_on
+                .then_some(at + 1)
+                .into_iter()
+                .chain(target(lines, line));
+            open.extend(next.map(|next| (next, has_stored, steps + 1)));
+        }
+    }
+    None
+}
+
+fn count(lines: &[String], marker: Option<&str>) -> Option<f64> {
+    let Some(marker) = marker else {
+        return Some(shortest_way(lines)? as f64);
     };
+    let len = |lines: &[String]| lines.iter().filter(|line| !line.ends_with(':')).count();
+    let closed_loop = |end: usize| Some(&lines[target(&lines[..end], &lines[end])?..=end]);
     let markers = |lines: &[String]| {
         lines
             .iter()

@@ -22,7 +22,7 @@ pub use switches::Switches;
 use super::analysis::Form;
 use super::backend::cpu;
 use super::backend::device::{
-    self, Entry, atomics, floats, ids, inputs, integers, local_memory, software,
+    self, Entry, atomics, checked_loops, floats, ids, inputs, integers, local_memory, software,
 };
 use super::{barriers, opt, speculate, split, tiling};
 use manager::{Kind, Pass, table};
@@ -141,6 +141,8 @@ pub const DEVICE: Table<Entry> = table! {
     "inline-estimated"    Required SPIRV    Scalar     |e| e.f = software::inline_estimated(&e.f, &e.library);
     "apply-float-mode"    Required any      Scalar     floats::apply_mode;
     "freeze-loads"        Required any      Scalar     |e| e.f = opt::freeze_loads(&e.f, &e.signature);
+    "unroll-barriers"     Optional FULLGPU  Scalar     |e| e.f = barriers::unroll_around_barriers(&e.f);
+    "unroll-checks"       Optional PTX      Scalar     |e| e.f = checked_loops::unroll_checked_loops(&e.f);
     "trim-zeroing"        Optional UNPADDED Scalar     |e| local_memory::trim_zeroing(&mut e.zeroed, &e.f, &e.signature);
     "name-items"          Required any      Scalar     |e| e.f = opt::name_failing_items(&e.f, &e.signature);
     "skip-padding"        Required PADDED   Scalar     |e| e.f = ids::without_padding(e);
@@ -160,6 +162,8 @@ pub const DEVICE: Table<Entry> = table! {
     "count-in-words"      Required VULKAN   Converged  |e| e.f = integers::count_in_words(&e.f);
     "split-accesses"      Required VULKAN   Converged  |e| e.f = device::split_accesses(&e.f, &e.signature);
     "narrow-addresses"    Optional GPU      Converged  |e| e.f = device::narrow_addresses(e);
+    "narrow-integers"     Optional GPU      Converged  |e| e.f = integers::narrow(e);
+    "split-rare-edges"    Optional PTX      Converged  |e| e.f = checked_loops::split_rare_edges(&e.f);
     "pocl-loads"          Required OPENCL   Converged  |e| e.flavour.avoids.pin_loads(&mut e.f, &e.signature);
     "pocl-loops"          Required OPENCL   Converged  |e| e.flavour.avoids.disguise_loops(&mut e.f);
     "bind-inputs"         Required any      Converged  |e| (e.f, e.inputs, e.places) = inputs::bind(&e.f, &e.signature);
@@ -191,7 +195,9 @@ const PADDED: fn(&Entry) -> bool = |e| e.pads;
 const UNPADDED: fn(&Entry) -> bool = |e| !e.pads;
 const OPENCL: fn(&Entry) -> bool = |e| e.flavour.language == Language::OpenCl;
 const VULKAN: fn(&Entry) -> bool = |e| e.flavour.language == Language::Vulkan;
-const SPIRV: fn(&Entry) -> bool = |e| e.flavour.language != Language::Ptx;
+const PTX: fn(&Entry) -> bool = |e| e.flavour.language == Language::Ptx;
+const FULLGPU: fn(&Entry) -> bool = |e| GPU(e) && UNPADDED(e);
+const SPIRV: fn(&Entry) -> bool = |e| !PTX(e);
 const GPU: fn(&Entry) -> bool = |e| e.flavour.language.is_for_gpus();
 const INEXACT: fn(&Entry) -> bool = |e| VULKAN(e) || e.flavour.divides_in_software;
 const ORDERED: fn(&Entry) -> bool = |e| OPENCL(e) && e.float != FloatMode::Fast;

@@ -69,6 +69,7 @@ impl Language {
 }
 
 /// A compact memory has at most so many units of its element's alignment, so its indices fit 32 bits.
+/// No extent of a compact launch or of its arguments is greater, and no range ends later.
 pub const COMPACT_UNITS: usize = 1 << 30;
 
 /// It starts at a multiple of this, so that neighbouring elements can be accessed as a vector.

@@ -152,8 +152,9 @@ pub fn scan<T: Copy>(value: T, neutral: T, op: impl Fn(T, T) -> T, is_exclusive:
     }
     barrier();
     let mut before = neutral;
-    count_to(sub_groups_before, |earlier| {
-        if roll.has(earlier, u32::MAX) {
+    // With the same count for all items, the loop is unrolled.
+    count_to(sub_group_count() - 1, |earlier| {
+        if earlier < sub_groups_before && roll.has(earlier, u32::MAX) {
             // SAFETY: the slot is filled, and the next store comes after another barrier.
             before = op(before, unsafe { totals.load(earlier) });
         }

@@ -159,7 +159,21 @@ impl Running<'_> {
                 self.launch.params[index].align,
             )
         };
-        !module.language.is_for_gpus() || module.inputs.as_slice().iter().all(is_compact)
+        let Launch {
+            tiles,
+            args,
+            params,
+            ..
+        } = self.launch;
+        let ends = (0..tiles.rank).map(|axis| tiles.launch.start[axis] + tiles.launch.extent[axis]);
+        let views = params
+            .iter()
+            .zip(*args)
+            .filter(|(param, _)| param.kind != ParamKind::Value);
+        let mut extents = ends.chain(views.flat_map(|(_, arg)| arg.shape));
+        !module.language.is_for_gpus()
+            || module.inputs.as_slice().iter().all(is_compact)
+                && extents.all(|extent| extent <= abi::COMPACT_UNITS)
     }
 
     /// The tile that the interior body runs, and the shape of its groups.

@@ -112,15 +112,23 @@ pub struct Ranges<'a> {
 
 impl<'a> Ranges<'a> {
     pub fn new(f: &'a Function, cfg: &'a Cfg, signature: &Signature) -> Self {
+        Self::with_leaves(f, cfg, |leaf| match leaf {
+            Leaf::LocalId(axis) => signature.group.as_ref().map(|group| group[axis]),
+            Leaf::LocalLinearId => signature.fixed_items(),
+            Leaf::SubGroupLane(width) => Some(width),
+            _ => None,
+        })
+    }
+
+    /// Each leaf is below its `limit`, if it has one.
+    pub fn with_leaves(
+        f: &'a Function,
+        cfg: &'a Cfg,
+        limit: impl Fn(Leaf) -> Option<usize>,
+    ) -> Self {
         let mut everywhere: Map<Value, Option<Range>> = Map::default();
         for (value, leaf) in f.leaves() {
-            let count = match leaf {
-                Leaf::LocalId(axis) => signature.group.as_ref().map(|group| group[axis]),
-                Leaf::LocalLinearId => signature.fixed_items(),
-                Leaf::SubGroupLane(width) => Some(width),
-                _ => None,
-            };
-            everywhere[value] = count.map(|count| Range::new((0, count as u128 - 1), 0));
+            everywhere[value] = limit(leaf).map(|limit| Range::new((0, limit as u128 - 1), 0));
         }
         let mut ranges = Self { f, cfg, everywhere };
         for block in cfg.blocks() {

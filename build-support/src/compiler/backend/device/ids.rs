@@ -41,7 +41,7 @@ pub fn by_dimension(entry: &Entry) -> Function {
     let dimensions = group_dimensions.unwrap_or(1);
     let size = |b: &mut Builder, axis| signature.group_size(b, axis);
     let local = |b: &mut Builder, axis| unfold(b, [axis, rank, dimensions], Leaf::LocalId, size);
-    ir::replace_leaves(f, |b, leaf| {
+    let f = ir::replace_leaves(f, |b, leaf| {
         Some(match leaf {
             Leaf::GlobalId(axis) if group_dimensions.is_none() => unit(b, axis),
             Leaf::GlobalId(axis) => {
@@ -63,6 +63,12 @@ pub fn by_dimension(entry: &Entry) -> Function {
             Leaf::GroupItems => b.product(0..rank, size),
             _ => return None,
         })
+    });
+    // The test for padding takes the first unit away again.
+    ir::rewrite(&f, |copy, value| {
+        let [id, first] = f.as_binary(value, Arith::Sub)?;
+        let [start, position] = f.as_binary(id, Arith::Add)?;
+        (start == first).then(|| copy.get(position))
     })
 }
 

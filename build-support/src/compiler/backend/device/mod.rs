@@ -7,6 +7,7 @@
 mod addresses;
 pub mod atomics;
 pub mod barriers;
+pub mod checked_loops;
 mod embed;
 mod entry;
 pub mod floats;

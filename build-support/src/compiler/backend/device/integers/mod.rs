@@ -6,11 +6,13 @@
 mod counts;
 mod expand;
 mod halve;
+mod narrow;
 mod widen;
 
 use crate::compiler::ir::{self, Function};
 pub use counts::count_in_words;
 pub use expand::expand;
+pub use narrow::narrow;
 
 /// `f` is expanded.
 pub fn legalise(f: &Function) -> Function {

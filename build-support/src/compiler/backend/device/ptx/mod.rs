@@ -1,5 +1,7 @@
 //! PTX, through LLVM.
 
+mod shuffles;
+
 use precast_abi::FloatMode;
 use precast_abi::offload::{COMPACT_ALIGN, Input, LOCAL_ALIGN};
 
@@ -9,6 +11,7 @@ use crate::compiler::backend::cpu::Backend;
 use crate::compiler::backend::writer::{Dialect, Module, Writer, emit};
 use crate::compiler::ir::{Arith, Cast, Exit, Leaf, Op, SubGroupOp, Type, Value};
 use crate::compiler::llvm::{Context, FileType, Machine, Program};
+use shuffles::Pattern;
 
 const TRIPLE: &str = "nvptx64-nvidia-cuda";
 
@@ -140,12 +143,20 @@ fn together(w: &mut Writer, result: &str, name: &str, args: &[&str]) -> String {
     w.call(result, &format!("llvm.nvvm.{name}"), &args) + TOGETHER
 }
 
-fn shuffle(w: &mut Writer, word: &str, lane: &str) -> String {
+fn shuffle(w: &mut Writer, word: &str, lane: &str, pattern: Option<Pattern>) -> String {
+    let (mode, lane, limits) = match pattern {
+        Some(Pattern {
+            mode,
+            distance,
+            limits,
+        }) => (mode, &*format!("i32 {distance}"), limits),
+        None => ("idx", lane, 31),
+    };
     together(
         w,
         "i32",
-        "shfl.sync.idx.i32",
-        &[ALL_LANES, word, lane, "i32 31"],
+        &format!("shfl.sync.{mode}.i32"),
+        &[ALL_LANES, word, lane, &format!("i32 {limits}")],
     )
 }
 
@@ -220,6 +231,8 @@ impl Dialect for Entry {
                     &typed[0],
                 )
             }
+            // Unlike LLVM's intrinsic, this lasts until registers are allocated.
+            Op::SideEffect => r#"call void asm sideeffect "", ""() nounwind nomerge"#.into(),
             Op::Headcount => {
                 let text = "{ .reg .pred yes; setp.eq.u32 yes, 0, 0; barrier.red.popc.aligned.u32 $0, 0, yes; }";
                 format!(r#"call i32 asm sideeffect "{text}", "=r,~{{memory}}"(){TOGETHER}"#)
@@ -238,13 +251,13 @@ impl Dialect for Entry {
                 format!("zext i32 {} to i64", w.temporary(&votes))
             }
             Op::SubGroup { .. } if self.f.ty(value) == Type::I32 => {
-                shuffle(w, &typed[0], &typed[1])
+                shuffle(w, &typed[0], &typed[1], Pattern::of(&self.f, inst.args[1]))
             }
             Op::SubGroup { .. } => {
                 let [low, high] = [0, 32].map(|shift| {
                     let half = w.temporary(&format!("lshr {}, {shift}", typed[0]));
                     let half = format!("i32 {}", w.temporary(&format!("trunc i64 {half} to i32")));
-                    let moved = shuffle(w, &half, &typed[1]);
+                    let moved = shuffle(w, &half, &typed[1], Pattern::of(&self.f, inst.args[1]));
                     let moved = format!("zext i32 {} to i64", w.temporary(&moved));
                     let placed = format!("shl i64 {}, {shift}", w.temporary(&moved));
                     w.temporary(&placed)
