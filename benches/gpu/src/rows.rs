@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use anyhow::{Result, ensure};
-use bytemuck::{Pod, cast_slice, pod_collect_to_vec};
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use precast::{Buffer, Device, Error, Part, PartMut};
 use precast_gpu_bench as kernels;
 
@@ -83,7 +83,10 @@ fn bits(number: f32) -> u64 {
 }
 
 fn words<T: Pod>(elements: impl Iterator<Item = T>) -> Vec<u64> {
-    pod_collect_to_vec(&Vec::from_iter(elements))
+    let elements = Vec::from_iter(elements);
+    let mut words = vec![0; size_of_val(&elements[..]).div_ceil(size_of::<u64>())];
+    cast_slice_mut(&mut words)[..elements.len()].copy_from_slice(&elements);
+    words
 }
 
 fn noise(len: usize, range: Range<f64>) -> impl Iterator<Item = f64> {

@@ -6,6 +6,7 @@ pub mod basics;
 pub mod collectives;
 #[cfg(feature = "offload")]
 pub mod devices;
+pub mod exactness;
 pub mod float_modes;
 pub mod groups;
 pub mod language;

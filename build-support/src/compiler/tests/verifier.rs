@@ -220,7 +220,6 @@ fn each_form_has_its_instructions() {
         ("sub_group(op barrier, width 8, site 0)", "v0", &of_an_item),
         ("region(0)", "v0", &[Skeleton]),
         ("print table(0), 1", "v2", &all_but(&[Device])),
-        ("x: float = call(sinf) 1.0:float", "v1", &all_but(&[Device])),
         (
             "x: i1 = llvm.uadd.with.overflow 1, 1",
             "v1",

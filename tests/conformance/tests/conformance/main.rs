@@ -4,6 +4,7 @@ mod atomics;
 mod barriers;
 mod basics;
 mod collectives;
+mod exactness;
 mod float_modes;
 mod language;
 mod manifest;

@@ -59,3 +59,24 @@ pub fn kernels_run_without_one() {
         assert_eq!(child.env("PRECAST_CACHE", folder).run(), 1);
     }
 }
+
+/// A driver need not put more than a header in its cache.
+pub fn pipelines_are_kept() {
+    let mut child = Child::doing(|| assert_adds(&Device::vulkan().unwrap()));
+    let cache = TempDir::with_prefix("caché of ").unwrap();
+    child.env("PRECAST_CACHE", cache.path()).run();
+    let [file] = Vec::from_iter(
+        cache
+            .path()
+            .read_dir()
+            .unwrap()
+            .map(|file| file.unwrap().path()),
+    )
+    .try_into()
+    .unwrap();
+    let len = fs::read(&file).unwrap().len();
+    child.run();
+    fs::write(&file, vec![7; len]).unwrap();
+    child.run();
+    assert_ne!(fs::read(&file).unwrap(), vec![7; len]);
+}

@@ -62,6 +62,65 @@ pub fn wide_numbers() {
     .run();
 }
 
+/// As on Intel's Iris Xe, and Mesa's drivers.
+pub fn exact_singles() {
+    Child::doing(|| {
+        let device = Device::opencl().unwrap();
+        assert!(!device.info().has_f64 && !device.info().keeps_f32_denormals);
+        let x = Vec::from_iter((1..400).map(|k| 1.23_f32.powi(k) / 100.0));
+        let [found, expected] = [device, Device::cpu()].map(|device| {
+            let mut y = vec![[0.0; 6]; x.len()];
+            single_functions(&device, x.len(), &x, &mut y)
+                .map(|()| y)
+                .unwrap()
+        });
+        assert_eq!(found, expected);
+    })
+    .told(&[
+        (CL_DEVICE_DOUBLE_FP_CONFIG, &[0; 8]),
+        (
+            CL_DEVICE_SINGLE_FP_CONFIG,
+            &u64::from(CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST).to_ne_bytes(),
+        ),
+    ])
+    .run();
+}
+
+pub fn fences() {
+    Child::doing(|| {
+        let device = Device::opencl().unwrap();
+        assert_fails(
+            fence(&device, 1, &mut [0]),
+            ErrorKind::Device,
+            "lacks: fences",
+        );
+        assert_adds(&device);
+    })
+    .told(&[
+        (CL_DEVICE_VERSION, b"OpenCL 3.0\0"),
+        (CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, &[0; 8]),
+    ])
+    .run();
+}
+
+pub fn a_vulkan_driver() {
+    Child::doing(|| assert_fails(Device::vulkan(), ErrorKind::Device, "finds no driver"))
+        .env("VK_DRIVER_FILES", "/no such/driver.json")
+        .run();
+}
+
+pub fn a_vulkan_device_of_that_name() {
+    Child::doing(|| {
+        assert_fails(
+            Device::vulkan(),
+            ErrorKind::Device,
+            "with `Abacus` in its name",
+        )
+    })
+    .env("PRECAST_VULKAN", "Abacus")
+    .run();
+}
+
 pub fn room_in_a_group() {
     Child::doing(|| {
         let (device, mut x) = (Device::opencl().unwrap(), Vec::from_iter(0..128));

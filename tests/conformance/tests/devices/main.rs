@@ -2,6 +2,7 @@
 
 mod cache;
 mod child;
+mod interop;
 mod lacking;
 mod memory;
 mod modules;
@@ -18,7 +19,11 @@ enum Need {
     Nothing,
     /// A driver, and the path of the loader, which the shim passes calls on to.
     OpenCl,
+    Vulkan,
+    /// Vulkan, and a setting that asks for its validation layer.
+    Validation,
     Cuda,
+    Cublas,
     NoCuda,
     Program(&'static str),
 }
@@ -28,6 +33,13 @@ impl Need {
         match self {
             Self::Nothing => true,
             Self::OpenCl => env::var_os(child::LOADER).is_some() && Device::opencl().is_ok(),
+            Self::Vulkan => Device::vulkan().is_ok(),
+            Self::Validation => {
+                env::var_os("VK_INSTANCE_LAYERS").is_some() && Self::Vulkan.is_met()
+            }
+            Self::Cublas => {
+                Self::Cuda.is_met() && interop::cublas().map(std::mem::forget).is_some()
+            }
             Self::Cuda => Device::cuda(0).is_ok(),
             Self::NoCuda => !Self::Cuda.is_met(),
             Self::Program(name) => Command::new(name).arg("--version").output().is_ok(),
@@ -43,16 +55,21 @@ macro_rules! tests {
 
 fn main() -> ExitCode {
     let tests = tests! {
-        Need::Nothing => lacking::a_loader;
+        Need::Nothing => lacking::a_loader, interop::other_devices_have_nothing_to_share;
         Need::NoCuda => lacking::a_cuda_driver;
         Need::OpenCl =>
             lacking::a_driver, lacking::spirv, lacking::wide_numbers, lacking::room_in_a_group,
-            lacking::memory, lacking::the_c_library,
+            lacking::exact_singles, lacking::fences, lacking::memory, lacking::the_c_library,
             cache::a_program_is_built_once, cache::a_damaged_binary_is_built_again,
             cache::a_stale_binary_is_built_again, cache::kernels_run_without_one,
             memory::shared_by_address, memory::shared_by_buffer, memory::copied,
             memory::a_dropped_device_tells_of_its_failure;
-        Need::Cuda => memory::on_cuda;
+        Need::Vulkan =>
+            lacking::a_vulkan_driver, lacking::a_vulkan_device_of_that_name, memory::on_vulkan, cache::pipelines_are_kept;
+        Need::Validation => the_validation_layer_is_loaded;
+        Need::Cuda => memory::on_cuda, interop::a_stream_and_a_buffer_are_borrowed;
+        Need::Cublas => interop::cublas_works_between_two_launches;
+        Need::Program("ocloc") => modules::intels_gpu_compiler_takes_them;
         Need::Program("spirv-val") => modules::spirv_is_valid, modules::shaders_are_valid;
         Need::Program("ptxas") => modules::ptx_assembles;
     };
@@ -70,6 +87,12 @@ fn main() -> ExitCode {
         Trial::test(name, run).with_ignored_flag(!need.is_met())
     });
     libtest_mimic::run(&Arguments::from_args(), trials.into()).exit_code()
+}
+
+/// The loader ignores one that it can't find, and its silence would then mean nothing.
+fn the_validation_layer_is_loaded() {
+    let libraries = std::fs::read_to_string("/proc/self/maps").unwrap();
+    assert!(libraries.contains("libVkLayer_khronos_validation"));
 }
 
 #[track_caller]

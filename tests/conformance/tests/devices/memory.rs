@@ -3,7 +3,7 @@
 use std::array;
 
 use pocl_sys::*;
-use precast::{Device, ErrorKind};
+use precast::{Device, ErrorKind, NdRange};
 use precast_conformance::devices::*;
 
 use crate::assert_fails;
@@ -29,6 +29,10 @@ pub fn on_cuda() {
     exercise(&Device::cuda(0).unwrap());
 }
 
+pub fn on_vulkan() {
+    exercise(&Device::vulkan().unwrap());
+}
+
 fn on_opencl(shares_host_memory: bool) -> Child {
     Child::doing(|| {
         let device = Device::opencl().unwrap();
@@ -40,6 +44,11 @@ fn on_opencl(shares_host_memory: bool) -> Child {
 fn exercise(device: &Device) {
     host_memory(device);
     many_words(device);
+    outputs_keep_what_is_not_written(device);
+    parts_start_anywhere(device);
+    long_copies(device);
+    large_groups(device);
+    estimates_keep_their_bounds(device);
     launches_keep_their_order(device);
     a_queued_failure_comes_once(device);
 }
@@ -63,6 +72,82 @@ fn host_memory(device: &Device) {
         ErrorKind::Panic,
         "out of bounds",
     );
+}
+
+fn outputs_keep_what_is_not_written(device: &Device) {
+    for range in [[0..5, 0..7], [0..5, 0..6], [1..5, 0..7], [0..5, 0..8]] {
+        let mut out = [[9; 4]; 35];
+        let launched = number(
+            device,
+            range.clone(),
+            precast::ViewMut::new(&mut out, [5, 7]).unwrap(),
+        );
+        for (index, found) in out.into_iter().enumerate() {
+            let (row, column) = (index / 7, index % 7);
+            let written = [row, column, row + column, 1].map(|n| n as u32);
+            let is_inside = range[0].contains(&row) && range[1].contains(&column);
+            let is_allowed = if found == written {
+                is_inside
+            } else {
+                found == [9; 4] && (!is_inside || launched.is_err())
+            };
+            assert!(is_allowed, "{range:?} leaves {found:?} at {index}");
+        }
+    }
+}
+
+/// A GPU moves four words at once only where they are aligned.
+fn parts_start_anywhere(device: &Device) {
+    for start in 0..5 {
+        let mut words = device.zeros::<u32, 1>(start + 8).unwrap();
+        let mut part = words.slice_mut(start..);
+        number(
+            device,
+            [1, 2],
+            part.cast_mut().unwrap().reshape_mut([1, 2]).unwrap(),
+        )
+        .unwrap();
+        assert_eq!(
+            words.to_vec().unwrap(),
+            [&vec![0; start][..], &[0, 0, 0, 1, 0, 1, 1, 1]].concat()
+        );
+    }
+}
+
+/// They go through staging memory in several pieces, between short ones.
+fn long_copies(device: &Device) {
+    let x = Vec::from_iter(0..3_000_001_u32);
+    let buffers = [5, x.len(), 7, x.len() / 2].map(|len| device.upload(&x[..len], len).unwrap());
+    buffers
+        .iter()
+        .for_each(|buffer| assert!(buffer.to_vec().unwrap() == x[..buffer.len()]));
+}
+
+fn large_groups(device: &Device) {
+    let items = device.info().max_group_items.min(1024);
+    let x = Vec::from_iter((0..items).map(|i| array::from_fn(|k| (i * 96 + k) as u32 | 1)));
+    let [found, expected] = [device, &Device::cpu()].map(|device| {
+        let mut y = vec![0; items];
+        hoard(device, NdRange::new([items]).group([items]), &x, &mut y)
+            .map(|()| y)
+            .unwrap()
+    });
+    assert_eq!(found, expected);
+}
+
+/// Those of `docs/gpus.md`.
+fn estimates_keep_their_bounds(device: &Device) {
+    let x = Vec::from_iter((1..3141).map(|k| k as f32 / 1000.0));
+    let mut y = vec![[0.0; 9]; x.len()];
+    estimates(device, x.len(), &x, &mut y).unwrap();
+    for (&x, found) in x.iter().zip(y) {
+        for (k, (found, expected)) in found.into_iter().zip(estimated(x)).enumerate() {
+            assert!(
+                (found - expected).abs() <= 1e-6 * expected.abs().max(1.0),
+                "result {k} of {x} is {found}, not {expected}"
+            );
+        }
+    }
 }
 
 fn many_words(device: &Device) {

@@ -5,7 +5,7 @@ use super::scope::{Level, Sharing};
 use super::statements::Maker;
 use super::template::Want;
 use super::{Generator, Table, Theme};
-use crate::kernel::{Buffer, Form, list};
+use crate::kernel::{Buffer, Form};
 use crate::tree::{Kind, Node};
 use crate::types::{Element, Type};
 

@@ -130,6 +130,9 @@ impl Sections for Entry {
                 .iter()
                 .map(|param| format!("param {param} needs zeros")),
         );
+        facts.extend(
+            (self.overwritten != 0).then(|| format!("overwritten {:#b}", self.overwritten)),
+        );
         facts.extend(self.row_items.map(|items| format!("rows of {items}")));
         facts.extend(
             self.inputs

@@ -1,0 +1,10 @@
+// Global memory takes any access that is aligned.
+// for: vulkan
+param write
+entry:
+    x: float = load(align 4) arg(0)
+    y: float = fdiv x, 3.0:float
+    store(align 4) arg(0), y
+    return
+----
+unchanged
