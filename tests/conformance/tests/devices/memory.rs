@@ -29,8 +29,9 @@ pub fn on_cuda() {
     exercise(&Device::cuda(0).unwrap());
 }
 
+/// lavapipe crashes in a process that has loaded PoCL's older LLVM.
 pub fn on_vulkan() {
-    exercise(&Device::vulkan().unwrap());
+    Child::doing(|| exercise(&Device::vulkan().unwrap())).run();
 }
 
 fn on_opencl(shares_host_memory: bool) -> Child {

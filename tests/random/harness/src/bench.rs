@@ -66,6 +66,16 @@ impl Bench {
         for device in &self.compiled {
             for at_end in [true, false] {
                 let found = contents_after(&mut self.memory, case, launch, device, at_end)?;
+                let is_too_large = |error: &Error| {
+                    error.kind() == ErrorKind::InvalidLaunch
+                        && error
+                            .to_string()
+                            .contains(&format!("`{}` allows", device.info().name))
+                };
+                if found.as_ref().is_err_and(is_too_large) {
+                    println!("count were past the device's limits");
+                    return Ok(());
+                }
                 if !(ending.allows(case, &found) || may_flush && Ending::of(&found).is_some()) {
                     let [expected, found] = [&expected, &found].map(describe);
                     return Err(format!("expected {expected}, but found {found}"));

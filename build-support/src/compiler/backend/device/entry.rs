@@ -29,7 +29,7 @@ pub struct Flavour {
     pub has_sub_groups: bool,
     /// Whether its `f32` division and square root may be inexact, though OpenCL's need not be.
     pub divides_in_software: bool,
-    /// Whether a sub-group's barrier would hold the whole group, as on Intel's CPU runtime. A
+    /// Whether a sub-group's barrier would hold the whole group, as on Intel's CPU runtime and lavapipe. A
     /// sub-group is one vector there, so its items are in step, and a fence does.
     pub fences_sub_groups: bool,
     pub avoids: Risks,
@@ -163,7 +163,7 @@ impl Entry {
 
     fn has_sub_group_barriers(&self) -> bool {
         let is_one = |op: &Op| matches!(op, Op::SubGroup { op, .. } if *op == SubGroupOp::Barrier);
-        self.flavour.language == Language::OpenCl
+        self.flavour.language != Language::Ptx
             && !self.flavour.fences_sub_groups
             && self.f.has(is_one)
     }
