@@ -18,6 +18,8 @@ mod plan;
 #[cfg(all(any(feature = "cuda", feature = "vulkan"), not(precast_device)))]
 mod pool;
 mod queue;
+#[cfg(all(any(feature = "opencl", feature = "vulkan"), not(precast_device)))]
+mod spirv;
 #[cfg(all(feature = "vulkan", not(precast_device)))]
 mod vulkan;
 

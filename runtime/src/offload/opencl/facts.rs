@@ -167,6 +167,8 @@ pub(super) fn describe(
         id,
         facts,
         sharing,
+        takes_hints: has_extension("cl_khr_expect_assume")
+            || is_cpu && platform_name.starts_with(INTEL),
         identity: format!("{name}\n{}\n", versions.join("\n")),
         context: Default::default(),
         programs: Default::default(),

@@ -38,6 +38,8 @@ struct Device {
     id: cl_device_id,
     facts: Facts,
     sharing: facts::Sharing,
+    /// Of which way a branch goes.
+    takes_hints: bool,
     /// All that a binary depends on, apart from the code.
     identity: String,
     context: OnceLock<Result<Context, Error>>,

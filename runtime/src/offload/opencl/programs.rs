@@ -4,8 +4,10 @@ use super::Device;
 use super::status::{Question, check, made};
 use crate::Error;
 use crate::offload::cache::Slot;
+use crate::offload::spirv::filter;
 use pocl_sys::*;
 use precast_abi::offload::{Abilities, Module};
+use spirv::{Capability, Op, Word};
 use std::collections::HashMap;
 use std::ffi::CStr;
 use std::ptr;
@@ -19,6 +21,15 @@ pub struct Program(pub cl_program);
 
 // SAFETY: any thread may use a program.
 unsafe impl Send for Program {}
+
+/// Drops the hints of which way a branch goes. They are a module's only extension.
+fn without_hints(op: &mut Op, operands: &mut &[Word]) -> bool {
+    if *op == Op::ExpectKHR {
+        (*op, *operands) = (Op::CopyObject, &operands[..3]);
+    }
+    *op != Op::Extension
+        && (*op, *operands) != (Op::Capability, &[Capability::ExpectAssumeKHR as Word])
+}
 
 impl Device {
     pub(super) fn program(&self, kernel: &str, module: &'static Module) -> Result<Program, Error> {
@@ -38,7 +49,10 @@ impl Device {
     }
 
     fn load_or_build(&self, kernel: &str, module: &Module) -> Result<Program, Error> {
-        let (cl, context, code) = (self.cl, self.context()?, module.code.as_slice());
+        let words = filter(module.code.as_slice(), |op, operands| {
+            self.takes_hints || without_hints(op, operands)
+        });
+        let (cl, context, code) = (self.cl, self.context()?, bytemuck::cast_slice(&words));
         let key = [
             self.identity.as_bytes(),
             self.options().to_bytes_with_nul(),

@@ -1,9 +1,7 @@
-//! A module asks for every mode that makes results surer. This takes out those that a device lacks.
+//! Which of the modes that make a module's results surer a device has.
 
 use ash::vk;
 use spirv::{Capability, ExecutionMode, Op, Word};
-
-const HEADER_WORDS: usize = 5;
 
 pub struct Modes {
     /// Whether each holds for `f32` and for `f64`.
@@ -48,24 +46,17 @@ impl Modes {
         }
     }
 
-    pub fn fit(&self, code: &[Word]) -> Vec<Word> {
-        let (header, mut rest) = code.split_at(HEADER_WORDS);
-        let instructions = std::iter::from_fn(|| rest.split_off(..(*rest.first()? >> 16) as usize));
-        let kept = instructions.filter(|instruction| self.allows(instruction));
-        header.iter().chain(kept.flatten()).copied().collect()
-    }
-
-    fn allows(&self, instruction: &[Word]) -> bool {
+    pub fn allows(&self, op: Op, operands: &[Word]) -> bool {
         let mut floats = self.floats.iter();
-        match (Op::from_u32(instruction[0] & 0xffff), &instruction[1..]) {
-            (Some(Op::Capability), &[asked]) => {
+        match (op, operands) {
+            (Op::Capability, &[asked]) => {
                 floats.all(|&(own, _, holds)| own as Word != asked || holds != [0; 2])
             }
-            (Some(Op::ExecutionMode), &[_, asked, bits]) => floats.all(|&(_, own, holds)| {
+            (Op::ExecutionMode, &[_, asked, bits]) => floats.all(|&(_, own, holds)| {
                 own as Word != asked || holds[usize::from(bits == 64)] != 0
             }),
             // These are a module's only extension, and its only mode without a number.
-            (Some(Op::Extension), _) | (Some(Op::ExecutionMode), [_, _]) => self.reconverges,
+            (Op::Extension, _) | (Op::ExecutionMode, [_, _]) => self.reconverges,
             _ => true,
         }
     }

@@ -4,6 +4,7 @@ use super::context::Context;
 use super::{Gpu, check};
 use crate::Error;
 use crate::offload::cache::Slot;
+use crate::offload::spirv;
 use ash::vk;
 use precast_abi::offload::Module;
 use std::collections::HashMap;
@@ -52,7 +53,7 @@ impl Shader {
         module: &'static Module,
     ) -> Result<Self, Error> {
         let bytes = module.code.as_slice();
-        let code = gpu.offer.modes.fit(bytemuck::cast_slice(bytes));
+        let code = spirv::filter(bytes, |op, operands| gpu.offer.modes.allows(*op, operands));
         let key = [gpu.offer.identity.as_bytes(), bytes].concat();
         let slot = Slot::new(
             "vulkan",

@@ -8,10 +8,9 @@ use crate::compiler::ir::{Scalar, Type};
 
 pub type Id = Word;
 
-/// In the order in which they stand in a module, after the capabilities.
+/// In the order in which they stand in a module, after the capabilities and extensions.
 #[derive(Clone, Copy)]
 pub enum Section {
-    Extensions,
     Preamble,
     Modes,
     Annotations,
@@ -26,6 +25,7 @@ pub enum Section {
 #[derive(Default)]
 pub struct Module {
     capabilities: BTreeSet<Word>,
+    extensions: BTreeSet<&'static str>,
     sections: [Vec<Word>; Section::Code as usize + 1],
     /// Types and constants, by their opcode and all their operands but the result.
     declared: HashMap<(Word, Vec<Word>), Id>,
@@ -54,6 +54,10 @@ impl Module {
 
     pub fn require(&mut self, capability: Capability) {
         self.capabilities.insert(capability as Word);
+    }
+
+    pub fn extend(&mut self, extension: &'static str) {
+        self.extensions.insert(extension);
     }
 
     pub fn push(&mut self, section: Section, op: Op, operands: &[Word]) {
@@ -147,6 +151,9 @@ impl Module {
         ];
         for capability in self.capabilities {
             encode(&mut words, Op::Capability, &[capability]);
+        }
+        for extension in self.extensions {
+            encode(&mut words, Op::Extension, &text(extension));
         }
         let all = words.into_iter().chain(self.sections.into_iter().flatten());
         all.flat_map(Word::to_le_bytes).collect()

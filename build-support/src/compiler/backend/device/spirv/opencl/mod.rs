@@ -24,9 +24,6 @@ const SUB_GROUP_VERSION: Word = 3;
 /// Drivers choose the forms of their built-in functions by this.
 const OPENCL_C_VERSION: Word = 200_000;
 
-/// That of a branch, against 1 for a rare one.
-const USUAL_WEIGHT: Word = 2000;
-
 #[derive(Default)]
 struct OpenCl {
     starts: HashMap<Memory, Start>,
@@ -110,10 +107,14 @@ fn exit(w: &mut Writer, exit: &Exit, labels: &Map<Block, Id>) {
     let mut operands = Vec::from_iter(exit.operands().iter().map(|&condition| w.id(condition)));
     operands.extend(exit.edges().iter().map(|edge| labels[edge.target]));
     let are_rare = exit.edges().iter().map(|edge| w.f[edge.target].is_rare);
+    // Without this, Intel's CPU runtime runs a rare block for every vector, under an empty mask. It ignores weights.
     if let [first, second] = are_rare.collect::<Vec<_>>()[..]
         && first != second
     {
-        operands.extend([first, second].map(|is_rare| if is_rare { 1 } else { USUAL_WEIGHT }));
+        w.module.require(Capability::ExpectAssumeKHR);
+        w.module.extend("SPV_KHR_expect_assume");
+        let usual = w.module.constant(Type::BOOL, second.into());
+        operands[0] = w.temporary(spirv::Op::ExpectKHR, Type::BOOL, &[operands[0], usual]);
     }
     let op = match exit {
         Exit::Jump(_) => spirv::Op::Branch,

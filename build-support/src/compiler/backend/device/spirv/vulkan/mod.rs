@@ -9,7 +9,7 @@ use spirv::{
     GlslStd450Op as Builtin, MemoryModel, MemorySemantics, Op as Spirv, Scope, StorageClass, Word,
 };
 
-use super::module::{self, Id, Module, Section};
+use super::module::{Id, Module, Section};
 use super::{Entry, Environment, Writer};
 use crate::compiler::ir::{Access, Arith, Leaf, Op, Predicate, Type, Value};
 use crate::compiler::opt;
@@ -52,11 +52,7 @@ pub fn module(entry: &Entry) -> Vec<u8> {
         w.module.require(Capability::GroupNonUniform);
         let operands = [w.lane(), w.word((width as Word).wrapping_neg())];
         w.first_lane = Some(w.temporary(Spirv::BitwiseAnd, Type::I32, &operands));
-        w.module.push(
-            Section::Extensions,
-            Spirv::Extension,
-            &module::text("SPV_KHR_maximal_reconvergence"),
-        );
+        w.module.extend("SPV_KHR_maximal_reconvergence");
         w.module
             .set_mode(function, ExecutionMode::MaximallyReconvergesKHR, &[]);
     }
