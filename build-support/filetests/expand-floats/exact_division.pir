@@ -1,4 +1,4 @@
-// A device whose division is exact keeps it.
+// Every language has a division.
 // for: opencl
 param write
 entry:

@@ -152,7 +152,7 @@ pub const DEVICE: Table<Entry> = table! {
     "native-lanes"        Optional OPENCL   Converged  ids::use_native_lanes;
     "keep-sum-order"      Required ORDERED  Converged  |e| e.f = floats::keep_order_in_loops(&e.f);
     "driver-ids"          Required any      Converged  |e| e.f = ids::by_dimension(e);
-    "round-in-software"   Required INEXACT  Converged  |e| e.f = software::round_correctly(e);
+    "round-correctly"     Required INEXACT  Converged  |e| e.f = software::round_correctly(e);
     "expand-floats"       Required any      Converged  |e| e.f = floats::expand(&e.f);
     "expand-signs"        Required any      Converged  |e| e.f = floats::expand_signs(&e.f);
     "expand-integers"     Required any      Converged  |e| e.f = integers::expand(&e.f);
@@ -199,5 +199,5 @@ const PTX: fn(&Entry) -> bool = |e| e.flavour.language == Language::Ptx;
 const FULLGPU: fn(&Entry) -> bool = |e| GPU(e) && UNPADDED(e);
 const SPIRV: fn(&Entry) -> bool = |e| !PTX(e);
 const GPU: fn(&Entry) -> bool = |e| e.flavour.language.is_for_gpus();
-const INEXACT: fn(&Entry) -> bool = |e| VULKAN(e) || e.flavour.divides_in_software;
+const INEXACT: fn(&Entry) -> bool = |e| e.flavour.division != device::Division::Native;
 const ORDERED: fn(&Entry) -> bool = |e| OPENCL(e) && e.float != FloatMode::Fast;

@@ -118,7 +118,9 @@ impl Abilities {
     pub const SUB_GROUP_BARRIERS: Self = Self(64);
     /// Integers of 8 and 16 bits, also in memory.
     pub const SMALL_INTEGERS: Self = Self(128);
-    pub const ALL: Self = Self(255);
+    /// The driver survives barriers in branches that items follow which are no longer live.
+    pub const FOLLOWED_BRANCHES: Self = Self(256);
+    pub const ALL: Self = Self(511);
 
     #[must_use]
     pub const fn with_if(self, more: Self, condition: bool) -> Self {

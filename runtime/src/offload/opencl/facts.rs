@@ -14,7 +14,7 @@ const ASK: &str = "clGetDeviceInfo";
 /// It also gets some loops and branches wrong.
 const POCL: &str = "Portable Computing Language";
 
-/// On a CPU, it makes the whole group wait at a sub-group's barrier.
+/// Its runtime for CPUs has faults of its own, and takes hints though it doesn't say so.
 const INTEL: &str = "Intel";
 
 const SUB_GROUP_EXTENSIONS: [&str; 3] = [
@@ -79,6 +79,7 @@ pub(super) fn describe(
     };
 
     let is_cpu = has(CL_DEVICE_TYPE, CL_DEVICE_TYPE_CPU);
+    let is_intels_cpu = is_cpu && platform_name.starts_with(INTEL);
     let mut sub_group_widths = Vec::new();
     let has_version = languages
         .split(' ')
@@ -113,11 +114,9 @@ pub(super) fn describe(
         .with_if(Abilities::GLOBAL_ATOMICS_64, has_wide_atomics)
         .with_if(Abilities::LOCAL_ATOMICS_64, has_wide_atomics)
         .with_if(Abilities::SMALL_INTEGERS, true)
+        .with_if(Abilities::FOLLOWED_BRANCHES, !is_intels_cpu)
         .with_if(Abilities::DEVICE_FENCES, has_device_fences)
-        .with_if(
-            Abilities::SUB_GROUP_BARRIERS,
-            !(is_cpu && platform_name.starts_with(INTEL)),
-        )
+        .with_if(Abilities::SUB_GROUP_BARRIERS, !is_intels_cpu)
         .with_if(
             Abilities::EXACT_F32,
             has(
@@ -167,8 +166,7 @@ pub(super) fn describe(
         id,
         facts,
         sharing,
-        takes_hints: has_extension("cl_khr_expect_assume")
-            || is_cpu && platform_name.starts_with(INTEL),
+        takes_hints: has_extension("cl_khr_expect_assume") || is_intels_cpu,
         identity: format!("{name}\n{}\n", versions.join("\n")),
         context: Default::default(),
         programs: Default::default(),

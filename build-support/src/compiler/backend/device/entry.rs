@@ -21,14 +21,22 @@ fn pads(kernel: &Kernel, is_interior: bool, language: Language) -> bool {
     !is_interior || language.is_for_gpus() && !kernel.is_cooperative()
 }
 
+/// How `f32` division and square root get their correct rounding.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Division {
+    Native,
+    /// A double has so many more digits that a quotient or root of singles is still rounded correctly.
+    InF64,
+    InSoftware,
+}
+
 /// The kind of device that a module is for.
 #[derive(Clone, Copy)]
 pub struct Flavour {
     pub language: Language,
     /// Whether it has sub-groups that suit the kernel.
     pub has_sub_groups: bool,
-    /// Whether its `f32` division and square root may be inexact, though OpenCL's need not be.
-    pub divides_in_software: bool,
+    pub division: Division,
     /// Whether a sub-group's barrier would hold the whole group, as on Intel's CPU runtime and lavapipe. A
     /// sub-group is one vector there, so its items are in step, and a fence does.
     pub fences_sub_groups: bool,
@@ -41,16 +49,19 @@ impl Flavour {
         let plain = Self {
             language,
             has_sub_groups: language == Language::Ptx,
-            divides_in_software: false,
+            division: if language == Language::Vulkan {
+                Division::InSoftware
+            } else {
+                Division::Native
+            },
             fences_sub_groups: false,
             avoids: Risks::default(),
         };
         let mut flavours = vec![plain];
         if language == Language::OpenCl && floats::needs_exact_f32(f, mode) {
-            flavours.push(Self {
-                divides_in_software: true,
-                ..plain
-            });
+            flavours.extend(
+                [Division::InF64, Division::InSoftware].map(|division| Self { division, ..plain }),
+            );
         }
         if language != Language::Ptx && f.has(|op| matches!(op, Op::SubGroup { .. })) {
             let with_sub_groups = flavours.iter().map(|&other| Self {
@@ -66,7 +77,11 @@ impl Flavour {
         let has_sub_groups = self.has_sub_groups && self.language != Language::Ptx;
         let marks = [
             (has_sub_groups, "-sub-groups"),
-            (self.divides_in_software, "-soft-division"),
+            (self.division == Division::InF64, "-f64-division"),
+            (
+                self.division == Division::InSoftware && self.language == Language::OpenCl,
+                "-soft-division",
+            ),
             (self.fences_sub_groups, "-fences"),
             (self.avoids.any(), "-pocl"),
         ];
@@ -178,10 +193,14 @@ impl Entry {
             let mut memories = wide.filter_map(|own| points_to.memory(own.pointer));
             memories.any(|memory| self.signature.is_global(memory) == is_global)
         };
-        let trusts_division =
-            self.flavour.language == Language::OpenCl && !self.flavour.divides_in_software;
+        // Intel's CPU runtime can crash on these, but not on the module for PoCL.
+        let follows_branches = self.flavour.language == Language::OpenCl
+            && !self.flavour.avoids.any()
+            && self.meeting != Meeting::Direct
+            && Risks::of(f, &self.signature).in_branches;
         Abilities::default()
             .with_if(Abilities::ANY_PROGRAM, self.risks().any())
+            .with_if(Abilities::FOLLOWED_BRANCHES, follows_branches)
             .with_if(Abilities::F64, has_type(&[Type::F64]))
             .with_if(Abilities::SMALL_INTEGERS, has_type(&[8, 16].map(Type::int)))
             .with_if(Abilities::GLOBAL_ATOMICS_64, has_wide_atomics(true))
@@ -190,7 +209,7 @@ impl Entry {
             .with_if(Abilities::SUB_GROUP_BARRIERS, self.has_sub_group_barriers())
             .with_if(
                 Abilities::EXACT_F32,
-                trusts_division && floats::needs_exact_f32(f, self.float),
+                self.flavour.division == Division::Native && floats::needs_exact_f32(f, self.float),
             )
     }
 

@@ -29,7 +29,7 @@ mod tables;
 
 pub use addresses::narrow_addresses;
 pub use embed::Program;
-pub use entry::{Entry, Flavour, refusal};
+pub use entry::{Division, Entry, Flavour, refusal};
 pub use locality::row_items;
 pub use overwritten::overwritten;
 pub use pieces::split_accesses;

@@ -20,7 +20,7 @@ use crate::compiler::opt::{freeze, mem2reg};
 /// Which of the three a function may run into.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Risks {
-    in_branches: bool,
+    pub in_branches: bool,
     in_loops: bool,
     in_loads: bool,
 }

@@ -2,7 +2,7 @@
 
 use precast_abi::offload::{Input, Language};
 
-use super::{Entry, floats};
+use super::{Division, Entry, floats};
 use crate::compiler::ir::{
     self, Arith, Builder, Cast, Function, Leaf, Library, Op, Predicate, Type, Value,
 };
@@ -19,6 +19,9 @@ pub fn inline_estimated(f: &Function, library: &Library) -> Function {
 /// and by rounding the product of a multiply-add.
 pub fn round_correctly(entry: &Entry) -> Function {
     let (f, library) = (&entry.f, &entry.library);
+    if entry.flavour.division == Division::InF64 {
+        return divide_in_f64(entry);
+    }
     let is_vulkan = entry.flavour.language == Language::Vulkan;
     let divided = inline(f, library, |value| {
         let is_inexact = is_vulkan || f.ty(value) == Type::F32;
@@ -35,6 +38,20 @@ pub fn round_correctly(entry: &Entry) -> Function {
     } else {
         divided
     }
+}
+
+fn divide_in_f64(Entry { f, float, .. }: &Entry) -> Function {
+    ir::rewrite(f, |copy, value| {
+        (f.ty(value) == Type::F32 && floats::is_exact_division(f, value, *float)).then(|| {
+            let wide = Vec::from_iter(
+                copy.args(value)
+                    .into_iter()
+                    .map(|x| copy.b.cast(Cast::FloatExt, x, Type::F64)),
+            );
+            let result = copy.b.push(f[value].op.clone(), Type::F64, &wide);
+            copy.b.cast(Cast::FloatTrunc, result, Type::F32)
+        })
+    })
 }
 
 fn for_type(name: &str, ty: Type) -> String {

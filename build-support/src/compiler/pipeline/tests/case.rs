@@ -8,7 +8,7 @@ use std::sync::Arc;
 use precast_abi::offload::Language;
 
 use super::sections::{Section, Sections};
-use crate::compiler::backend::device::{Entry, Flavour};
+use crate::compiler::backend::device::{Division, Entry, Flavour};
 use crate::compiler::ir::{self, Kernel, Lines, Schedule};
 use crate::compiler::pipeline::{
     BODY, Body, DEVICE, INTERIOR, KERNEL, Subject, Switches, Table, VARIANT,
@@ -109,7 +109,7 @@ impl Case {
                 (_, Some(variant)) => body.variant = variant,
                 ("edge", _) => body.is_hot = false,
                 ("devices", _) => body.is_for_cpu = false,
-                ("sub-groups" | "soft-division" | "pocl", _) => marks.push(word),
+                ("sub-groups" | "f64-division" | "soft-division" | "pocl", _) => marks.push(word),
                 _ => language = Some(named.ok_or(format!("`{word}` is nothing to run for"))?),
             }
         }
@@ -126,7 +126,12 @@ impl Case {
             .last()
             .unwrap();
         flavour.has_sub_groups = language == Language::Ptx || marks.contains(&"sub-groups");
-        flavour.divides_in_software = marks.contains(&"soft-division");
+        flavour.division = match language {
+            Language::Vulkan => Division::InSoftware,
+            _ if marks.contains(&"soft-division") => Division::InSoftware,
+            _ if marks.contains(&"f64-division") => Division::InF64,
+            _ => Division::Native,
+        };
         let entry = |flavour| Entry::new(&kernel, &kernel.body, body.is_hot, flavour);
         if marks.contains(&"pocl") {
             let mut usual = entry(flavour);
