@@ -82,6 +82,11 @@ fn check_all(files: Vec<PathBuf>, tool: &str, args: &[&str]) {
         let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         (!output.status.success()).then(|| format!("{}: {text}\n", file.display()))
     };
-    let complaints = String::from_iter(files.iter().filter_map(complaint));
+    let (low, high) = files.split_at(files.len() / 2);
+    let check = |files: &[PathBuf]| String::from_iter(files.iter().filter_map(complaint));
+    let complaints = std::thread::scope(|scope| {
+        let other = scope.spawn(|| check(high));
+        check(low) + &other.join().unwrap()
+    });
     assert!(complaints.is_empty(), "{complaints}");
 }
