@@ -83,8 +83,8 @@ fn race(twins: &Twins, name: &str, own: Own, inputs: &[Vec<u32>; 2]) -> Result<[
         0,
         other_host.as_mut_ptr(),
     );
-    // SAFETY: all arrays have this length.
     let mut call = |room| {
+        // SAFETY: all arrays have this length.
         check(unsafe { algorithm(room, &mut bytes, &pointers, on_host, len, twins.stream) })
             .map(|()| bytes)
     };

@@ -80,8 +80,8 @@ impl Rival for Twins {
         let (launch, kernel): (Launch, _) =
             unsafe { (self.function("launch")?, self.function(kernel)?) };
         let mut run = |count| {
-            // SAFETY: each row gives its twin the parameters and the array sizes that it needs.
             (0..count).try_for_each(|_| {
+                // SAFETY: each row gives its twin the parameters and the array sizes that it needs.
                 check(unsafe { launch(kernel, groups, group, places.as_ptr(), self.stream) })
             })?;
             Ok(self.device.sync()?)

@@ -42,11 +42,10 @@ impl Heap for Stream {
     unsafe fn release(&self, blocks: &[usize]) {
         // An error here is one that all later calls give too.
         let _ = self.finish();
-        // SAFETY: the trait's contract.
         let _ = self.gpu.with_context(|api| {
-            blocks
-                .iter()
-                .try_for_each(|&block| unsafe { api.cuMemFree_v2(block) })
+            // SAFETY: the trait's contract.
+            let free = |&block| unsafe { api.cuMemFree_v2(block) };
+            blocks.iter().try_for_each(free)
         });
     }
 }

@@ -23,11 +23,15 @@ impl Modes {
             limits.shader_rounding_mode_rte_float32,
             limits.shader_rounding_mode_rte_float64,
         ];
+        let tied = |holds: [vk::Bool32; 2], independence| match independence {
+            vk::ShaderFloatControlsIndependence::NONE => [holds[0] & holds[1]; 2],
+            _ => holds,
+        };
         let floats = [
             (
                 Capability::DenormPreserve,
                 ExecutionMode::DenormPreserve,
-                denormals,
+                tied(denormals, limits.denorm_behavior_independence),
             ),
             (
                 Capability::SignedZeroInfNanPreserve,
@@ -37,7 +41,7 @@ impl Modes {
             (
                 Capability::RoundingModeRTE,
                 ExecutionMode::RoundingModeRTE,
-                rounding,
+                tied(rounding, limits.rounding_mode_independence),
             ),
         ];
         Self {

@@ -12,7 +12,7 @@ fn keeps_denormals(device: &Device) -> bool {
 #[test]
 fn results_do_not_depend_on_the_callers_mode() {
     for change in CHANGES {
-        for device in devices().into_iter().filter(keeps_denormals) {
+        for device in devices().filter(keeps_denormals) {
             let large = if device.threads() > 1 { 1 << 16 } else { 64 };
             for (n, change) in [(large, change), (4, change), (large, 0)] {
                 let (pairs, mut y) = (telling_pairs(n), vec![0.0; n]);
@@ -27,7 +27,7 @@ fn results_do_not_depend_on_the_callers_mode() {
 #[test]
 fn the_proof_does_not_depend_on_the_callers_mode() {
     let (least, n) = (f64::from_bits(1), 1 << 16);
-    for device in compiled_devices().into_iter().filter(keeps_denormals) {
+    for device in compiled_devices().filter(keeps_denormals) {
         for change in CHANGES {
             let mut y = vec![0; n + 1];
             let launch = || shift_by_product(&device, n, least, 1.0, &mut y[..n]);

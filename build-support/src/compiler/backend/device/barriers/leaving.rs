@@ -6,6 +6,7 @@
 use super::census_answer;
 use super::sub_groups::{self, SubGroup};
 use super::team::Team;
+use crate::compiler::analysis::Cfg;
 use crate::compiler::backend::device::reports;
 use crate::compiler::barriers::Variable;
 use crate::compiler::ir::{
@@ -13,33 +14,39 @@ use crate::compiler::ir::{
 };
 
 pub fn lower(f: Function, team: &Team) -> Function {
-    let f = match team.has_absentees {
-        true => flag_failures(f, team),
+    match team.has_absentees {
+        true => sub_groups::lower_directly(&flag_failures(f, team), team),
         false => count_heads(&f, team),
-    };
-    sub_groups::lower_directly(&f, team)
+    }
 }
 
 /// Where no item returns early, one that is missing has failed.
 fn count_heads(f: &Function, team: &Team) -> Function {
     let [in_group, in_sub_group] =
         [Op::waits_for_group, Op::waits].map(|is_wait| first_after_checks(f, is_wait));
-    let f = ir::rewrite(f, |copy, value| {
-        let b = &mut *copy.b;
-        let (found, expected) = match (&f[value].op, team.sub_group) {
-            _ if in_group[value] => (b.push(Op::Headcount, Type::I32, &[]), group_items(b)),
-            (Op::SubGroup { .. }, Some(width)) if in_sub_group[value] => {
-                let yes = b.bool(true);
-                (
-                    b.in_sub_group(SubGroupOp::Ballot, width, &[yes]),
-                    SubGroup { team, width }.present(b),
-                )
-            }
-            _ => return None,
-        };
+    let end_unless_equal = |b: &mut Builder, found: Value, expected: Value| {
         let is_whole = b.eq(found, expected);
         b.return_unless(is_whole);
-        in_group[value].then_some(is_whole)
+        is_whole
+    };
+    let f = ir::rewrite(f, |copy, value| match f[value].op {
+        Op::SubGroup { op, width, .. } => {
+            let (args, b) = (copy.args(value), &mut *copy.b);
+            let yes = b.bool(true);
+            if let Some(width) = team.sub_group.filter(|_| in_sub_group[value]) {
+                let found = b.in_sub_group(SubGroupOp::Ballot, width, &[yes]);
+                let expected = SubGroup { team, width }.present(b);
+                end_unless_equal(b, found, expected);
+            }
+            Some(SubGroup { team, width }.operate(b, op, &args, yes))
+        }
+        _ => in_group[value].then(|| {
+            let (found, expected) = (
+                copy.b.push(Op::Headcount, Type::I32, &[]),
+                group_items(copy.b),
+            );
+            end_unless_equal(copy.b, found, expected)
+        }),
     });
     reports::lower_checks(&f, |b| b.exit(Exit::Return(None)))
 }
@@ -54,10 +61,11 @@ fn first_after_checks(f: &Function, is_wait: fn(&Op) -> bool) -> Map<Value, bool
             .copied()
             .filter(|&last| is_wait(&f[last].op))
     };
-    let checking = f
-        .block_order()
-        .into_iter()
-        .filter(|&block| f.has_in(block, Op::is_check));
+    // A panic that prints first is still a branch.
+    let doomed = Cfg::new(&f).not_reaching(|block| matches!(f[block].exit, Exit::Return(_)));
+    let checking = f.block_order().into_iter().filter(|&block| {
+        f.has_in(block, Op::is_check) || f[block].exit.edges().iter().any(|to| doomed[to.target])
+    });
     let follows_check = Map::reachable(checking, |block| {
         let goes_on = wait_of(block).is_none();
         f[block]

@@ -185,6 +185,7 @@ struct Losses {
 fn losses(waits: &Waits, signature: &Signature, scope: Scope) -> Losses {
     let (Waits { f, cfg, .. }, convergence) = (waits, Convergence::new(waits, signature, scope));
     let may_return = cfg.reaching(|block| matches!(f[block].exit, Exit::Return(_)));
+    let may_wait = cfg.reaching(|block| f.has_in(block, Op::waits));
     let mut losses = Losses::default();
     for block in cfg.blocks().filter(|&block| !convergence.is_leaving(block)) {
         let (is_whole, exit) = (convergence.is_whole(block), &f[block].exit);
@@ -201,6 +202,7 @@ fn losses(waits: &Waits, signature: &Signature, scope: Scope) -> Losses {
             .iter()
             .filter(|edge| diverges && convergence.is_leaving(edge.target))
         {
+            losses.wait_elsewhere |= may_wait[edge.target];
             losses.returns |= may_return[edge.target];
             losses.failures = true;
         }
