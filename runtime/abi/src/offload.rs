@@ -86,8 +86,11 @@ pub mod vulkan {
     /// If there are more, the last push constant is the address of the rest.
     pub const PUSHED_WORDS: usize = 16;
 
-    /// Specialisation constants give the extents of a group, and from this one on the bytes of each local input.
-    pub const FIRST_LOCAL_CONSTANT: usize = super::DIMENSIONS;
+    /// The first specialisation constants are the extents of a group. This one is 0 with [`Abilities::MASKED_LOADS`](super::Abilities::MASKED_LOADS), and else 1.
+    pub const GUARDS_CONSTANT: usize = super::DIMENSIONS;
+
+    /// From this one on, they are the bytes of each local input.
+    pub const FIRST_LOCAL_CONSTANT: usize = GUARDS_CONSTANT + 1;
 
     /// How many of so many words are pushed themselves.
     pub const fn pushed(words: usize) -> usize {
@@ -120,7 +123,9 @@ impl Abilities {
     pub const SMALL_INTEGERS: Self = Self(128);
     /// The driver survives barriers in branches that items follow which are no longer live.
     pub const FOLLOWED_BRANCHES: Self = Self(256);
-    pub const ALL: Self = Self(511);
+    /// A Vulkan driver does no load for which no item has come.
+    pub const MASKED_LOADS: Self = Self(512);
+    pub const ALL: Self = Self(1023);
 
     #[must_use]
     pub const fn with_if(self, more: Self, condition: bool) -> Self {

@@ -18,7 +18,7 @@ macro_rules! floats {
 
 floats!(singles, of_singles: f32, doubles, of_doubles: f64);
 
-pub fn of_integers([a, b]: [u64; 2]) -> [u32; 12] {
+pub fn of_integers([a, b]: [u64; 2]) -> [u32; 15] {
     let (short, byte) = (a as u16, a as u8);
     [
         a.count_ones(),
@@ -33,11 +33,17 @@ pub fn of_integers([a, b]: [u64; 2]) -> [u32; 12] {
         (a as i32).wrapping_rem(b as i32 | 1) as u32,
         (a as i64).wrapping_rem(b as i64 | 1) as u32,
         (a as f32).to_bits(),
+        // Each of these rounds on its way there and back.
+        a as u32 as f32 as i32 as u32,
+        a as i64 as f32 as i64 as u32,
+        (f64::from(a as i32) as f32 as f64)
+            .to_bits()
+            .rotate_right(20) as u32,
     ]
 }
 
 #[kernel]
-pub fn integers(it: Item<1>, x: &[[u64; 2]], mut y: ViewMut<[u32; 12]>) {
+pub fn integers(it: Item<1>, x: &[[u64; 2]], mut y: ViewMut<[u32; 15]>) {
     let [i] = it.global_id();
     y[i] = of_integers(x[i]);
 }

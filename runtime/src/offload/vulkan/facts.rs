@@ -105,13 +105,11 @@ pub(super) fn describe(
         has12.shader_int8,
         has12.storage_buffer8_bit_access,
     ];
+    let is_lavapipe = limits12.driver_id == vk::DriverId::MESA_LLVMPIPE;
     let abilities = Abilities::default()
         .with_if(Abilities::DEVICE_FENCES, true)
-        // lavapipe takes it for one of the group's.
-        .with_if(
-            Abilities::SUB_GROUP_BARRIERS,
-            limits12.driver_id != vk::DriverId::MESA_LLVMPIPE,
-        )
+        .with_if(Abilities::SUB_GROUP_BARRIERS, !is_lavapipe)
+        .with_if(Abilities::MASKED_LOADS, !is_lavapipe)
         .with_if(Abilities::F64, has10.shader_float64 != 0)
         .with_if(
             Abilities::GLOBAL_ATOMICS_64,

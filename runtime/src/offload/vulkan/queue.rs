@@ -8,7 +8,7 @@ use crate::Error;
 use crate::offload::driver::{Entry, Handle, Param, Place, Queue};
 use crate::offload::pool::{Heap, Pool};
 use ash::vk;
-use precast_abi::offload::{DIMENSIONS, Module, vulkan as layout};
+use precast_abi::offload::{Abilities, DIMENSIONS, Module, vulkan as layout};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::mem::MaybeUninit;
@@ -208,10 +208,9 @@ impl Queue for Commands {
             Param::Local(bytes) => Some(bytes),
             _ => None,
         });
-        let pipeline = shader.pipeline(
-            self.context,
-            group.into_iter().chain(local).map(|n| n as u32).collect(),
-        )?;
+        let guards = usize::from(!self.gpu.facts.abilities.contains(Abilities::MASKED_LOADS));
+        let constants = group.into_iter().chain([guards]).chain(local);
+        let pipeline = shader.pipeline(self.context, constants.map(|n| n as u32).collect())?;
         let mut words = Vec::from_iter(params.iter().filter_map(|param| param.word()));
         let rest = words.split_off(layout::pushed(words.len()));
         if !rest.is_empty() {

@@ -79,10 +79,10 @@ has_the_bits_of_plain_rust!(
 );
 
 #[test]
-fn counts_and_remainders_hold_at_every_width() {
+fn counts_remainders_and_conversions_hold_at_every_width() {
     let x = [words(), vec![[0; 2], [u64::MAX; 2], [1 << 32, 3]]].concat();
     for device in devices() {
-        let mut y = vec![[0; 12]; x.len()];
+        let mut y = vec![[0; 15]; x.len()];
         integers(&device, x.len(), &x, &mut y).unwrap();
         x.iter()
             .zip(y)

@@ -74,3 +74,14 @@ fn items_that_returned_fail_no_bounds_check() {
         }
     }
 }
+
+#[test]
+fn no_item_loads_from_a_shared_index_that_is_out_of_bounds() {
+    for device in devices() {
+        for (x, k, want) in [(&[3][..], 0, 8), (&[], 0, 6), (&[3], 0x7654_3210, 1)] {
+            let mut y = [9; 16];
+            shared_indices(&device, 16, x, k, &mut y).unwrap();
+            assert_eq!(y, [want; 16]);
+        }
+    }
+}

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use spirv::{Op as Spirv, StorageClass, Word};
 
+use super::guards::Never;
 use super::{Id, Vulkan, Writer};
 use crate::compiler::backend::device::structure::{self, Goal, Node, goes_on};
 use crate::compiler::ir::{Map, Type, Value};
@@ -21,6 +22,7 @@ struct Scope {
 struct Body<'w, 'a> {
     w: &'w mut Writer<'a>,
     environment: &'w mut Vulkan,
+    never: Never,
     variables: Map<Value, Option<Id>>,
     scopes: Vec<Scope>,
     /// The variable that tells where the last break wants to go, and the goals' numbers.
@@ -33,6 +35,7 @@ pub fn write_body(w: &mut Writer, environment: &mut Vulkan) {
     let (nodes, word) = (structure::structure(w.f), w.module.ty(Type::I32));
     let mut body = Body {
         wanted: w.module.variable(StorageClass::Function, word),
+        never: Never::new(w),
         w,
         environment,
         variables: Map::default(),
@@ -59,6 +62,7 @@ impl Body<'_, '_> {
                         .body
                         .iter()
                         .for_each(|&value| self.w.instruction(self.environment, value));
+                    self.never.guard(self.w, self.environment, block);
                 }
                 Node::Pass(from) => {
                     for (param, arg) in f.passed(from.edge(f)) {

@@ -9,7 +9,7 @@ use super::{Id, Module, Section, Writer, specialised};
 use crate::compiler::analysis::Cfg;
 use crate::compiler::backend::device::inputs::Place;
 use crate::compiler::backend::device::pointers;
-use crate::compiler::ir::{Access, Arith, Cast, Memory, Op, Type, Value};
+use crate::compiler::ir::{Access, Arith, Cast, Function, Memory, Op, Type, Value};
 
 const GLOBAL: StorageClass = StorageClass::PhysicalStorageBuffer;
 
@@ -163,6 +163,12 @@ impl Vulkan {
     fn start_of(&self, memory: Memory) -> &Start {
         let found = self.starts.iter().find(|(own, _)| *own == memory);
         &found.expect("all that an entry uses has a place").1
+    }
+
+    /// Whether the address may be a wild one on a way that is not taken.
+    pub fn may_stray(&self, f: &Function, access: Access) -> bool {
+        let (memory, offset) = pointers::split(f, access.pointer);
+        self.start_of(memory).class == GLOBAL || offset.is_some_and(|own| f.constant(own).is_none())
     }
 
     pub fn address(&mut self, w: &mut Writer, access: Access) -> (Id, StorageClass, Type) {

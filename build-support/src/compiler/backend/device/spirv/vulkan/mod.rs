@@ -1,6 +1,7 @@
 //! A compute shader for Vulkan 1.3.
 
 mod control;
+mod guards;
 mod memory;
 
 use precast_abi::offload::{DIMENSIONS, Input, vulkan as layout};
@@ -11,7 +12,7 @@ use spirv::{
 
 use super::module::{Id, Module, Section};
 use super::{Entry, Environment, Writer};
-use crate::compiler::ir::{Access, Arith, Leaf, Op, Predicate, Type, Value};
+use crate::compiler::ir::{Access, Arith, Cast, Leaf, Op, Predicate, Type, Value};
 use crate::compiler::opt;
 use memory::Vulkan;
 
@@ -191,8 +192,11 @@ impl Environment for Vulkan {
                 ];
                 w.define(value, Spirv::LogicalEqual, &operands);
             }
-            // The float mode has had its way.
-            Op::Arith(_) if ty.is_float() => {
+            // The float mode has had its way. Mesa would also take two conversions to cancel.
+            Op::Arith(_)
+            | Op::Cast(Cast::UnsignedToFloat | Cast::SignedToFloat | Cast::FloatTrunc)
+                if ty.is_float() =>
+            {
                 let id = w.id(value);
                 w.module.decorate(id, Decoration::NoContraction, &[]);
                 return false;
