@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use precast_abi::manifest::Manifest;
+use precast_abi::manifest::{Manifest, Module};
 
 pub fn spirv_is_valid() {
     check_all(files("opencl"), "spirv-val", &["--target-env", "spv1.3"]);
@@ -22,18 +22,20 @@ pub fn ptx_assembles() {
     );
 }
 
-/// For Iris Xe, which has no `f64` and no exact division. An interior is only its edge with fewer checks.
+/// For Iris Xe, which has no `f64`, no exact division and three widths of sub-group. An interior is only its edge with fewer checks.
 pub fn intels_gpu_compiler_takes_them() {
     /// The instruction that asks for `f64`.
     const DOUBLES: [u8; 8] = [17, 0, 2, 0, 10, 0, 0, 0];
-    let (mut files, folder) = (files("opencl"), tempfile::tempdir().unwrap());
+    let suits = |module: &Module| {
+        !module.is_interior && matches!(module.sub_group, None | Some(8 | 16 | 32))
+    };
+    let (mut files, folder) = (files_that("opencl", suits), tempfile::tempdir().unwrap());
     files.retain(|file| {
         let (name, code) = (
             file.file_name().unwrap().to_string_lossy(),
             fs::read(file).unwrap(),
         );
-        name.contains(".edge.")
-            && !name.contains("-pocl")
+        !name.contains("-pocl")
             && !name.contains("-fences")
             && !code.windows(8).any(|words| words == DOUBLES)
     });
@@ -59,6 +61,10 @@ pub fn intels_gpu_compiler_takes_them() {
 }
 
 fn files(device: &str) -> Vec<PathBuf> {
+    files_that(device, |_| true)
+}
+
+fn files_that(device: &str, suits: impl Fn(&Module) -> bool) -> Vec<PathBuf> {
     let path = Path::new(env!("PRECAST_MANIFEST"));
     let manifest: Manifest = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
     let (mut files, mut refused) = (Vec::new(), Vec::new());
@@ -69,6 +75,7 @@ fn files(device: &str) -> Vec<PathBuf> {
         files.extend(
             modules
                 .iter()
+                .filter(|module| suits(module))
                 .map(|module| path.with_file_name(&module.file)),
         );
     }
