@@ -7,7 +7,7 @@ use spirv::{Op as Spirv, StorageClass, Word};
 use super::guards::Never;
 use super::{Id, Vulkan, Writer};
 use crate::compiler::backend::device::structure::{self, Goal, Node, goes_on};
-use crate::compiler::ir::{Map, Type, Value};
+use crate::compiler::ir::{Function, Map, Type, Value};
 
 /// No hint on how to compile a branch or a loop.
 const NO_CONTROL: Word = 0;
@@ -58,11 +58,12 @@ impl Body<'_, '_> {
                         let variable = self.variable(param);
                         self.w.define(param, Spirv::Load, &[variable]);
                     }
-                    f[block]
-                        .body
-                        .iter()
-                        .for_each(|&value| self.w.instruction(self.environment, value));
-                    self.never.guard(self.w, self.environment, block);
+                    for &value in &f[block].body {
+                        match block {
+                            Function::ENTRY => self.w.instruction(self.environment, value),
+                            _ => self.never.guard(self.w, self.environment, value),
+                        }
+                    }
                 }
                 Node::Pass(from) => {
                     for (param, arg) in f.passed(from.edge(f)) {
